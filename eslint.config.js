@@ -1,0 +1,54 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+/** What each folder of harness/ may import. docs/architecture.md says why. */
+const mayImport = {
+  model: [],
+  matrix: ['model'],
+  plan: ['model'],
+  docker: ['model'],
+  releases: ['model', 'docker'],
+  runtime: ['model', 'docker'],
+  etcd: ['model'],
+  engine: ['model', 'releases', 'runtime', 'etcd'],
+  checks: ['model'],
+  report: ['model'],
+  commands: [
+    ...['model', 'matrix', 'plan', 'docker', 'releases'],
+    ...['runtime', 'etcd', 'engine', 'checks', 'report'],
+  ],
+  cli: ['model', 'commands'],
+};
+
+const layerRules = Object.entries(mayImport).map(([folder, allowed]) => {
+  const barred = Object.keys(mayImport).filter((it) => it !== folder && !allowed.includes(it));
+  const pattern = {
+    regex: `^(\\.\\./)+(${barred.join('|')})/`,
+    message: `${folder}/ may import only: ${allowed.join(', ') || 'itself'}.`,
+  };
+  return {
+    files: [`harness/${folder}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns: [pattern] }] },
+  };
+});
+
+export default defineConfig(
+  { ignores: ['dist/', 'reports/', 'test/fixtures/'] },
+  js.configs.recommended,
+  { languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } } },
+  {
+    files: ['harness/**/*.{ts,tsx}'],
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+    },
+  },
+  { files: ['{test,scripts}/**/*.ts'], extends: [ts.configs.recommended] },
+  // chai asserts with getters, such as `expect(list).to.be.empty`.
+  { files: ['test/**'], rules: { '@typescript-eslint/no-unused-expressions': 'off' } },
+  layerRules,
+);

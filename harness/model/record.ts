@@ -1,0 +1,132 @@
+import { z } from 'zod';
+import { Binary } from './binary.ts';
+import { DeclaredSignature } from './bug.ts';
+import { Failure } from './failure.ts';
+import type { MemberName } from './member.ts';
+import { Observation } from './observation.ts';
+import { ClusterSettings, Expectation } from './settings.ts';
+
+/** The format of `events.jsonl`. Raise it, with a migration, when old readers would misread. */
+export const RECORD_FORMAT = 1;
+
+/** A step as a record keeps it. Only the action's fields that checks and reports need are typed. */
+export const RecordedStep = z.object({
+  number: z.number(),
+  title: z.string(),
+  action: z.looseObject({
+    do: z.string(),
+    member: z.string().optional(),
+    /** On an `add` of a `replace` hop: who the plan has leading, if anyone. */
+    replacing: z.object({ leader: z.string().optional() }).optional(),
+  }),
+});
+export type RecordedStep = z.infer<typeof RecordedStep>;
+
+/** The first line of a record: all that was known before etcd started. */
+export const RecordHeader = z.object({
+  type: z.literal('case'),
+  format: z.number(),
+  startedAt: z.string(),
+  matrix: z.object({
+    name: z.string(),
+    title: z.string().optional(),
+    issue: z.string().optional(),
+  }),
+  name: z.string(),
+  description: z.string().optional(),
+  /** For a case of a grid: the case's own name, and its value on each axis. */
+  grid: z
+    .object({ name: z.string(), axes: z.array(z.object({ name: z.string(), value: z.string() })) })
+    .optional(),
+  repeat: z.number(),
+  seed: z.number(),
+  runtime: z.enum(['process', 'container']),
+  /** The version at birth, then each hop's. */
+  versions: z.array(z.string()),
+  cluster: ClusterSettings,
+  expect: Expectation,
+  requires: z.array(z.string()),
+  /** The matrix's own signatures, so that the record can be judged without it. */
+  signatures: z.array(DeclaredSignature),
+  /** One phase for the birth and one for each item of the path. Steps count from 1 throughout. */
+  plan: z.array(z.object({ title: z.string(), steps: z.array(RecordedStep) })),
+  warnings: z.array(z.string()),
+  binaries: z.array(Binary),
+  /** The shell command that runs this case again. */
+  rerun: z.string(),
+});
+export type RecordHeader = z.infer<typeof RecordHeader>;
+
+function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  // `at` is in milliseconds since the case began; `step` is 0 before the first one.
+  return z.object({ type: z.literal(type), at: z.number(), step: z.number(), ...shape });
+}
+
+export const RecordEvent = z.discriminatedUnion('type', [
+  event('try-started', { number: z.number() }),
+  event('step-started', {}),
+  event('step-finished', {}),
+  event('member-started', {
+    member: z.string(),
+    version: z.string(),
+    command: z.array(z.string()),
+    /** The number of the first line that this start adds to the member's log. */
+    firstLogLine: z.number(),
+    unreachable: z.boolean().optional(),
+  }),
+  event('member-ended', {
+    member: z.string(),
+    /** `exited` is the only one that nobody asked for; `abandoned` is a stalled join, redone. */
+    how: z.enum(['stopped', 'killed', 'removed', 'abandoned', 'exited']),
+    code: z.number().optional(),
+    signal: z.string().optional(),
+  }),
+  event('snapshot-received', { member: z.string(), from: z.string() }),
+  event('observation', Observation.shape),
+  event('failure', Failure.shape),
+  /** Something done only for speed, and never under `timing: real`. */
+  event('shortcut', { text: z.string() }),
+  event('note', { text: z.string() }),
+  event('traffic', {
+    acknowledged: z.number(),
+    longestOutageMs: z.number(),
+    /** Acknowledged writes that the watch never delivered. */
+    watchMissed: z.number(),
+    leaseSurvived: z.boolean(),
+  }),
+  event('try-ended', {
+    /** `spoiled`: chance kept the try from being the planned one, as when a port was taken. */
+    how: z.enum(['finished', 'failed', 'spoiled', 'error', 'interrupted']),
+    reason: z.string().optional(),
+  }),
+]);
+export type RecordEvent = z.infer<typeof RecordEvent>;
+export type EventOf<Type extends RecordEvent['type']> = Extract<RecordEvent, { type: Type }>;
+
+/** One attempt at a case. */
+export interface Try {
+  events: RecordEvent[];
+  /** Each member's log, over all its starts. Line N is at index N - 1. */
+  logs: Record<MemberName, string[]>;
+}
+
+/** All that is known of one run of a case. The last try is the one that counts. */
+export interface CaseRecord {
+  header: RecordHeader;
+  tries: Try[];
+}
+
+export function lastTry(record: CaseRecord): Try {
+  return record.tries.at(-1) ?? { events: [], logs: {} };
+}
+
+export function eventsOf<Type extends RecordEvent['type']>(
+  attempt: Try,
+  type: Type,
+): EventOf<Type>[] {
+  return attempt.events.filter((it): it is EventOf<Type> => it.type === type);
+}
+
+export function stepsOf(header: RecordHeader): RecordedStep[] {
+  return header.plan.flatMap((phase) => phase.steps);
+}

@@ -1,0 +1,48 @@
+import type { CaseRecord, RecordHeader } from './record.ts';
+import type { Expectation } from './settings.ts';
+import type { Outcome, Verdict } from './verdict.ts';
+
+/** One entry of `results.json`. */
+export interface CaseResult {
+  matrix: string;
+  name: string;
+  outcome: Outcome;
+  signatures: string[];
+  expected: Expectation;
+  asExpected: boolean;
+  summary: string;
+  repeat: number;
+  seed: number;
+  seconds: number;
+  /** The path of `events.jsonl`, from the run's folder. */
+  record: string;
+}
+
+export interface Results {
+  schema: 1;
+  /** Present if the run was cut short. */
+  interrupted?: true;
+  cases: CaseResult[];
+}
+
+/** A judged run of a case. Its events and logs stay on disk, so that a long run's memory is flat. */
+export interface CaseRun {
+  result: CaseResult;
+  header: RecordHeader;
+  verdict: Verdict;
+  load: () => Promise<CaseRecord>;
+}
+
+/** What the reports are drawn from. */
+export interface Run {
+  cases: CaseRun[];
+  interrupted: boolean;
+  /** What a command concluded from all the cases, such as a rehearsal's go or no-go. */
+  conclusion?: Conclusion;
+}
+
+export interface Conclusion {
+  headline: string;
+  good: boolean;
+  sections: { title: string; lines: string[] }[];
+}

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+
+/** etcd flags by name, without dashes. */
+export const Flags = z.record(z.string(), z.string());
+export type Flags = z.infer<typeof Flags>;
+
+/** Flags to set, and with `null` to remove. */
+export type FlagChanges = Record<string, string | null>;
+
+export const Timing = z.enum(['fast', 'real']);
+export type Timing = z.infer<typeof Timing>;
+
+export const Bootstrap = z.enum(['static', 'learners', 'voters']);
+export type Bootstrap = z.infer<typeof Bootstrap>;
+
+export const ClusterSettings = z.object({
+  size: z.number(),
+  bootstrap: Bootstrap,
+  timing: Timing,
+  flags: Flags,
+  peerUrls: z.object({ listen: z.number(), advertise: z.number() }),
+  tls: z.boolean(),
+  /** Whether a writer, a watch and a lease run in the background. */
+  traffic: z.boolean(),
+  /** Founders that differ from the rest. */
+  members: z.record(
+    z.string(),
+    z.object({ version: z.string().optional(), late: z.boolean().optional() }),
+  ),
+});
+export type ClusterSettings = z.infer<typeof ClusterSettings>;
+
+export const UpgradeSettings = z.object({
+  strategy: z.enum(['in-place', 'replace', 'all-at-once']),
+  order: z.enum(['oldest-first', 'newest-first', 'random']),
+  leader: z.enum(['last', 'first', 'unsteered']),
+  /** What `replace` adds. */
+  joinAs: z.enum(['learner', 'voter']),
+  /** Whether `replace` adds the new member before it removes the old one. */
+  surge: z.boolean(),
+});
+export type UpgradeSettings = z.infer<typeof UpgradeSettings>;
+
+export const Expectation = z.union([
+  z.literal('healthy'),
+  z.object({ reproduces: z.array(z.string()) }),
+  z.object({ latent: z.array(z.string()) }),
+  z.object({ broken: z.string() }),
+]);
+export type Expectation = z.infer<typeof Expectation>;
+
+export function describeExpectation(expected: Expectation): string {
+  if (expected === 'healthy') return expected;
+  if ('reproduces' in expected) return `reproduces ${expected.reproduces.join(', ')}`;
+  if ('latent' in expected) return `latent ${expected.latent.join(', ')}`;
+  return `broken with "${expected.broken}"`;
+}

@@ -1,0 +1,50 @@
+import type { Bug } from './bug.ts';
+import type { LogLine } from './evidence.ts';
+import type { Failure } from './failure.ts';
+import type { MemberName } from './member.ts';
+
+/** Where several apply, the first wins. */
+export const OUTCOMES = [
+  'error',
+  'broken',
+  'reproduced',
+  'inconclusive',
+  'latent',
+  'healthy',
+] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** What a signature saw. */
+export interface Sighting {
+  /** A `symptom` hurts now; `latent` damage waits for a later hop. */
+  kind: 'symptom' | 'latent';
+  /** One sentence that says what is wrong, and where. */
+  summary: string;
+  members: MemberName[];
+  /** The observations that it rests on, a sentence each. */
+  facts: string[];
+  logs: LogLine[];
+  /** The failures that it accounts for. */
+  explains: Failure[];
+}
+
+export interface Finding extends Sighting {
+  bug: Bug;
+  step: number;
+}
+
+export interface Verdict {
+  outcome: Outcome;
+  asExpected: boolean;
+  /** One sentence that says why the outcome is what it is. */
+  summary: string;
+  /** The ids of the findings' bugs. */
+  signatures: string[];
+  /** For each bug, its fullest symptom, or else its latent damage at the end. */
+  findings: Finding[];
+  /** Failures that no signature explains. */
+  unexplained: Failure[];
+  missedTriggers: { id: string; reason: string }[];
+  /** Every sighting at every checkpoint in order, those repaired later too. */
+  timeline: Finding[];
+}

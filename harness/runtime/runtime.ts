@@ -1,0 +1,62 @@
+import type { Program } from '../model/binary.ts';
+import type { MemberName } from '../model/member.ts';
+import type { Version } from '../model/version.ts';
+
+/** One port of a member, as `host:port` from three sides. */
+export interface Address {
+  /** What etcd binds. */
+  listen: string;
+  /** What other members dial. */
+  advertise: string;
+  /** What the harness dials: always on 127.0.0.1. */
+  dial: string;
+}
+
+export interface Launch {
+  member: MemberName;
+  version: Version;
+  args: string[];
+  /** The addresses that it will bind. */
+  addresses: Address[];
+  /** Gets its standard output and error, in pieces of any size. */
+  onOutput: (text: string) => void;
+}
+
+export interface Exit {
+  code?: number;
+  signal?: string;
+}
+
+export interface RunningMember {
+  /** The program and its arguments, for the record. */
+  command: string[];
+  /** Settles once it has ended and all its output is delivered. Never rejects. */
+  exited: Promise<Exit>;
+  /** Does nothing once it has ended. */
+  signal(signal: 'SIGTERM' | 'SIGKILL' | 'SIGSTOP' | 'SIGCONT'): Promise<void>;
+}
+
+/** The ground that one cluster stands on. */
+export interface Site {
+  /** A private folder, which members and tools see under this same path. */
+  readonly folder: string;
+  /** A new address, ours until the site closes. As text, it sorts after the member's earlier ones. */
+  allocate(member: MemberName): Promise<Address>;
+  /** Throws `PortTaken` if it can tell that a stranger holds one of the addresses. */
+  launch(launch: Launch): Promise<RunningMember>;
+  /** Runs a release's own tool to its end. */
+  runTool(
+    version: Version,
+    program: Program,
+    args: string[],
+  ): Promise<{ ok: boolean; output: string }>;
+  /** Kills what still runs and frees all, the folder too unless it is to be kept. */
+  close(options: { keep: boolean }): Promise<void>;
+}
+
+export interface Runtime {
+  readonly name: 'process' | 'container';
+  open(): Promise<Site>;
+}
+
+export class PortTaken extends Error {}

@@ -1,0 +1,4 @@
+import { installIfNeeded } from './install.js';
+
+installIfNeeded();
+await import('mocha/bin/mocha.js');

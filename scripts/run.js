@@ -1,0 +1,9 @@
+// Runs a TypeScript entry point of this checkout, in this process, so that signals reach it.
+import { pathToFileURL } from 'node:url';
+import { installIfNeeded, root } from './install.js';
+
+installIfNeeded();
+const [entry] = process.argv.splice(2, 1);
+const { register } = await import('tsx/esm/api');
+register({ tsconfig: `${root}tsconfig.json` });
+await import(pathToFileURL(root + entry).href);
