@@ -15,4 +15,5 @@ export const Binary = z.object({
 });
 export type Binary = z.infer<typeof Binary>;
 
-export type Program = 'etcd' | 'etcdctl' | 'etcdutl';
+export const PROGRAMS = ['etcd', 'etcdctl', 'etcdutl'] as const;
+export type Program = (typeof PROGRAMS)[number];

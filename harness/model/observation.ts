@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MemberEntry } from './member.ts';
+import { type Minor, minorsBetween } from './version.ts';
 
 /** A member as it should be, going by what the harness did and etcd acknowledged. */
 export const RosterEntry = z.object({
@@ -71,3 +72,13 @@ export const Observation = z.object({
   logLines: z.record(z.string(), z.number()),
 });
 export type Observation = z.infer<typeof Observation>;
+
+export function hasQuorum(roster: readonly Pick<RosterEntry, 'learner' | 'state'>[]): boolean {
+  const voters = roster.filter((it) => !it.learner);
+  return voters.filter((it) => it.state === 'running').length > voters.length / 2;
+}
+
+/** The storage version that goes with a cluster version. No member writes one older than 3.5. */
+export function storageDue(cluster: Minor): Minor {
+  return minorsBetween('3.5', cluster) < 0 ? '3.5' : cluster;
+}

@@ -55,3 +55,8 @@ export function describeExpectation(expected: Expectation): string {
   if ('latent' in expected) return `latent ${expected.latent.join(', ')}`;
   return `broken with "${expected.broken}"`;
 }
+
+export function applyFlagChanges(flags: Flags, changes: FlagChanges = {}): Flags {
+  const entries = Object.entries({ ...flags, ...changes });
+  return Object.fromEntries(entries.filter((it): it is [string, string] => it[1] !== null));
+}

@@ -1,0 +1,101 @@
+import { basename, extname, resolve } from 'node:path';
+import type { Case, MatrixInfo } from '../model/case.ts';
+import { version } from '../model/fields.ts';
+import { unknown } from '../model/words.ts';
+import { readExpectation } from './expectation.ts';
+import { Field, isMapping } from './field.ts';
+import { combinations, firstChoices, type GridValue, wordsOf } from './grid.ts';
+import { LIMITS } from './limits.ts';
+import { readPathItem } from './path.ts';
+import { WrittenCase, WrittenMatrix } from './schema.ts';
+import { readCluster, readUpgrade } from './settings.ts';
+import { Source } from './source.ts';
+
+/** The ids that a matrix may name. */
+export interface KnownIds {
+  signatures: string[];
+  triggers: string[];
+}
+
+interface Context {
+  root: Field;
+  written: WrittenMatrix;
+  matrix: MatrixInfo;
+  known: KnownIds;
+}
+
+export function parseMatrix(text: string, file: string, builtIn: KnownIds): Case[] {
+  const root = withoutAnchorKeys(Field.root(new Source(text, file)));
+  const written = root.parse(WrittenMatrix);
+  const { title, issue } = written;
+  const matrix = { name: basename(file, extname(file)), file: resolve(file), title, issue };
+  const context = { root, written, matrix, known: withDeclared(builtIn, root, written) };
+
+  const cases = new Map<string, Case>();
+  for (const field of root.child('cases').children()) {
+    for (const row of combinations(root, field)) {
+      const next = readCase(context, field, row);
+      if (cases.has(next.name)) field.refuse(`two cases are named "${next.name}"`);
+      if (cases.size === LIMITS.cases) field.refuse(`the limit is ${LIMITS.cases} cases`);
+      cases.set(next.name, next);
+    }
+  }
+  return [...cases.values()];
+}
+
+/** Top-level keys that begin with `x-` are free for anchors, as in Compose files. */
+function withoutAnchorKeys(root: Field): Field {
+  if (!isMapping(root.value)) return root.refuse('a matrix must be a map with the key `cases`');
+  const entries = Object.entries(root.value).filter(([key]) => !key.startsWith('x-'));
+  return root.holding(Object.fromEntries(entries));
+}
+
+function withDeclared(builtIn: KnownIds, root: Field, written: WrittenMatrix): KnownIds {
+  const declared = (written.signatures ?? []).map((it) => it.id);
+  const twice = declared.findIndex((id, index) => declared.indexOf(id) < index);
+  if (twice >= 0) root.child('signatures').child(twice).refuse('this id is declared twice');
+  return { ...builtIn, signatures: [...builtIn.signatures, ...declared] };
+}
+
+function readCase(
+  { root, written, matrix, known }: Context,
+  listed: Field,
+  row: GridValue[],
+): Case {
+  const shared = root
+    .holding({ cluster: written.cluster, upgrade: written.upgrade })
+    .choosing([...row, ...firstChoices(root)]);
+  const field = listed.choosing(row);
+  const own = field.parse(WrittenCase);
+  const upgrade = readUpgrade(shared, field);
+  const path = field.child('path');
+
+  const requires = (own.requires === undefined ? written.requires : own.requires) ?? [];
+  const stranger = requires.find((id) => !known.triggers.includes(id));
+  if (stranger !== undefined) {
+    (own.requires ? field : root)
+      .child('requires')
+      .refuse(unknown('trigger', stranger, known.triggers));
+  }
+
+  const labels = row.map((it) => it.label).join(',');
+  const name = [own.name, labels].filter(Boolean).join('/') || own.path.map(wordsOf).join(',');
+  const axes = row.map(({ name, value }) => ({ name, value }));
+  return {
+    matrix,
+    name,
+    description: own.description,
+    grid: row.length > 0 ? { name: own.name ?? matrix.name, axes } : undefined,
+    place: field.place,
+    cluster: readCluster(shared, field),
+    birth: path.child(0).parse(version),
+    path: path
+      .children()
+      .slice(1)
+      .map((item) => readPathItem(item, upgrade)),
+    requires,
+    expect: readExpectation(field, row, known.signatures),
+    signatures: written.signatures ?? [],
+    images: written.images ?? {},
+  };
+}

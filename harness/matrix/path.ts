@@ -1,0 +1,36 @@
+import type { PathItem } from '../model/case.ts';
+import { version } from '../model/fields.ts';
+import type { UpgradeSettings } from '../model/settings.ts';
+import { type Step, STEPS } from '../model/steps.ts';
+import { unknown } from '../model/words.ts';
+import { type Field, isMapping } from './field.ts';
+import { WrittenHop } from './schema.ts';
+
+/** Reads a hop or a step. */
+export function readPathItem(field: Field, upgrade: UpgradeSettings): PathItem {
+  const { value, place } = field;
+  if (typeof value === 'string' && /^[vV]?\d/.test(value)) {
+    return { place, step: { do: 'hop', ...upgrade, to: field.parse(version), flags: {} } };
+  }
+  if (typeof value === 'string') return { place, step: readStep(value, field.holding(null)) };
+
+  const keys = isMapping(value) ? Object.keys(value) : [];
+  if (keys.some((key) => Object.hasOwn(WrittenHop.shape, key))) {
+    return { place, step: { do: 'hop', ...upgrade, flags: {}, ...field.parse(WrittenHop) } };
+  }
+  const [name] = keys;
+  if (name === undefined || keys.length > 1) {
+    return field.refuse('must be a version, a hop with `to`, a word, or a map with one key');
+  }
+  return { place, step: readStep(name, field.child(name)) };
+}
+
+function readStep(name: string, argument: Field): Step {
+  const kind = Object.hasOwn(STEPS, name) ? STEPS[name] : undefined;
+  if (!kind) return argument.refuse(unknown('step', name, Object.keys(STEPS)));
+  const { value } = argument;
+  const isShort = kind.main !== undefined && value !== null && !isMapping(value);
+  const options = argument.holding(isShort ? { [String(kind.main)]: value } : (value ?? {}));
+  // The options were parsed by the entry of the very table that defines `Step`.
+  return { do: name, ...options.parse(kind.options) } as Step;
+}

@@ -1,0 +1,85 @@
+// A matrix as it is written. Defaults are applied in cases.ts, after a case's overrides.
+import { z } from 'zod';
+import { DeclaredSignature } from '../model/bug.ts';
+import { flagChanges, oneOrMany, text, version, wholeNumber, yesOrNo } from '../model/fields.ts';
+import { Bootstrap, Timing, UpgradeSettings } from '../model/settings.ts';
+import { LIMITS } from './limits.ts';
+
+const founder = z.strictObject({ version, late: yesOrNo }).partial();
+
+export const WrittenCluster = z
+  .strictObject({
+    size: wholeNumber(1, 9).describe('How many members it is born with.'),
+    bootstrap: Bootstrap.describe('All together, or one founder and the rest added.'),
+    timing: Timing.describe("`real` is etcd's defaults, with no shortcut."),
+    flags: flagChanges.describe('etcd flags, without dashes.'),
+    peerUrls: z
+      .strictObject({ listen: wholeNumber(1, 4), advertise: wholeNumber(1, 4) })
+      .partial()
+      .describe('How many peer URLs each member listens on, and how many of them it advertises.'),
+    tls: yesOrNo.describe('Mutual TLS on peer and client ports, from a throwaway CA.'),
+    traffic: yesOrNo.describe('Run a writer, a watch and a lease in the background.'),
+    members: z
+      .record(z.string().regex(/^m[1-9]$/, 'must be a name from m1 to m9'), founder)
+      .describe('Founders that have another version, or wait for a `start` step.'),
+  })
+  .partial();
+export type WrittenCluster = z.infer<typeof WrittenCluster>;
+
+export const WrittenUpgrade = z
+  .strictObject({ ...UpgradeSettings.shape, surge: yesOrNo })
+  .partial();
+
+export const WrittenHop = WrittenUpgrade.extend({ to: version, flags: flagChanges.optional() });
+
+const ids = oneOrMany(text);
+
+export const WrittenExpectation = z.union([
+  z.string().pipe(z.literal('healthy')),
+  z
+    .strictObject({ reproduces: ids, latent: ids, broken: text })
+    .partial()
+    .refine((it) => Object.keys(it).length === 1, 'needs one of reproduces, latent and broken'),
+]);
+
+const name = text
+  .max(200, 'must be at most 200 characters')
+  .regex(/^\P{Cc}*$/u, 'must be one line');
+const requires = z.union([text.transform((it) => [it]), z.array(text)]).nullish();
+/** Read later, when the lists of a grid have been expanded. */
+const later = z.unknown().optional();
+
+export const WrittenException = z.strictObject({
+  when: z.record(z.string(), oneOrMany(z.string())),
+  expect: WrittenExpectation,
+});
+
+export const WrittenCase = z.strictObject({
+  name: name.optional(),
+  description: text.optional(),
+  cluster: later,
+  upgrade: later,
+  requires,
+  path: z
+    .array(z.unknown())
+    .min(1, 'needs at least the version at birth')
+    .max(LIMITS.pathItems, `must have at most ${LIMITS.pathItems} items`),
+  expect: WrittenExpectation.optional(),
+  except: z.array(WrittenException).optional().describe('Other expectations, for part of a grid.'),
+});
+
+export const WrittenMatrix = z.strictObject({
+  $schema: text.optional(),
+  schema: z
+    .preprocess(Number, z.literal(1, 'must be 1. A later one needs a newer etcd-upgrade-repro'))
+    .optional(),
+  title: text.optional(),
+  issue: z.url({ protocol: /^https?$/, error: 'must be an http or https link' }).optional(),
+  cluster: later,
+  upgrade: later,
+  requires,
+  signatures: z.array(DeclaredSignature).optional(),
+  images: z.record(version, text).optional().describe('A container image for some versions.'),
+  cases: z.array(WrittenCase).min(1, 'needs at least one case'),
+});
+export type WrittenMatrix = z.infer<typeof WrittenMatrix>;

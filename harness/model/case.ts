@@ -1,0 +1,47 @@
+import type { DeclaredSignature } from './bug.ts';
+import type { Place } from './errors.ts';
+import type { RecordHeader } from './record.ts';
+import type { ClusterSettings, Expectation, FlagChanges, UpgradeSettings } from './settings.ts';
+import type { Step } from './steps.ts';
+import type { Version } from './version.ts';
+
+export interface Hop extends UpgradeSettings {
+  do: 'hop';
+  to: Version;
+  flags: FlagChanges;
+}
+
+export interface PathItem {
+  step: Hop | Step;
+  place: Place;
+}
+
+export interface MatrixInfo {
+  name: string;
+  /** Its absolute path. */
+  file: string;
+  title?: string;
+  issue?: string;
+}
+
+/** One scenario of a matrix, validated, with every default applied. */
+export interface Case {
+  matrix: MatrixInfo;
+  name: string;
+  description?: string;
+  grid?: RecordHeader['grid'];
+  place: Place;
+  cluster: ClusterSettings;
+  birth: Version;
+  path: PathItem[];
+  requires: string[];
+  expect: Expectation;
+  signatures: DeclaredSignature[];
+  /** Container images that the matrix names for some versions. */
+  images: Record<Version, string>;
+}
+
+/** The version at birth, then each hop's. */
+export function versionsOf({ birth, path }: Case): Version[] {
+  return [birth, ...path.flatMap(({ step }) => (step.do === 'hop' ? [step.to] : []))];
+}

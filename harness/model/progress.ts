@@ -1,0 +1,6 @@
+/** News of slow work, such as a download. A later one replaces the last with the same subject. */
+export interface Progress {
+  subject: string;
+  text: string;
+  done?: boolean;
+}

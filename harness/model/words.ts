@@ -1,0 +1,27 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/** `1 key`, `2 keys`. */
+export function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+/** `m1`, `m1 and m2`, `m1, m2 and m3`. */
+export function and(items: readonly string[]): string {
+  const [last = ''] = items.slice(-1);
+  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${last}` : last;
+}
+
+export function unique<T>(items: readonly T[]): T[] {
+  return [...new Set(items)];
+}
+
+/** Says that a word is unknown, with the nearest valid spelling, or else all of them. */
+export function unknown(noun: string, word: string, valid: readonly string[]): string {
+  const complaint = `unknown ${noun} "${word}"`;
+  if (valid.length === 0) return complaint;
+  const nearest = closest(word.toLowerCase(), [...valid]);
+  const near = distance(word.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, word.length / 2);
+  return near
+    ? `${complaint}. Did you mean "${nearest}"?`
+    : `${complaint}. Choose from: ${valid.join(', ')}`;
+}

@@ -1,0 +1,105 @@
+import { FIRST_WITH, type Feature, has } from '../model/features.ts';
+import type { MemberName } from '../model/member.ts';
+import { hasQuorum, type RosterEntry } from '../model/observation.ts';
+import type { Action, Plan } from '../model/plan.ts';
+import type { Flags } from '../model/settings.ts';
+import { lowest, type Minor, minorOf, type Version } from '../model/version.ts';
+import { titleOf } from './titles.ts';
+
+/** A step that cannot be planned. The planner adds where it stands. */
+export class Unplannable extends Error {}
+
+export interface PlannedMember extends RosterEntry {
+  version: Version;
+  flags: Flags;
+  unreachable?: boolean;
+}
+
+/** A plan being written, and the cluster as it will be after the steps so far. */
+export class Draft {
+  readonly phases: Plan['phases'] = [];
+  readonly warnings: string[] = [];
+  /** Oldest first. */
+  members: PlannedMember[] = [];
+  /** Who was last made leader, if it still runs. */
+  leader?: PlannedMember;
+  /** Whom `leader` and `follower` last meant, so that `stop: leader` pairs with `start: leader`. */
+  readonly lastInRole = new Map<string, PlannedMember>();
+  downgradingTo?: Minor;
+  hasBackup = false;
+  private named = 0;
+  private numbered = 0;
+
+  /** The version and flags are those that a new member gets. */
+  constructor(
+    public version: Version,
+    public flags: Flags,
+  ) {}
+
+  begin(title: string): void {
+    this.phases.push({ title, steps: [] });
+  }
+
+  emit(action: Action): void {
+    this.phases.at(-1)?.steps.push({ number: ++this.numbered, title: titleOf(action), action });
+  }
+
+  get nextName(): MemberName {
+    return `m${this.named + 1}`;
+  }
+
+  enrol(version: Version, learner = false): PlannedMember {
+    const member = `m${++this.named}`;
+    const entry: PlannedMember = {
+      member,
+      version,
+      learner,
+      flags: this.flags,
+      state: 'unstarted',
+    };
+    this.members.push(entry);
+    return entry;
+  }
+
+  get running(): PlannedMember[] {
+    return this.members.filter((it) => it.state === 'running');
+  }
+
+  get voters(): PlannedMember[] {
+    return this.running.filter((it) => !it.learner);
+  }
+
+  /** The newest running voter, which is where cluster-api and most operators send their calls. */
+  contact(except?: PlannedMember): PlannedMember {
+    const contact = this.voters.findLast((it) => it !== except);
+    if (!contact) throw new Unplannable('no voter is left running to take the call');
+    return contact;
+  }
+
+  /** The leader can only settle the cluster version while it reaches every member. */
+  get due(): Minor | undefined {
+    if (this.members.some((it) => it.state !== 'running' || it.unreachable)) return undefined;
+    return this.downgradingTo ?? minorOf(this.oldestVersion());
+  }
+
+  oldestVersion(...others: Version[]): Version {
+    return lowest([...this.members.map((it) => it.version), ...others]) ?? this.version;
+  }
+
+  can(feature: Feature): boolean {
+    return has(this.oldestVersion(), feature);
+  }
+
+  needFeature(feature: Feature, what: string, ...others: Version[]): void {
+    const version = this.oldestVersion(...others);
+    if (has(version, feature)) return;
+    throw new Unplannable(
+      `${what} needs etcd ${minorOf(FIRST_WITH[feature])} or later, and ${version} is in the cluster`,
+    );
+  }
+
+  needQuorum(what: string): void {
+    if (!hasQuorum(this.members))
+      throw new Unplannable(`${what} needs a quorum, and too few voters are running by then`);
+  }
+}

@@ -1,0 +1,107 @@
+// The small moves that births, strategies and steps are made of. Each keeps the draft in step.
+import type { Checkpoint } from '../model/observation.ts';
+import type { ActionOf, Launch } from '../model/plan.ts';
+import { applyFlagChanges, type FlagChanges } from '../model/settings.ts';
+import { minorOf, type Version } from '../model/version.ts';
+import { type Draft, type PlannedMember, Unplannable } from './draft.ts';
+
+export interface Relaunch {
+  version?: Version;
+  flags?: FlagChanges;
+  unreachable?: boolean;
+  forceNewCluster?: boolean;
+}
+
+export function needState(member: PlannedMember, ...states: PlannedMember['state'][]): void {
+  if (!states.includes(member.state))
+    throw new Unplannable(`${member.member} is ${member.state} by then`);
+}
+
+export function launch(draft: Draft, member: PlannedMember, how: Relaunch = {}): Launch {
+  needState(member, 'unstarted', 'stopped');
+  const { version = member.version, unreachable, forceNewCluster } = how;
+  const flags = applyFlagChanges(member.flags, how.flags);
+  Object.assign(member, { state: 'running', version, flags, unreachable });
+  if (draft.members.every((it) => minorOf(it.version) === draft.downgradingTo)) {
+    draft.downgradingTo = undefined;
+  }
+  return { member: member.member, version, flags, unreachable, forceNewCluster };
+}
+
+export function start(draft: Draft, member: PlannedMember, how?: Relaunch): void {
+  draft.emit({ do: 'start', ...launch(draft, member, how) });
+}
+
+export function halt(draft: Draft, member: PlannedMember, how: 'stop' | 'kill' | 'pause'): void {
+  if (how === 'kill') needState(member, 'running', 'paused');
+  else needState(member, 'running');
+  member.state = how === 'pause' ? 'paused' : 'stopped';
+  if (draft.leader === member) draft.leader = undefined;
+  draft.emit({ do: how, member: member.member });
+}
+
+export function haltAll(draft: Draft, how: 'stop' | 'kill'): void {
+  for (const member of draft.members) {
+    if (member.state === 'running') halt(draft, member, how);
+    if (member.state === 'paused') halt(draft, member, 'kill');
+  }
+}
+
+export function restart(draft: Draft, member: PlannedMember, how?: Relaunch): void {
+  halt(draft, member, 'stop');
+  start(draft, member, how);
+}
+
+/** Makes a member lead: by handover, or before 3.3 by holding elections until it wins. */
+export function lead(draft: Draft, member: PlannedMember): void {
+  needState(member, 'running');
+  if (member.learner) throw new Unplannable(`${member.member} is a learner, which cannot lead`);
+  draft.needQuorum('choosing a leader');
+  draft.leader = member;
+  if (draft.voters.length === 1) return;
+  draft.emit({ do: draft.can('moveLeader') ? 'move-leader' : 'elect', member: member.member });
+}
+
+export interface Addition extends Pick<ActionOf<'add'>, 'learner' | 'replacing'> {
+  version: Version;
+  via?: PlannedMember;
+}
+
+export function add(draft: Draft, { version, learner, via, replacing }: Addition): PlannedMember {
+  if (learner) draft.needFeature('learners', 'a learner', version);
+  draft.needQuorum('adding a member');
+  const contact = via ?? draft.contact();
+  const added = draft.enrol(version, learner);
+  draft.emit({ do: 'add', member: added.member, learner, via: contact.member, replacing });
+  return added;
+}
+
+export function promote(draft: Draft, member: PlannedMember, via?: PlannedMember): void {
+  if (!member.learner) throw new Unplannable(`${member.member} is a voter already`);
+  needState(member, 'running');
+  draft.needQuorum('promoting a learner');
+  const contact = via ?? draft.leader ?? draft.contact();
+  member.learner = false;
+  draft.emit({ do: 'promote', member: member.member, via: contact.member });
+}
+
+/** Adds a member and brings it all the way to being a running voter. */
+export function join(draft: Draft, addition: Addition): PlannedMember {
+  const member = add(draft, addition);
+  start(draft, member);
+  if (member.learner) promote(draft, member);
+  return member;
+}
+
+export function remove(draft: Draft, member: PlannedMember, via?: PlannedMember): void {
+  if (via === member) throw new Unplannable('a member cannot be removed by way of itself');
+  draft.needQuorum('removing a member');
+  const contact = via ?? draft.contact(member);
+  draft.members = draft.members.filter((it) => it !== member);
+  if (draft.leader === member) draft.leader = undefined;
+  draft.emit({ do: 'remove', member: member.member, via: contact.member });
+}
+
+export function settle(draft: Draft, checkpoint: Checkpoint): void {
+  draft.emit({ do: 'settle', checkpoint, due: draft.due });
+}

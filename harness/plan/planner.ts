@@ -1,0 +1,61 @@
+import type { Case } from '../model/case.ts';
+import { at, type Place, ReproError } from '../model/errors.ts';
+import type { Action, Plan, Tool } from '../model/plan.ts';
+import { Random } from '../model/random.ts';
+import type { Flags } from '../model/settings.ts';
+import { planBirth } from './birth.ts';
+import { Draft, Unplannable } from './draft.ts';
+import { planHop } from './hop.ts';
+import { settle } from './moves.ts';
+import { planStep } from './steps.ts';
+import { asWritten, titleOfHop } from './titles.ts';
+
+/** More entries than a few hops write, so snapshots come when asked for; few enough to be quick. */
+const SNAPSHOT_COUNT_ON_DEMAND = '300';
+
+/** The whole plan of a case. It depends on the case and the seed alone. */
+export function planCase(scenario: Case, seed: number): Plan {
+  const { birth, cluster, path } = scenario;
+  const draft = new Draft(birth, flagsAtBirth(scenario));
+  const random = new Random(seed);
+  const phase = (title: string, place: Place, plan: () => void): void => {
+    draft.begin(title);
+    try {
+      plan();
+    } catch (error) {
+      if (!(error instanceof Unplannable)) throw error;
+      throw new ReproError(at(place, `case "${scenario.name}": ${error.message}`));
+    }
+  };
+
+  phase(`Birth on ${birth} (${cluster.bootstrap})`, scenario.place, () =>
+    planBirth(draft, cluster),
+  );
+  for (const { step, place } of path) {
+    if (step.do === 'hop') phase(titleOfHop(step), place, () => planHop(draft, step, random));
+    else phase(asWritten(step), place, () => planStep(draft, step));
+  }
+
+  const last = draft.phases.at(-1)?.steps.at(-1)?.action;
+  if (last?.do === 'settle') last.checkpoint = 'end';
+  else phase('The end', scenario.place, () => settle(draft, 'end'));
+
+  const tools = draft.phases.flatMap(({ steps }) => steps.flatMap((it) => toolsOf(it.action)));
+  return { phases: draft.phases, warnings: draft.warnings, tools: distinctTools(tools) };
+}
+
+/** etcd has no call that forces a snapshot, and its default count takes 100,000 writes to reach. */
+function flagsAtBirth({ cluster, path }: Case): Flags {
+  if (!path.some(({ step }) => step.do === 'snapshot')) return cluster.flags;
+  return { 'snapshot-count': SNAPSHOT_COUNT_ON_DEMAND, ...cluster.flags };
+}
+
+function toolsOf(action: Action): Tool[] {
+  if (action.do === 'restore') return [action.tool];
+  const launches = action.do === 'found' ? action.launches : action.do === 'start' ? [action] : [];
+  return launches.map(({ version }) => ({ version, program: 'etcd' }));
+}
+
+export function distinctTools(tools: Tool[]): Tool[] {
+  return [...new Map(tools.map((it) => [`${it.program} ${it.version}`, it])).values()];
+}

@@ -1,0 +1,115 @@
+import { has } from '../model/features.ts';
+import { isRequest, type Request } from '../model/requests.ts';
+import { handle, type Handlers } from '../model/step-kind.ts';
+import type { Change, Step } from '../model/steps.ts';
+import { minorOf } from '../model/version.ts';
+import { type Draft, Unplannable } from './draft.ts';
+import * as move from './moves.ts';
+import { resolve, resolveAbsent, resolveVia } from './roles.ts';
+
+export function planStep(draft: Draft, step: Step): void {
+  if (isRequest(step)) planRequest(draft, step);
+  else handle(PLANNERS, draft, step);
+}
+
+function planRequest(draft: Draft, request: Request): void {
+  draft.needQuorum(`\`${request.do}\``);
+  const { member } = resolveVia(draft, request.via) ?? draft.contact();
+  draft.emit({ ...request, member });
+  draft.hasBackup ||= request.do === 'backup';
+}
+
+function halt(draft: Draft, step: Extract<Change, { do: 'stop' | 'kill' }>): void {
+  if (step.member === 'all') move.haltAll(draft, step.do);
+  else move.halt(draft, resolve(draft, step.member), step.do);
+}
+
+const PLANNERS: Handlers<Change, Draft, void> = {
+  check: (draft) => move.settle(draft, 'check'),
+  stop: halt,
+  kill: halt,
+  pause: (draft, step) => move.halt(draft, resolve(draft, step.member), 'pause'),
+  restart: (draft, step) => move.restart(draft, resolve(draft, step.member), step),
+
+  start(draft, step) {
+    const down = draft.members.filter((it) => it.state === 'stopped' || it.state === 'unstarted');
+    for (const member of step.member === 'all' ? down : [resolveAbsent(draft, step.member)]) {
+      move.start(draft, member, step);
+    }
+  },
+
+  'restart-each'(draft) {
+    for (const member of draft.running) move.restart(draft, member);
+  },
+
+  resume(draft, step) {
+    const member = resolveAbsent(draft, step.member);
+    move.needState(member, 'paused');
+    member.state = 'running';
+    draft.emit({ do: 'resume', member: member.member });
+  },
+
+  add(draft, { as, version = draft.version, start, via }) {
+    const member = move.add(draft, {
+      version,
+      learner: as === 'learner',
+      via: resolveVia(draft, via),
+    });
+    if (start) move.start(draft, member);
+  },
+
+  promote: (draft, step) =>
+    move.promote(draft, resolve(draft, step.member), resolveVia(draft, step.via)),
+
+  remove(draft, step) {
+    const via = resolveVia(draft, step.via);
+    if (step.member !== 'stranger') return move.remove(draft, resolve(draft, step.member), via);
+    draft.needQuorum('removing a member');
+    draft.emit({ do: 'remove-stranger', via: (via ?? draft.contact()).member });
+  },
+
+  'move-leader'(draft, step) {
+    draft.needFeature('moveLeader', '`move-leader`');
+    move.lead(draft, resolve(draft, step.member));
+  },
+
+  restore(draft, { with: version = draft.version, size = draft.members.length, file }) {
+    if (file === undefined && !draft.hasBackup)
+      throw new Unplannable('`restore` needs an earlier `backup`, or a `file`');
+    if (file !== undefined && !has(version, 'etcdutl')) {
+      throw new Unplannable(
+        "a `file` needs the tool of 3.5 or later: an older one keeps the backup's members, which etcd would then dial",
+      );
+    }
+    move.haltAll(draft, 'kill');
+    draft.members = [];
+    const founders = Array.from({ length: size }, () => draft.enrol(draft.version));
+    const tool = { version, program: has(version, 'etcdutl') ? 'etcdutl' : 'etcdctl' } as const;
+    draft.emit({ do: 'restore', founders: founders.map((it) => it.member), tool, file });
+    for (const member of founders) move.start(draft, member);
+  },
+
+  'force-new-cluster'(draft, step) {
+    const survivor = resolve(draft, step.member);
+    move.needState(survivor, 'running', 'paused', 'stopped');
+    move.haltAll(draft, 'stop');
+    draft.members = [survivor];
+    move.start(draft, survivor, { forceNewCluster: true });
+  },
+
+  downgrade(draft, { to }) {
+    draft.needFeature('downgrade', '`downgrade`');
+    draft.needQuorum('`downgrade`');
+    draft.downgradingTo = minorOf(to);
+    draft.emit({ do: 'downgrade', to: minorOf(to), via: draft.contact().member });
+    move.settle(draft, 'check');
+  },
+
+  'cancel-downgrade'(draft) {
+    if (!draft.downgradingTo) throw new Unplannable('no downgrade is under way by then');
+    draft.needQuorum('`cancel-downgrade`');
+    const via = draft.voters.findLast((it) => has(it.version, 'downgrade')) ?? draft.contact();
+    draft.downgradingTo = undefined;
+    draft.emit({ do: 'cancel-downgrade', via: via.member });
+  },
+};

@@ -1,0 +1,63 @@
+import { createHash } from 'node:crypto';
+import { readlinkSync } from 'node:fs';
+import { lstat, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { hostname, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { codeOf } from '../model/errors.ts';
+
+const PREFIX = 'etcd-repro-site';
+const KEEP_MARK = 'kept';
+
+/** A process id means something only on its own host, and in its own namespace there. */
+function pidScope(): string {
+  const hash = createHash('sha256').update(hostname());
+  try {
+    hash.update(readlinkSync('/proc/self/ns/pid'));
+  } catch {
+    // Only Linux has namespaces.
+  }
+  return hash.digest('hex').slice(0, 8);
+}
+
+const SCOPE = pidScope();
+
+/** Marks what this process makes, so that a later run can tell whether its maker is gone. */
+export const OWNER = `${SCOPE}-${process.pid}`;
+
+export function isOrphaned(owner: string): boolean {
+  const [scope, pid] = owner.split('-');
+  if (scope !== SCOPE) return false;
+  try {
+    process.kill(Number(pid), 0);
+    return false;
+  } catch (error) {
+    return codeOf(error) === 'ESRCH';
+  }
+}
+
+/** A new folder that only this user can enter. */
+export function makeFolder(): Promise<string> {
+  return mkdtemp(join(tmpdir(), `${PREFIX}-${OWNER}-`));
+}
+
+export async function closeFolder(folder: string, { keep }: { keep: boolean }): Promise<void> {
+  if (keep) await writeFile(join(folder, KEEP_MARK), '');
+  else await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Removes the folders that killed runs of this user left, except those kept on purpose. */
+export async function sweepFolders(): Promise<void> {
+  const pattern = new RegExp(`^${PREFIX}-([0-9a-f]{8}-\\d+)-\\w{6}$`);
+  for (const name of await readdir(tmpdir()).catch(() => [])) {
+    const owner = pattern.exec(name)?.[1];
+    if (!owner || !isOrphaned(owner)) continue;
+    // Another run may be sweeping too.
+    await sweep(join(tmpdir(), name)).catch(() => undefined);
+  }
+}
+
+async function sweep(folder: string): Promise<void> {
+  const stats = await lstat(folder);
+  if (!stats.isDirectory() || stats.uid !== process.getuid?.()) return;
+  await closeFolder(folder, { keep: (await readdir(folder)).includes(KEEP_MARK) });
+}
