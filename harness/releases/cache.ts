@@ -1,0 +1,155 @@
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { Binary, type Program } from '../model/binary.ts';
+import { codeOf } from '../model/errors.ts';
+import { compareVersions, parseVersion, type Version } from '../model/version.ts';
+import { sha256Of } from './identify.ts';
+
+const SCHEMA = 1;
+const MANIFEST = 'manifest.json';
+
+/** A lock that nobody has refreshed for this long belongs to a run that was killed. */
+const LOCK_STALE_MS = 5000;
+const LOCK_POLL_MS = 200;
+
+/** It holds no path, so that a cache can be moved. */
+const Manifest = Binary.omit({ path: true }).extend({
+  schema: z.literal(SCHEMA),
+  size: z.number(),
+  mtimeMs: z.number(),
+});
+type Manifest = z.infer<typeof Manifest>;
+
+export type Provenance = Pick<Binary, 'source' | 'gitSha' | 'caveat'>;
+
+export interface Lookup {
+  binary?: Binary;
+  /** What is wrong with the entry, if there is one that cannot be used. */
+  damage?: string;
+}
+
+export function cacheFolder(env: NodeJS.ProcessEnv, platform = process.platform): string {
+  if (env.ETCDREPRO_CACHE) return resolve(env.INIT_CWD ?? '', env.ETCDREPRO_CACHE);
+  const home = env.HOME || homedir();
+  const caches =
+    platform === 'darwin'
+      ? join(home, 'Library/Caches')
+      : env.XDG_CACHE_HOME || join(home, '.cache');
+  return join(caches, 'etcd-repro');
+}
+
+export const remove = (path: string): Promise<void> =>
+  rm(path, { recursive: true, force: true, maxRetries: 5 });
+
+/** Each entry is a folder, `VERSION/PROGRAM`, that appears whole by a rename. */
+export class Cache {
+  readonly #root: string;
+
+  constructor(folder: string) {
+    this.#root = join(folder, `v${SCHEMA}`, `${process.platform}-${process.arch}`);
+  }
+
+  /** The versions whose etcd is here and sound, oldest first. */
+  async versions(): Promise<Version[]> {
+    const names = await readdir(this.#root).catch(() => []);
+    const versions = names.filter((name) => parseVersion(name) === name).sort(compareVersions);
+    const lookups = await Promise.all(versions.map((it) => this.lookUp(it, 'etcd')));
+    return lookups.flatMap(({ binary }) => binary?.version ?? []);
+  }
+
+  async lookUp(version: Version, program: Program): Promise<Lookup> {
+    const entry = join(this.#root, version, program);
+    const path = join(entry, program);
+    if (!(await stat(entry).catch(() => undefined))) return {};
+    const manifest = await readManifest(entry);
+    if (manifest?.version !== version) return { damage: 'its manifest is unreadable' };
+    const file = await stat(path).catch(() => undefined);
+    if (!file?.isFile()) return { damage: 'its file is missing' };
+    if (file.size !== manifest.size) return { damage: 'its size has changed' };
+    if ((file.mode & 0o100) === 0) return { damage: 'it is no longer executable' };
+    if (file.mtimeMs !== manifest.mtimeMs) {
+      if ((await sha256Of(path)) !== manifest.sha256) return { damage: 'its SHA-256 has changed' };
+      // Copied or restored. Noting the new time spares the next run the hash, if we may write.
+      await writeManifest(entry, { ...manifest, mtimeMs: file.mtimeMs }).catch(() => undefined);
+    }
+    return { binary: Binary.parse({ ...manifest, path }) };
+  }
+
+  /** Moves a file from the workshop into the cache, in place of any damaged entry. */
+  async store(version: Version, file: string, provenance: Provenance): Promise<Binary> {
+    const program = basename(file);
+    const entry = join(this.#root, version, program);
+    const staged = await mkdtemp(`${file}-`);
+    const [{ size, mtimeMs }, sha256] = await Promise.all([stat(file), sha256Of(file)]);
+    const binary = { version, sha256, ...provenance };
+    await mkdir(join(staged, 'entry'));
+    await rename(file, join(staged, 'entry', program));
+    await writeManifest(join(staged, 'entry'), { schema: SCHEMA, ...binary, size, mtimeMs });
+    await mkdir(dirname(entry), { recursive: true });
+    await rename(entry, join(staged, 'old')).catch(() => undefined);
+    await rename(join(staged, 'entry'), entry);
+    return { ...binary, path: join(entry, program) };
+  }
+
+  /** Runs `work` as the only writer of a version, in a folder that is removed afterwards. */
+  async inWorkshop<T>(
+    version: Version,
+    waiting: { signal: AbortSignal; onWait: () => void },
+    work: (folder: string) => Promise<T>,
+  ): Promise<T> {
+    await mkdir(this.#root, { recursive: true });
+    const unlock = await lock(join(this.#root, version), waiting);
+    const prefix = `${version}.partial-`;
+    let folder: string | undefined;
+    try {
+      const abandoned = (await readdir(this.#root)).filter((name) => name.startsWith(prefix));
+      await Promise.allSettled(abandoned.map((name) => remove(join(this.#root, name))));
+      folder = await mkdtemp(join(this.#root, prefix));
+      return await work(folder);
+    } finally {
+      if (folder) await remove(folder);
+      await unlock().catch(() => undefined);
+    }
+  }
+}
+
+async function readManifest(entry: string): Promise<Manifest | undefined> {
+  try {
+    return Manifest.parse(JSON.parse(await readFile(join(entry, MANIFEST), 'utf8')));
+  } catch {
+    return undefined;
+  }
+}
+
+function writeManifest(entry: string, manifest: Manifest): Promise<void> {
+  return writeAtomically(join(entry, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+}
+
+export async function writeAtomically(file: string, text: string): Promise<void> {
+  const draft = `${file}.${crypto.randomUUID()}`;
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(draft, text);
+  await rename(draft, file);
+}
+
+async function lock(
+  path: string,
+  { signal, onWait }: { signal: AbortSignal; onWait: () => void },
+): Promise<() => Promise<void>> {
+  const { default: lockfile } = await import('proper-lockfile');
+  // A lost lock costs only work done twice, since entries appear whole.
+  const options = { realpath: false, stale: LOCK_STALE_MS, update: 1000, onCompromised() {} };
+  for (let tries = 0; ; tries++) {
+    signal.throwIfAborted();
+    try {
+      return await lockfile.lock(path, options);
+    } catch (error) {
+      if (codeOf(error) !== 'ELOCKED') throw error;
+    }
+    if (tries === 0) onWait();
+    await sleep(LOCK_POLL_MS);
+  }
+}

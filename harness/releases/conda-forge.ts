@@ -1,0 +1,30 @@
+import { join } from 'node:path';
+import type { Surroundings } from './source.ts';
+import { lastWords, runTool } from './tools.ts';
+
+const CLIENTS = ['micromamba', 'mamba', 'conda'];
+
+/** Installs a package from conda-forge, and from no other channel. Gives its `bin` folder. */
+export async function installFromCondaForge(
+  spec: string,
+  scratch: string,
+  { env, signal }: Surroundings,
+): Promise<string> {
+  const prefix = join(scratch, `conda-${crypto.randomUUID()}`);
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  const args = ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, spec];
+  // The environment is thrown away, so it should not be listed among the user's.
+  const unlisted = { ...env, CONDA_REGISTER_ENVS: 'false', MAMBA_REGISTER_ENVS: 'false' };
+  // A shell that has set one up knows it as a function, and has its path in a variable.
+  for (const client of [...CLIENTS, env.MAMBA_EXE, env.CONDA_EXE]) {
+    if (!client) continue;
+    const { ok, output, startError } = await runTool(client, args, { env: unlisted, signal });
+    if (ok) return join(prefix, 'bin');
+    if (startError) continue;
+    const missing = /does not exist|nothing provides|PackagesNotFound/.test(output);
+    throw new Error(
+      missing ? `conda-forge has no ${spec}` : `${client} failed: ${lastWords(output)}`,
+    );
+  }
+  throw new Error(`none of ${CLIENTS.join(', ')} is installed`);
+}

@@ -1,0 +1,45 @@
+import type { Program } from '../../model/binary.ts';
+import { atLeast, type Version } from '../../model/version.ts';
+import { REQUIREMENTS_OF_3_2 } from './requirements-of-3.2.ts';
+
+/** The oldest Go that can read our go.mod, and the newest with the loop rules that 3.2 relies on. */
+export const BASE_GO = '1.21';
+
+export interface Recipe {
+  /** The body of a go.mod. */
+  requirements: string;
+  /** The main package to build. */
+  target: string;
+  /** It needs `BASE_GO` itself: built by a later one, it panics at start. */
+  needsOldGo?: boolean;
+  /** How it differs from the release, apart from the compiler. */
+  difference?: string;
+}
+
+/** 3.4's tags are not valid module versions, so each release goes by its commit. */
+const COMMITS_OF_3_4: Partial<Record<Version, string>> = {
+  '3.4.0': '20190830150955-898bd1351fcf',
+  '3.4.3': '20191023171146-3cf2f69b5738',
+};
+
+export function recipeFor(version: Version, program: Program): Recipe | undefined {
+  if (atLeast(version, '3.5.0')) {
+    const target = `go.etcd.io/etcd/${program === 'etcd' ? 'server' : program}/v3`;
+    return { requirements: `require ${target} v${version}`, target };
+  }
+  const commit = COMMITS_OF_3_4[version];
+  if (commit) {
+    const target = program === 'etcd' ? 'go.etcd.io/etcd' : `go.etcd.io/etcd/${program}`;
+    return { requirements: `require go.etcd.io/etcd v0.0.0-${commit}`, target };
+  }
+  if (/^3\.2\.\d$/.test(version) && program === 'etcd') {
+    const target = 'github.com/coreos/etcd';
+    return {
+      requirements: `require ${target} v${version}+incompatible\n${REQUIREMENTS_OF_3_2}`,
+      target,
+      needsOldGo: true,
+      difference: "Its libraries, grpc and bolt among them, are later than the release's own.",
+    };
+  }
+  return undefined;
+}

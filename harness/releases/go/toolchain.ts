@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { messageOf } from '../../model/errors.ts';
+import { installFromCondaForge } from '../conda-forge.ts';
+import type { Order, Surroundings } from '../source.ts';
+import { runTool } from '../tools.ts';
+
+export interface Toolchain {
+  command: string;
+  /** Such as `1.21.13`. */
+  version: string;
+  env: NodeJS.ProcessEnv;
+}
+
+export interface Need {
+  /** Such as `1.21` or `1.24.9`. */
+  version: string;
+  /** No later series will do. */
+  exact?: boolean;
+}
+
+export function meets(version: string, need: Need): boolean {
+  if (need.exact) return `${version}.`.startsWith(`${need.version}.`);
+  const full = (it: string): string => (it.split('.').length < 3 ? `${it}.0` : it);
+  return full(version).localeCompare(full(need.version), 'en', { numeric: true }) >= 0;
+}
+
+/** An installed Go that will do, or else one from conda-forge, which lasts as long as `scratch`. */
+export async function findGo(
+  need: Need,
+  { scratch, say }: Order,
+  surroundings: Surroundings,
+): Promise<Toolchain> {
+  const { env } = surroundings;
+  // Any Go but the user's usual one must not be led to that one's files.
+  const apart = { ...env, GOROOT: undefined, GOTOOLCHAIN: 'local' };
+  const series = need.version.split('.').slice(0, 2).join('.');
+  const candidates: [string, NodeJS.ProcessEnv][] = [
+    ['go', need.exact ? { ...env, GOTOOLCHAIN: 'local' } : env],
+    // Where Debian and Homebrew keep a second Go.
+    [`/usr/lib/go-${series}/bin/go`, apart],
+    [`/opt/homebrew/opt/go@${series}/bin/go`, apart],
+  ];
+  for (const [command, itsEnv] of candidates) {
+    const go = await ask(command, itsEnv, scratch, surroundings);
+    if (go && meets(go.version, need)) return go;
+  }
+
+  const wanted = `Go ${need.version}${need.exact ? '' : ' or later'}`;
+  say(`installing ${wanted} from conda-forge`);
+  try {
+    const spec = `go-nocgo${need.exact ? '=' : '>='}${need.version}`;
+    const bin = await installFromCondaForge(spec, scratch, surroundings);
+    const go = await ask(join(bin, 'go'), apart, scratch, surroundings);
+    if (!go) throw new Error("conda-forge's does not run");
+    return go;
+  } catch (error) {
+    throw new Error(`it needs ${wanted}, which was not found, and ${messageOf(error)}`, {
+      cause: error,
+    });
+  }
+}
+
+async function ask(
+  command: string,
+  env: NodeJS.ProcessEnv,
+  cwd: string,
+  { signal, patience }: Surroundings,
+): Promise<Toolchain | undefined> {
+  const { output } = await runTool(command, ['version'], { env, signal, cwd, timeout: patience });
+  const version = /^go version go(\d+\.\d+(?:\.\d+)?)/m.exec(output)?.[1];
+  return version === undefined ? undefined : { command, version, env };
+}

@@ -1,0 +1,40 @@
+import { stat } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import type { Binary, Program } from '../model/binary.ts';
+import { messageOf, ReproError } from '../model/errors.ts';
+import { canStandIn, standInCaveat } from '../model/identity.ts';
+import type { Version } from '../model/version.ts';
+import { identify, sha256Of } from './identify.ts';
+import type { Surroundings } from './source.ts';
+
+const statOf = (path: string) => stat(path).catch(() => undefined);
+
+/**
+ * A program of the user's own build, given as its etcd or as that one's folder.
+ * A tool that the build lacks is `undefined`: the release's own will do.
+ */
+export async function ownBuild(
+  given: string,
+  version: Version,
+  program: Program,
+  surroundings: Surroundings,
+): Promise<Binary | undefined> {
+  const refuse = (cause: string) => new ReproError(`--binary ${version}=${given}: ${cause}`);
+  const found = await statOf(given);
+  if (!found) throw refuse('there is no such file or folder');
+  const etcd = found.isDirectory() ? resolve(given, 'etcd') : resolve(given);
+  const path = program === 'etcd' ? etcd : join(dirname(etcd), program);
+  if (!(await statOf(path))?.isFile()) {
+    if (program === 'etcd') throw refuse('it holds no file named etcd');
+    return undefined;
+  }
+  const identity = await identify(path, program, surroundings).catch((error: unknown) => {
+    surroundings.signal.throwIfAborted();
+    throw refuse(`${path} ${messageOf(error)}`);
+  });
+  if (!canStandIn(identity, version)) {
+    throw refuse(`${path} is ${program} ${identity.version}, which is of another series`);
+  }
+  const [sha256, caveat] = [await sha256Of(path), standInCaveat(identity, version)];
+  return { version, path, source: 'binary', sha256, gitSha: identity.gitSha, caveat };
+}

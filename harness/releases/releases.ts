@@ -1,0 +1,78 @@
+import { setMaxListeners } from 'node:events';
+import type { Binary, Program } from '../model/binary.ts';
+import { ReproError } from '../model/errors.ts';
+import { FIRST_WITH, has } from '../model/features.ts';
+import type { Progress } from '../model/progress.ts';
+import { parseVersion, whyNotAVersion, type Version } from '../model/version.ts';
+import { Cache, cacheFolder } from './cache.ts';
+import { Installer } from './install.ts';
+import { ownBuild } from './own-build.ts';
+import { ReleaseUnavailable } from './source.ts';
+import { chooseSources } from './sources.ts';
+
+export { ReleaseUnavailable };
+
+export interface Releases {
+  /** A checked program of an exact release: the user's own, the cache's, or a source's. */
+  get(version: Version, program?: Program): Promise<Binary>;
+  /** The versions whose etcd is in the cache, oldest first. */
+  cached(): Promise<Version[]>;
+}
+
+export interface ReleasesOptions {
+  /** The user's own builds: an etcd, or its folder, for each version that it stands in for. */
+  binaries?: Record<Version, string>;
+  env?: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  /** Hears only of slow work: nothing is said of what is in the cache. */
+  onProgress?: (progress: Progress) => void;
+  /** How long a server or a binary may stay silent, in milliseconds. */
+  patience?: number;
+}
+
+export function createReleases(options: ReleasesOptions = {}): Releases {
+  const { binaries = {}, env = process.env, onProgress, patience = 15_000 } = options;
+  // A signal of our own, on which any number of fetches may listen.
+  const signal = AbortSignal.any(options.signal ? [options.signal] : []);
+  setMaxListeners(0, signal);
+  const surroundings = { env, signal, patience, cache: cacheFolder(env) };
+  const cache = new Cache(surroundings.cache);
+  const installer = new Installer(cache, chooseSources(surroundings), surroundings);
+  const promised = new Map<string, Promise<Binary>>();
+
+  async function obtain(version: Version, program: Program, subject: string): Promise<Binary> {
+    if (parseVersion(version) !== version) throw new ReproError(whyNotAVersion(version));
+    if (program === 'etcdutl' && !has(version, 'etcdutl')) {
+      throw new ReleaseUnavailable(
+        `${version} has no etcdutl, which came with ${FIRST_WITH.etcdutl}`,
+      );
+    }
+    const given = binaries[version];
+    const own =
+      given === undefined ? undefined : await ownBuild(given, version, program, surroundings);
+    if (own) return own;
+    const { binary, damage } = await cache.lookUp(version, program);
+    if (binary) return binary;
+
+    const say = (text: string): void => onProgress?.({ subject, text });
+    if (damage) say(`replacing the cached copy, which is damaged: ${damage}`);
+    let text = 'failed';
+    try {
+      const installed = await installer.install({ version, program, say });
+      text = `ready (source: ${installed.source}${damage ? `; replaced a damaged copy` : ''})`;
+      return installed;
+    } finally {
+      onProgress?.({ subject, text: signal.aborted ? 'interrupted' : text, done: true });
+    }
+  }
+
+  return {
+    get(version, program = 'etcd') {
+      const subject = `${program} ${version}`;
+      const promise = promised.get(subject) ?? obtain(version, program, subject);
+      promised.set(subject, promise);
+      return promise;
+    },
+    cached: () => cache.versions(),
+  };
+}

@@ -1,0 +1,21 @@
+import { chmod } from 'node:fs/promises';
+import { join } from 'node:path';
+import { connect, type Engine } from '../../docker/engine.ts';
+import { copyProgram } from '../../docker/programs.ts';
+import { ensureImage, imageName } from '../../docker/images.ts';
+import type { Source, Surroundings } from '../source.ts';
+
+/** The program out of the release's container image. No container is started. */
+export function imageSource({ env, signal }: Surroundings): Source {
+  let connecting: Promise<Engine> | undefined;
+  return async ({ version, program, into, say }) => {
+    if (process.platform !== 'linux') throw new Error("an image's programs run only on Linux");
+    const engine = await (connecting ??= connect(env, signal));
+    const image = imageName(version, env);
+    await ensureImage(engine, image, { signal, say });
+    say(`copying out of ${image}`);
+    await copyProgram(engine, image, program, { into, signal });
+    await chmod(join(into, program), 0o755);
+    return env.ETCDREPRO_IMAGE ? { caveat: `Taken out of the image ${image}.` } : {};
+  };
+}

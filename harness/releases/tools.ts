@@ -1,0 +1,65 @@
+import { codeOf } from '../model/errors.ts';
+
+interface ToolOptions {
+  /** The whole environment. */
+  env: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+  cwd?: string;
+  /** In milliseconds. */
+  timeout?: number;
+}
+
+export interface ToolResult {
+  ok: boolean;
+  output: string;
+  timedOut: boolean;
+  /** Why it could not be started, such as `ENOENT`. */
+  startError?: string;
+}
+
+/** Runs a program to its end. An abort or a timeout ends its children too, such as compilers. */
+export async function runTool(
+  file: string,
+  args: string[],
+  { env, signal, cwd, timeout }: ToolOptions,
+): Promise<ToolResult> {
+  const { execa } = await import('execa');
+  signal.throwIfAborted();
+  const child = execa(file, args, {
+    env,
+    cwd,
+    extendEnv: false,
+    stdin: 'ignore',
+    all: true,
+    reject: false,
+    detached: true,
+  });
+  const killGroup = (): void => {
+    try {
+      if (child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // It has just ended.
+    }
+  };
+  const deadline = timeout === undefined ? undefined : AbortSignal.timeout(timeout);
+  const endings = [signal, deadline];
+  for (const it of endings) it?.addEventListener('abort', killGroup);
+  process.on('exit', killGroup);
+  const result = await child;
+  process.off('exit', killGroup);
+  for (const it of endings) it?.removeEventListener('abort', killGroup);
+  signal.throwIfAborted();
+  return {
+    ok: !result.failed,
+    output: (result.all as string | undefined) ?? '',
+    timedOut: result.failed && deadline?.aborted === true,
+    startError: codeOf(result.cause),
+  };
+}
+
+/** The end of a tool's output, where its complaint is, on one line. */
+export function lastWords(output: string): string {
+  const lines = output.split('\n').map((line) => line.trim());
+  const telling = lines.filter((line) => line !== '' && !line.startsWith('go: downloading'));
+  return telling.slice(-3).join(' ').slice(-500) || 'it printed nothing';
+}
