@@ -1,0 +1,33 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect } from 'chai';
+import { ReproError } from '../../harness/model/errors.ts';
+
+export function fixture(path: string): string {
+  return fileURLToPath(new URL(`../fixtures/${path}`, import.meta.url));
+}
+
+/** Call in a `describe`. Gives a function that saves a file in a folder that ends with the suite. */
+export function useSavedFiles(): (name: string, content: string | Uint8Array) => string {
+  let folder: string;
+  before(() => (folder = mkdtempSync(join(tmpdir(), 'etcd-repro-test-'))));
+  after(() => rmSync(folder, { recursive: true, force: true }));
+  return (name, content) => {
+    const file = join(folder, name);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, content);
+    return file;
+  };
+}
+
+/** The message with which the work is refused. It must be one that is meant for a user. */
+export async function refusalOf(work: Promise<unknown>): Promise<string> {
+  const error = await work.then(
+    () => expect.fail('it was not refused'),
+    (thrown: unknown) => thrown,
+  );
+  expect(error).to.be.instanceOf(ReproError);
+  return (error as ReproError).message;
+}
