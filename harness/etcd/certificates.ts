@@ -1,0 +1,74 @@
+import 'reflect-metadata';
+import * as x509 from '@peculiar/x509';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { isIP } from 'node:net';
+import { join } from 'node:path';
+
+/** Paths of PEM files. */
+export interface Certificates {
+  ca: string;
+  cert: string;
+  key: string;
+}
+
+const ECDSA = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
+const DAY_MS = 86_400_000;
+
+const newKeys = () => crypto.subtle.generateKey(ECDSA, true, ['sign', 'verify']);
+
+/**
+ * Makes a throwaway CA, whose key is never stored, and one certificate that serves as server and
+ * client on both peer and client ports.
+ */
+export async function writeCertificates(folder: string, names: string[]): Promise<Certificates> {
+  const [caKeys, keys] = await Promise.all([newKeys(), newKeys()]);
+  const common = {
+    signingAlgorithm: ECDSA,
+    // The clock of a container engine's virtual machine may lag.
+    notBefore: new Date(Date.now() - DAY_MS),
+    notAfter: new Date(Date.now() + 365 * DAY_MS),
+  };
+  const ca = await x509.X509CertificateGenerator.createSelfSigned({
+    ...common,
+    name: 'CN=etcd-repro throwaway CA',
+    keys: caKeys,
+    extensions: [
+      new x509.BasicConstraintsExtension(true, 0, true),
+      new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign, true),
+    ],
+  });
+  const hosts = [...new Set(['127.0.0.1', 'localhost', ...names])];
+  const cert = await x509.X509CertificateGenerator.create({
+    ...common,
+    subject: 'CN=etcd-repro',
+    issuer: ca.subject,
+    publicKey: keys.publicKey,
+    signingKey: caKeys.privateKey,
+    extensions: [
+      new x509.BasicConstraintsExtension(false, undefined, true),
+      new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
+      new x509.ExtendedKeyUsageExtension([
+        x509.ExtendedKeyUsage.serverAuth,
+        x509.ExtendedKeyUsage.clientAuth,
+      ]),
+      new x509.SubjectAlternativeNameExtension(
+        hosts.map((value) => ({ type: isIP(value) ? x509.IP : x509.DNS, value })),
+      ),
+    ],
+  });
+  const key = x509.PemConverter.encode(
+    await crypto.subtle.exportKey('pkcs8', keys.privateKey),
+    'PRIVATE KEY',
+  );
+
+  await mkdir(folder, { recursive: true });
+  const write = async (name: string, pem: string): Promise<string> => {
+    await writeFile(join(folder, name), `${pem}\n`, { mode: 0o600 });
+    return join(folder, name);
+  };
+  return {
+    ca: await write('ca.crt', ca.toString('pem')),
+    cert: await write('member.crt', cert.toString('pem')),
+    key: await write('member.key', key),
+  };
+}
