@@ -1,0 +1,75 @@
+import type { VNode } from 'preact';
+import type { CaseRun } from '../../model/results.ts';
+import type { Outcome } from '../../model/verdict.ts';
+import type { Palette } from './palette.ts';
+
+export const OUTCOME_WORDS: Record<Outcome, { sign: string; label: string; meaning: string }> = {
+  error: { sign: '!', label: 'Harness error', meaning: 'The harness or its environment failed.' },
+  broken: { sign: '■', label: 'Broken', meaning: 'etcd failed, and no known bug explains it.' },
+  reproduced: { sign: '▲', label: 'Bug reproduced', meaning: "A known bug's symptom was seen." },
+  inconclusive: {
+    sign: '?',
+    label: 'Inconclusive',
+    meaning: 'What sets the bug off did not happen, so the run proves nothing.',
+  },
+  latent: {
+    sign: '◆',
+    label: 'Latent damage',
+    meaning: 'It works now, yet carries damage that a later upgrade would expose.',
+  },
+  healthy: { sign: '●', label: 'Healthy', meaning: 'Every step finished and every check holds.' },
+};
+
+/** What etcd did. Whether that was wanted is for `Expected` to say. */
+export function OutcomeBadge({ outcome }: { outcome: Outcome }): VNode {
+  const { sign, label } = OUTCOME_WORDS[outcome];
+  return (
+    <span class={`badge ${outcome}`}>
+      <span aria-hidden="true">{sign}</span> {label}
+    </span>
+  );
+}
+
+export function Expected({ met }: { met: boolean }): VNode {
+  return (
+    <span class={met ? 'as-expected' : 'badge unexpected'}>
+      <span aria-hidden="true">{met ? '✓' : '✕'}</span> {met ? 'as expected' : 'Unexpected'}
+    </span>
+  );
+}
+
+export function VersionChip({ version, palette }: { version: string; palette: Palette }): VNode {
+  return <span class={`version ${palette(version)}`}>{version}</span>;
+}
+
+export function Path({ run, palette }: { run: CaseRun; palette: Palette }): VNode {
+  const own = run.header.binaries.filter((it) => it.source === 'binary').map((it) => it.version);
+  return (
+    <span class="path">
+      {run.header.versions.map((version, index) => (
+        <span>
+          {index > 0 && '→ '}
+          <VersionChip version={version} palette={palette} />
+          {own.includes(version) && <b> own build</b>}{' '}
+        </span>
+      ))}
+    </span>
+  );
+}
+
+/** A link to upstream. Anything but a web address stays text, since `javascript:` would run. */
+export function IssueLink({ url }: { url: string }): VNode {
+  if (!/^https?:\/\//i.test(url)) return <span>{url}</span>;
+  const [, project, number] =
+    /^https:\/\/github\.com\/([\w.-]+\/[\w.-]+)\/(?:issues|pull)\/(\d+)$/.exec(url) ?? [];
+  return (
+    <a href={url} rel="noreferrer">
+      {number ? `${project ?? ''}#${number}` : url}
+    </a>
+  );
+}
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
+  return `${(milliseconds / 1000).toFixed(1)} s`;
+}

@@ -1,0 +1,60 @@
+import type { Failure } from '../../../model/failure.ts';
+import type { EventOf, RecordEvent } from '../../../model/record.ts';
+import { duration } from '../badges.tsx';
+
+const ENDINGS: Record<EventOf<'member-ended'>['how'], string> = {
+  stopped: 'was stopped',
+  killed: 'was killed',
+  removed: 'was removed',
+  abandoned: 'stalled while joining, and was given up',
+  exited: 'exited by itself',
+};
+
+const FAILURES: Record<Failure['kind'], string> = {
+  refused: 'etcd refused',
+  exit: 'etcd exited during',
+  timeout: 'A wait ran out during',
+  unmet: 'Wrong answer to',
+  invariant: 'Broken invariant',
+};
+
+/** A sentence for each event that a reader cares about. */
+export function describeEvent(event: RecordEvent): string | undefined {
+  switch (event.type) {
+    case 'member-started':
+      return `${event.member} started on ${event.version}${event.unreachable ? ', out of reach of its peers' : ''}.`;
+    case 'member-ended':
+      return `${event.member} ${ENDINGS[event.how]}${exitStatus(event)}.`;
+    case 'snapshot-received':
+      return `${event.from} sent ${event.member} a snapshot of its database.`;
+    case 'failure':
+      return describeFailure(event);
+    case 'shortcut':
+      return `Shortcut, for speed: ${event.text}`;
+    case 'note':
+      return event.text;
+    case 'traffic':
+      return describeTraffic(event);
+    default:
+      return undefined;
+  }
+}
+
+export function describeFailure({ kind, during, member, text }: Failure): string {
+  return `${FAILURES[kind]} “${during}”${member ? ` (${member})` : ''}: ${text}`;
+}
+
+function exitStatus({ how, code, signal }: EventOf<'member-ended'>): string {
+  if (how !== 'exited') return '';
+  if (code !== undefined) return `, with status ${code}`;
+  return signal ? `, on ${signal}` : '';
+}
+
+function describeTraffic(traffic: EventOf<'traffic'>): string {
+  return [
+    `Background traffic: ${traffic.acknowledged} writes acknowledged`,
+    `longest write outage ${duration(traffic.longestOutageMs)}`,
+    `the watch missed ${traffic.watchMissed}`,
+    `the lease ${traffic.leaseSurvived ? 'survived' : 'was lost'}.`,
+  ].join('; ');
+}

@@ -1,0 +1,113 @@
+import type { VNode } from 'preact';
+import type { Bug } from '../../../model/bug.ts';
+import type { LogLine } from '../../../model/evidence.ts';
+import type { CaseRun } from '../../../model/results.ts';
+import type { Finding } from '../../../model/verdict.ts';
+import { IssueLink } from '../badges.tsx';
+import { readLogLine } from '../client/log-line.ts';
+import { caseLink } from '../links.ts';
+import { describeFailure } from './events.ts';
+
+export function Findings({ run }: { run: CaseRun }): VNode {
+  const { findings, unexplained, missedTriggers } = run.verdict;
+  return (
+    <>
+      {unexplained.length > 0 && (
+        <section class="card finding broken">
+          <h2>Failures that no known bug explains</h2>
+          <ul>
+            {unexplained.map((it) => (
+              <li>
+                <StepLink run={run} step={it.step} />: {describeFailure(it)}
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      {missedTriggers.length > 0 && (
+        <section class="card finding inconclusive">
+          <h2>What had to happen, and did not</h2>
+          <ul>
+            {missedTriggers.map(({ id, reason }) => (
+              <li>
+                <code>{id}</code>: {reason}
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      {findings.map((it) => (
+        <FindingCard run={run} finding={it} />
+      ))}
+    </>
+  );
+}
+
+export function StepLink({ run, step }: { run: CaseRun; step: number }): VNode {
+  return <a href={caseLink(run, { step, at: 'step' })}>Step {step}</a>;
+}
+
+function FindingCard({ run, finding }: { run: CaseRun; finding: Finding }) {
+  const { bug, kind, step, summary, facts, logs } = finding;
+  return (
+    <section class={`card finding ${kind === 'latent' ? 'latent' : 'reproduced'}`}>
+      <h2>
+        {bug.title} <code class="id">{bug.id}</code>
+      </h2>
+      <div class="columns">
+        <div>
+          <h3>The evidence</h3>
+          <p>
+            <StepLink run={run} step={step} />: {summary}
+          </p>
+          <ul>
+            {facts.map((it) => (
+              <li>{it}</li>
+            ))}
+          </ul>
+        </div>
+        <About bug={bug} />
+      </div>
+      {logs.length > 0 && <div class="log">{logs.map((it) => logLine(run, it))}</div>}
+    </section>
+  );
+}
+
+function About({ bug }: { bug: Bug }) {
+  const facts = Object.entries({
+    Upstream: bug.issues?.map((url) => <IssueLink url={url} />),
+    Affected: bug.affected && [bug.affected],
+    Fixed: bug.fixed && [bug.fixed],
+    Workarounds: bug.workarounds,
+  }).flatMap(([term, values]) => (values && values.length > 0 ? [{ term, values }] : []));
+  if (!bug.explanation && facts.length === 0) return null;
+  return (
+    <div>
+      <h3>The bug</h3>
+      {bug.explanation && <p>{bug.explanation}</p>}
+      <dl>
+        {facts.map(({ term, values }) => (
+          <>
+            <dt>{term}</dt>
+            {values.map((it) => (
+              <dd>{it}</dd>
+            ))}
+          </>
+        ))}
+      </dl>
+    </div>
+  );
+}
+
+function logLine(run: CaseRun, { member, number, text }: LogLine) {
+  const { level, lead, message, fields } = readLogLine(text);
+  const place = `${member}:${number}`;
+  return (
+    <div class={level}>
+      <a href={caseLink(run, { line: place })}>{place}</a>
+      <span>
+        {lead} <b>{message}</b> {fields}
+      </span>
+    </div>
+  );
+}

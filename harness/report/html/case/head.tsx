@@ -1,0 +1,56 @@
+import type { VNode } from 'preact';
+import { eventsOf, type Try } from '../../../model/record.ts';
+import { describeExpectation } from '../../../model/settings.ts';
+import { runName } from '../../account.ts';
+import { duration, Expected, OutcomeBadge, Path } from '../badges.tsx';
+import { reachedBy } from '../history.ts';
+import { describeEvent } from './events.ts';
+import { StepLink } from './findings.tsx';
+import type { CaseProps } from './props.ts';
+
+/** The verdict, and whatever a reader must know before trusting it. */
+export function Head({ run, history, palette, earlier }: CaseProps & { earlier: Try[] }): VNode {
+  const { header, result } = run;
+  const remarks = history.attempt.events.filter(
+    (it) => it.type === 'note' || it.type === 'traffic',
+  );
+  return (
+    <header class="case-head">
+      <h1 tabIndex={-1}>
+        <span class="quiet">{result.matrix} /</span> {runName(run)}
+      </h1>
+      <p class="line">
+        <OutcomeBadge outcome={result.outcome} /> <Expected met={result.asExpected} />
+        {!result.asExpected && <b>Expected: {describeExpectation(result.expected)}</b>}
+        <Path run={run} palette={palette} />
+        <span class="quiet">{duration(result.seconds * 1000)}</span>
+      </p>
+      {header.description && <p class="quiet">{header.description}</p>}
+      <p class="summary">{result.summary}</p>
+      <ul class="events">
+        {header.warnings.map((it) => (
+          <li class="latent">Warning: {it}</li>
+        ))}
+        {earlier.map((attempt, index) => (
+          <li>
+            Try {index + 1} was redone after step {reachedBy(attempt)}: {whyRedone(attempt)}
+          </li>
+        ))}
+        {remarks.map((it) => (
+          <li>
+            {it.step > 0 && [<StepLink run={run} step={it.step} />, ': ']}
+            {describeEvent(it)}
+          </li>
+        ))}
+      </ul>
+      <p class="rerun">
+        <span class="quiet">Run it again</span> <code>{header.rerun}</code>
+      </p>
+    </header>
+  );
+}
+
+function whyRedone(attempt: Try): string {
+  const ending = eventsOf(attempt, 'try-ended').at(-1);
+  return (ending?.how === 'spoiled' && ending.reason) || 'a required trigger did not happen';
+}

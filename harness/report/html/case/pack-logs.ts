@@ -1,0 +1,50 @@
+import type { LogLine } from '../../../model/evidence.ts';
+import { eventsOf, type Try } from '../../../model/record.ts';
+import type { Verdict } from '../../../model/verdict.ts';
+import type { MemberLog } from '../client/data.ts';
+import { pack } from '../pack.ts';
+
+const TROUBLE = /"level":"(warn|error|panic|fatal)"| [WEC] \| |^panic/;
+const CONTEXT = 10;
+
+/** The logs in at most `budget` characters. What does not fit is what matters least. */
+export async function packLogs(attempt: Try, verdict: Verdict, budget: number): Promise<string> {
+  const logs = logsOf(attempt);
+  let packed = await pack(logs);
+  if (packed.length <= budget) return packed;
+  const cited = [...verdict.findings, ...verdict.timeline].flatMap((it) => it.logs);
+  const ranked = rankLines(logs, cited);
+  while (packed.length > budget && ranked.length > 0) {
+    // The lines that stay are the least alike and compress worst, so aim under the budget.
+    const keep = Math.floor(ranked.length * (budget / packed.length) * 0.8);
+    for (const { log, index } of ranked.splice(Math.max(0, keep))) log.lines[index] = null;
+    packed = await pack(logs);
+  }
+  return packed;
+}
+
+function logsOf(attempt: Try): MemberLog[] {
+  const observations = eventsOf(attempt, 'observation');
+  return Object.entries(attempt.logs).map(([member, lines]) => ({
+    member,
+    lines: [...lines],
+    ends: observations.flatMap(({ step, logLines }) => {
+      const count = logLines[member];
+      return count === undefined ? [] : [{ step, count }];
+    }),
+  }));
+}
+
+/** Evidence first, then what is around it and each log's end, then warnings, then the latest. */
+function rankLines(logs: MemberLog[], cited: LogLine[]) {
+  const lines = logs.flatMap((log) => {
+    const anchors = cited.filter((it) => it.member === log.member).map((it) => it.number - 1);
+    return log.lines.map((text, index) => {
+      const fromEnd = log.lines.length - index;
+      const near = fromEnd <= CONTEXT || anchors.some((it) => Math.abs(it - index) <= CONTEXT);
+      const tier = [anchors.includes(index), near, TROUBLE.test(text ?? ''), true].indexOf(true);
+      return { log, index, tier, fromEnd };
+    });
+  });
+  return lines.sort((a, b) => a.tier - b.tier || a.fromEnd - b.fromEnd);
+}

@@ -1,0 +1,58 @@
+import { renderToString } from 'preact-render-to-string';
+import { stepsOf, type CaseRecord } from '../../../model/record.ts';
+import type { CaseRun } from '../../../model/results.ts';
+import type { CaseParts } from '../client/data.ts';
+import { historyOf, type History } from '../history.ts';
+import { caseId } from '../links.ts';
+import type { Palette } from '../palette.ts';
+import { Figure } from '../timeline/figure.tsx';
+import { Findings } from './findings.tsx';
+import { Head } from './head.tsx';
+import type { CaseProps } from './props.ts';
+import { Setup } from './setup.tsx';
+import { Step } from './step.tsx';
+
+/** A case's page in pieces, rendered here so that the browser only has to put them in place. */
+export function partsOf(run: CaseRun, record: CaseRecord, palette: Palette): CaseParts {
+  const history = historyOf(record);
+  const props = { run, history, palette };
+  return {
+    html: {
+      head: renderToString(<Head {...props} earlier={record.tries.slice(0, -1)} />),
+      timeline: renderToString(<Figure {...props} />),
+      findings: renderToString(<Findings run={run} />),
+      picker: renderToString(<StepPicker {...props} />),
+      setup: renderToString(<Setup {...props} />),
+    },
+    steps: stepsOf(run.header).map((it) => renderToString(<Step {...props} number={it.number} />)),
+    opensAt: tellingStep(run, history),
+  };
+}
+
+function tellingStep({ verdict }: CaseRun, { reached }: History): number {
+  return Math.max(1, (verdict.unexplained[0] ?? verdict.findings[0])?.step ?? reached);
+}
+
+function StepPicker({ run }: CaseProps) {
+  return (
+    <div class="picker">
+      <button type="button" data-move="-1" aria-label="Previous step">
+        ←
+      </button>
+      <button type="button" data-move="1" aria-label="Next step">
+        →
+      </button>
+      <select name="step" aria-label={`Step of ${caseId(run)}`}>
+        {run.header.plan.map(({ title, steps }) => (
+          <optgroup label={title}>
+            {steps.map(({ number, title }) => (
+              <option value={number}>
+                Step {number}: {title}
+              </option>
+            ))}
+          </optgroup>
+        ))}
+      </select>
+    </div>
+  );
+}

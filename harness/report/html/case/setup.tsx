@@ -1,0 +1,125 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Binary } from '../../../model/binary.ts';
+import { eventsOf, stepsOf } from '../../../model/record.ts';
+import { duration, VersionChip } from '../badges.tsx';
+import { settingsOf } from '../settings.ts';
+import { Table } from '../table.tsx';
+import { StepLink } from './findings.tsx';
+import type { CaseProps } from './props.ts';
+import { timeOf } from './step.tsx';
+
+const SOURCES: Record<Binary['source'], string> = {
+  binary: 'Your own build, in place of the release',
+  release: "Upstream's release archive",
+  image: 'A container image',
+  go: "Rebuilt from the release's Go module: not upstream's bytes",
+  conda: "Rebuilt by conda-forge: not upstream's bytes",
+};
+
+/** Exactly what was run. */
+export function Setup(props: CaseProps): VNode {
+  const { header } = props.run;
+  const shortcuts = eventsOf(props.history.attempt, 'shortcut').length;
+  const facts = {
+    ...settingsOf(header),
+    requires: header.requires.join(', ') || 'nothing',
+    'shortcuts taken': shortcuts,
+    seed: header.seed,
+    started: header.startedAt,
+    record: props.run.result.record,
+  };
+  return (
+    <section class="card">
+      <h2>What was run</h2>
+      <Binaries {...props} />
+      <Folded title="Settings">
+        <dl>{Object.entries(facts).map(([term, value]) => [<dt>{term}</dt>, <dd>{value}</dd>])}</dl>
+      </Folded>
+      <Folded title="Command lines">
+        <Commands {...props} />
+      </Folded>
+      <Folded title="Step times">
+        <Times {...props} />
+      </Folded>
+    </section>
+  );
+}
+
+function Folded({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <details>
+      <summary>{title}</summary>
+      {children}
+    </details>
+  );
+}
+
+function Binaries({ run, palette }: CaseProps) {
+  return (
+    <Table label="Binaries" class="binaries" head={['etcd', 'Source', 'File and SHA-256']}>
+      <tbody>
+        {run.header.binaries.map(({ version, source, caveat, gitSha, path, sha256 }) => (
+          <tr>
+            <th scope="row">
+              <VersionChip version={version} palette={palette} />
+            </th>
+            <td>
+              {source === 'binary' ? <b>{SOURCES[source]}</b> : SOURCES[source]}
+              {gitSha && <small>Git SHA {gitSha}</small>}
+              {caveat && <small class="caveat">{caveat}</small>}
+            </td>
+            <td>
+              <code>{path}</code>
+              <small>
+                <code>{sha256}</code>
+              </small>
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}
+
+function Commands({ run, history }: CaseProps) {
+  const quote = (word: string) =>
+    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return (
+    <dl>
+      {eventsOf(history.attempt, 'member-started').map(({ member, step, command }) => (
+        <>
+          <dt>
+            {member}, <StepLink run={run} step={step} />
+          </dt>
+          <dd>
+            <code>{command.map(quote).join(' ')}</code>
+          </dd>
+        </>
+      ))}
+    </dl>
+  );
+}
+
+function Times({ run, history }: CaseProps) {
+  const steps = stepsOf(run.header).map((it) => ({ ...it, time: timeOf(history, it.number) }));
+  const longest = Math.max(1, ...steps.map((it) => it.time ?? 0));
+  return (
+    <Table label="Step times" head={['Step', 'Does', 'Took']}>
+      <tbody>
+        {steps.map(({ number, title, time }) => (
+          <tr>
+            <th scope="row">
+              <StepLink run={run} step={number} />
+            </th>
+            <td>{title}</td>
+            <td class="time">
+              {time === undefined
+                ? 'not reached'
+                : [<meter aria-hidden="true" max={longest} value={time} />, duration(time)]}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </Table>
+  );
+}

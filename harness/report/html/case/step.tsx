@@ -1,0 +1,116 @@
+import type { VNode } from 'preact';
+import type { Observation } from '../../../model/observation.ts';
+import type { RecordEvent } from '../../../model/record.ts';
+import type { Finding } from '../../../model/verdict.ts';
+import { duration, VersionChip } from '../badges.tsx';
+import type { History } from '../history.ts';
+import { Table } from '../table.tsx';
+import { beliefsOf, oddCells, type Cell, type Row } from './beliefs.ts';
+import { describeEvent } from './events.ts';
+import type { CaseProps } from './props.ts';
+
+/** What happened in one step, and what each member believed after it. */
+export function Step({ number, ...props }: CaseProps & { number: number }): VNode {
+  const { run, history } = props;
+  if (number > history.reached) return <p class="quiet">The case ended before this step.</p>;
+  const events = history.attempt.events.filter((it) => it.step === number);
+  const observation = history.observations.get(number);
+  return (
+    <>
+      <ul class="events">
+        {run.verdict.timeline.filter((it) => it.step === number).map(sightingItem)}
+        {events.map(eventItem)}
+      </ul>
+      {observation?.views.length ? (
+        <Beliefs {...props} observation={observation} />
+      ) : (
+        <p class="quiet">No member was asked after this step.</p>
+      )}
+    </>
+  );
+}
+
+function sightingItem({ kind, summary }: Finding): VNode {
+  return (
+    <li class={kind === 'latent' ? 'latent' : 'reproduced'}>
+      <b>{kind === 'latent' ? 'Latent damage' : 'Symptom'}:</b> {summary}
+    </li>
+  );
+}
+
+function eventItem(event: RecordEvent): VNode | undefined {
+  const text = describeEvent(event);
+  return text === undefined ? undefined : <li class={event.type}>{text}</li>;
+}
+
+/** How long a step took, if it began. One that failed lasted until its last event. */
+export function timeOf({ attempt }: History, step: number): number | undefined {
+  const events = attempt.events.filter((it) => it.step === step);
+  const start = events.find((it) => it.type === 'step-started');
+  const end = events.find((it) => it.type === 'step-finished') ?? events.at(-1);
+  return start && end && end.at - start.at;
+}
+
+function Beliefs({ observation, history, palette }: CaseProps & { observation: Observation }) {
+  const sections = beliefsOf(observation, history);
+  const odd = oddCells(sections.flatMap((it) => it.rows)).length;
+  const time = timeOf(history, observation.step);
+  const heads = observation.views.map(({ member, server }) => {
+    const entry = observation.roster.find((it) => it.member === member);
+    const version = server ?? entry?.version;
+    return (
+      <>
+        {member} says {version && <VersionChip version={version} palette={palette} />}
+        {entry && entry.state !== 'running' && <small>{entry.state}</small>}
+      </>
+    );
+  });
+  return (
+    <>
+      <p class="quiet">
+        {time !== undefined && `The step took ${duration(time)}. `}
+        {odd > 0 ? `Answers at odds, marked ≠: ${odd}.` : 'No answer is at odds with another.'}
+        {!observation.checkpoint && ' The v3 store is read only at checkpoints.'}
+      </p>
+      <Table
+        label="What each member believes"
+        class="beliefs"
+        head={['About', 'Should be', ...heads]}
+      >
+        {sections.map(({ title, rows }) => (
+          <tbody>
+            <tr class="section">
+              <th scope="rowgroup" colSpan={heads.length + 2}>
+                {title}
+              </th>
+            </tr>
+            {rows.map(tableRow)}
+          </tbody>
+        ))}
+      </Table>
+    </>
+  );
+}
+
+function tableRow({ label, detail, due, cells }: Row): VNode {
+  return (
+    <tr>
+      <th scope="row">
+        {label} {detail && <code class="id">{detail}</code>}
+      </th>
+      <td class="quiet">{due}</td>
+      {cells.map(tableCell)}
+    </tr>
+  );
+}
+
+function tableCell(cell: Cell | undefined): VNode {
+  if (!cell) return <td class="quiet">–</td>;
+  if (!cell.odd) return <td>{cell.text}</td>;
+  return (
+    <td class="odd">
+      <b>≠ {cell.text}</b>
+      <small>{cell.odd}</small>
+    </td>
+  );
+}

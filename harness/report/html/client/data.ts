@@ -1,0 +1,40 @@
+/** What the page carries for each case, packed, and unpacks when the case is shown. */
+export interface CaseParts {
+  /** By the name of the `data-part` that it fills. */
+  html: Record<'head' | 'timeline' | 'findings' | 'picker' | 'setup', string>;
+  /** Step N is at index N - 1. */
+  steps: string[];
+  opensAt: number;
+}
+
+export interface MemberLog {
+  member: string;
+  /** Line N is at index N - 1. A line that was trimmed is `null`. */
+  lines: (string | null)[];
+  /** How long the log was after each step. */
+  ends: { step: number; count: number }[];
+}
+
+interface Packed {
+  parts: CaseParts;
+  logs: MemberLog[];
+}
+
+/** Finds an element that the page is known to have. */
+export function find(within: ParentNode, selector: string): HTMLElement {
+  const element = within.querySelector<HTMLElement>(selector);
+  if (!element) throw new Error(`This report has no ${selector}`);
+  return element;
+}
+
+export async function unpack<Kind extends keyof Packed>(
+  id: string,
+  kind: Kind,
+): Promise<Packed[Kind] | undefined> {
+  const holders = [...document.querySelectorAll<HTMLElement>(`script[data-${kind}]`)];
+  const packed = holders.find((it) => it.dataset[kind] === id)?.textContent;
+  if (!packed) return undefined;
+  const bytes = Uint8Array.from(atob(packed), (it) => it.charCodeAt(0));
+  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
+  return (await new Response(json).json()) as Packed[Kind];
+}

@@ -1,0 +1,78 @@
+import type { Tools } from './script.ts';
+
+/** Keeps the page as its address says: `#case=ID&step=N`, with `vs`, `vs-step`, `line` and `at`. */
+export function route(tools: Tools): void {
+  const { find, casePane } = tools;
+  const [overview, frame] = [find(document, '#overview'), find(document, '#case')];
+  const compare = find(frame, '[name=vs]') as HTMLSelectElement;
+  const address = () => new URLSearchParams(location.hash.slice(1));
+  const paneOf = (side: string, stepKey: string) =>
+    casePane(tools, find(frame, `[data-side=${side}]`), (step) => amend(stepKey, String(step)));
+  const [left, right] = [paneOf('case', 'step'), paneOf('vs', 'vs-step')];
+  let shown: string | null = null;
+  let overviewScroll = 0;
+  let drawing = Promise.resolve();
+
+  /** Changes the view without adding to the history, so that Back leaves the case. */
+  function amend(key: string, value: string) {
+    const next = address();
+    for (const stale of ['at', 'line', key, `${key}-step`]) next.delete(stale);
+    if (value) next.set(key, value);
+    history.replaceState(null, '', `#${next.toString().replaceAll('%2F', '/')}`);
+    redraw();
+  }
+
+  async function draw() {
+    const wanted = address();
+    if (!overview.hidden) overviewScroll = scrollY;
+    // A hidden pane has no size, and could not scroll to its step.
+    frame.hidden = false;
+    const two = await right.show(wanted.get('vs'), wanted.get('vs-step'));
+    const found = await left.show(wanted.get('case'), wanted.get('step'));
+    [overview.hidden, frame.hidden] = [found, !found];
+    document.body.classList.toggle('two', found && two);
+    compare.value = two ? (wanted.get('vs') ?? '') : '';
+    const id = found ? wanted.get('case') : null;
+    if (id !== shown) {
+      find(found ? frame : overview, 'h1').focus();
+      scrollTo(0, found ? 0 : overviewScroll);
+    }
+    shown = id;
+    const line = wanted.get('line');
+    if (found && line) left.revealLine(line);
+    if (found && wanted.has('at')) find(frame, '.step').scrollIntoView();
+  }
+
+  // One at a time: unpacking is asynchronous, and a slow case must not overwrite a later one.
+  function redraw() {
+    drawing = drawing.then(draw, draw);
+  }
+
+  compare.addEventListener('change', () => amend('vs', compare.value));
+  addEventListener('hashchange', redraw);
+  redraw();
+}
+
+/** Draws the overview's timelines as their sections open. A step in one leads to its case. */
+export function drawStories({ unpack, scrollToStep }: Tools): void {
+  async function draw(slot: HTMLElement, id: string) {
+    const parts = await unpack(id, 'parts');
+    slot.innerHTML = parts?.html.timeline ?? '';
+    scrollToStep(slot, parts?.opensAt ?? 1);
+    slot.onclick = ({ target }) => {
+      const { step } = (target as HTMLElement).dataset;
+      if (step) location.hash = new URLSearchParams({ case: id, step }).toString();
+    };
+  }
+
+  for (const story of document.querySelectorAll<HTMLDetailsElement>('.story')) {
+    const fill = () => {
+      if (!story.open) return;
+      for (const slot of story.querySelectorAll<HTMLElement>('[data-timeline-of]:empty')) {
+        void draw(slot, slot.dataset.timelineOf ?? '');
+      }
+    };
+    story.addEventListener('toggle', fill);
+    fill();
+  }
+}

@@ -1,0 +1,49 @@
+import type { MemberId, MemberName } from '../../model/member.ts';
+import type { Observation } from '../../model/observation.ts';
+import { eventsOf, lastTry, type CaseRecord, type Try } from '../../model/record.ts';
+
+/** The try that counts, indexed for drawing. */
+export interface History {
+  attempt: Try;
+  /** The last step that began, or 0. */
+  reached: number;
+  /** Each step's fullest observation: its last checkpoint, or else its last. */
+  observations: Map<number, Observation>;
+  /** Every member that ever was, in joining order. */
+  members: MemberName[];
+  /** The harness's name for an id, if it ever had one. */
+  nameOf: (id: MemberId) => MemberName | undefined;
+}
+
+export function historyOf(record: CaseRecord): History {
+  const attempt = lastTry(record);
+  const all = eventsOf(attempt, 'observation');
+  const observations = new Map<number, Observation>();
+  for (const it of all) {
+    if (it.checkpoint || !observations.get(it.step)?.checkpoint) observations.set(it.step, it);
+  }
+  const rosters = all.flatMap((it) => it.roster);
+  const names = new Map(rosters.map((it) => [it.id, it.member]));
+  const members = [...rosters, ...eventsOf(attempt, 'member-started')].map((it) => it.member);
+  return {
+    attempt,
+    reached: reachedBy(attempt),
+    observations,
+    members: [...new Set(members)].sort((a, b) => a.length - b.length || (a < b ? -1 : 1)),
+    nameOf: (id) => names.get(id),
+  };
+}
+
+export function reachedBy(attempt: Try): number {
+  return attempt.events.reduce((last, it) => Math.max(last, it.step), 0);
+}
+
+/** The id of the leader that most members follow. */
+export function leaderOf({ views }: Observation): MemberId | undefined {
+  return commonest(views.flatMap((it) => (it.leader && it.leader !== '0' ? [it.leader] : [])));
+}
+
+export function commonest(values: string[]): string | undefined {
+  const count = (value: string) => values.filter((it) => it === value).length;
+  return values.toSorted((a, b) => count(b) - count(a))[0];
+}

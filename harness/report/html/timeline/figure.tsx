@@ -1,0 +1,64 @@
+import type { VNode } from 'preact';
+import type { CaseProps } from '../case/props.ts';
+import { caseId } from '../links.ts';
+import { layoutOf, NAMES_WIDTH } from './layout.ts';
+import { legendOf, SAMPLE } from './legend.tsx';
+import { Names, Plot } from './plot.tsx';
+import { timelineOf, type Timeline } from './timeline.ts';
+
+/** The timeline as the page shows it: each step is a column that can be chosen. */
+export function Figure({ run, history, palette }: CaseProps): VNode {
+  const timeline = timelineOf(run, history);
+  if (timeline.lanes.length === 0) return <p class="quiet">No member was started.</p>;
+  const layout = layoutOf(timeline);
+  return (
+    <figure class="timeline">
+      <div class="rows">
+        <svg width={NAMES_WIDTH} height={layout.height} aria-hidden="true">
+          <Names timeline={timeline} layout={layout} />
+        </svg>
+        <div class="scroll" tabIndex={0} role="group" aria-label={`Timeline of ${caseId(run)}`}>
+          <svg
+            class="plot"
+            width={layout.minWidth}
+            height={layout.height}
+            role="img"
+            aria-label={describe(timeline)}
+          >
+            <Plot timeline={timeline} layout={layout} palette={palette} />
+            {timeline.steps.map(({ number, title }) => (
+              <rect
+                class="column"
+                data-step={number}
+                {...layout.box({ from: number - 1, to: number })}
+                y={24}
+                height={layout.bottom - 24}
+                rx={3}
+              >
+                <title>{`Step ${number}: ${title}`}</title>
+              </rect>
+            ))}
+          </svg>
+        </div>
+      </div>
+      <figcaption>
+        {legendOf([timeline]).map(({ meaning, sample }) => (
+          <span>
+            <svg {...SAMPLE} aria-hidden="true">
+              {sample}
+            </svg>
+            {meaning}
+          </span>
+        ))}
+      </figcaption>
+    </figure>
+  );
+}
+
+export function describe({ lanes, steps, reached, milestones }: Timeline): string {
+  const sentences = [
+    `${lanes.length} members over ${reached} of ${steps.length} steps`,
+    ...milestones.map(({ step, text }) => `Step ${step}: ${text}`),
+  ];
+  return `${sentences.join('. ')}.`;
+}

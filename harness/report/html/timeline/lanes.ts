@@ -1,0 +1,87 @@
+import type { MemberName } from '../../../model/member.ts';
+import type { Observation } from '../../../model/observation.ts';
+import { eventsOf } from '../../../model/record.ts';
+import type { Finding } from '../../../model/verdict.ts';
+import { leaderOf, type History } from '../history.ts';
+import { middleOf, spansOf, type Span } from './spans.ts';
+
+export type Overlay = 'down' | 'learner' | 'paused' | 'leader' | 'damaged';
+export type Sign = 'restart' | 'removed' | 'killed' | 'exited' | 'damage' | 'symptom';
+
+/** One member's life. */
+export interface Lane {
+  member: MemberName;
+  /** Each time that it ran, and on which version. */
+  lives: Span[];
+  overlays: Span<Overlay>[];
+  signs: { at: number; sign: Sign }[];
+}
+
+/** The cluster at each step reached: a step with no observation keeps the one before. */
+export function statesOf({ reached, observations }: History): (Observation | undefined)[] {
+  let latest: Observation | undefined;
+  return Array.from({ length: reached }, (_, at) => (latest = observations.get(at + 1) ?? latest));
+}
+
+export function lanesOf(history: History, sightings: Finding[]): Lane[] {
+  const states = statesOf(history);
+  const leaders = states.map((it) => it && leaderOf(it));
+  return history.members.map((member) => {
+    const entries = states.map((it) => it?.roster.find((entry) => entry.member === member));
+    const running = (index: number) => entries[index]?.state === 'running';
+    const own = sightings.filter((it) => it.members.includes(member));
+    const damaged = damageOf(history, own);
+    const tests: Record<Overlay, (index: number) => boolean | undefined> = {
+      down: (at) => ['unstarted', 'stopped'].includes(entries[at]?.state ?? ''),
+      learner: (at) => running(at) && entries[at]?.learner,
+      paused: (at) => entries[at]?.state === 'paused',
+      leader: (at) => running(at) && leaders[at] !== undefined && leaders[at] === entries[at]?.id,
+      damaged: (at) => entries[at] && damaged[at],
+    };
+    const overlays = (Object.keys(tests) as Overlay[]).flatMap((value) =>
+      spansOf(states.map((_, at) => (tests[value](at) ? value : undefined))).map((it) => ({
+        ...it,
+        value,
+      })),
+    );
+    const { lives, signs } = livesOf(history, member);
+    const damage = overlays.filter((it) => it.value === 'damaged');
+    signs.push(...damage.map((it) => ({ at: it.from + 0.5, sign: 'damage' as const })));
+    const failures = eventsOf(history.attempt, 'failure').filter((it) => it.member === member);
+    const hurt = [...own.filter((it) => it.kind === 'symptom'), ...failures];
+    for (const at of new Set(hurt.map((it) => middleOf(it.step)))) {
+      const exited = signs.some((it) => it.at === at && it.sign === 'exited');
+      if (!exited) signs.push({ at, sign: 'symptom' });
+    }
+    return { member, lives, overlays, signs };
+  });
+}
+
+/** Damage is looked for at checkpoints, so a sighting holds until the next of them. */
+function damageOf({ reached, observations }: History, sightings: Finding[]): boolean[] {
+  let damaged = false;
+  return Array.from({ length: reached }, (_, index) => {
+    const seen = sightings.filter((it) => it.step === index + 1);
+    if (seen.some((it) => it.kind === 'latent')) damaged = true;
+    else if (seen.length === 0 && observations.get(index + 1)?.checkpoint) damaged = false;
+    return damaged;
+  });
+}
+
+function livesOf({ attempt, reached }: History, member: MemberName): Pick<Lane, 'lives' | 'signs'> {
+  const lives: Span[] = [];
+  const signs: Lane['signs'] = [];
+  for (const event of attempt.events) {
+    const last = lives.at(-1);
+    if (event.type === 'member-started' && event.member === member) {
+      const from = Math.max(event.step - 1, Math.min(last?.to ?? 0, middleOf(event.step)));
+      if (last) signs.push({ at: from, sign: 'restart' });
+      lives.push({ from, to: reached, value: event.version });
+    } else if (event.type === 'member-ended' && event.member === member && last) {
+      last.to = middleOf(event.step);
+      if (event.how === 'abandoned') lives.pop();
+      else if (event.how !== 'stopped') signs.push({ at: last.to, sign: event.how });
+    }
+  }
+  return { lives, signs };
+}

@@ -1,0 +1,47 @@
+import type { Span } from './spans.ts';
+import type { Timeline } from './timeline.ts';
+
+export const NAMES_WIDTH = 84;
+const ROW = 26;
+const HEAD = 46;
+const MILESTONE_ROW = 21;
+/** A generous guess at a letter's width, since nothing can be measured outside a browser. */
+const LETTER = 6.6;
+
+/** Where things go. The plot stretches to the page, so `x` is a percentage and text keeps its size. */
+export interface Layout {
+  /** Below this, labels would collide, and the plot scrolls instead. */
+  minWidth: number;
+  height: number;
+  top: number;
+  bottom: number;
+  x: (at: number) => string;
+  box: (span: Pick<Span, 'from' | 'to'>) => { x: string; width: string };
+  /** How many letters surely fit in so many steps. */
+  letters: (steps: number) => number;
+  laneY: (index: number) => number;
+  clusterY: number;
+  listsY: number;
+  milestoneY: (index: number) => number;
+}
+
+export function layoutOf({ steps, lanes, milestones, wrongLists }: Timeline): Layout {
+  const count = Math.max(1, steps.length);
+  const column = Math.min(72, Math.max(13, 640 / count));
+  const x = (at: number) => `${Number(((100 * at) / count).toFixed(3))}%`;
+  const laneY = (index: number) => HEAD + (index + 0.5) * ROW;
+  const bottom = HEAD + (lanes.length + (wrongLists.length > 0 ? 2 : 1)) * ROW + 2;
+  return {
+    minWidth: Math.round(count * column),
+    height: bottom + milestones.length * MILESTONE_ROW + 8,
+    top: HEAD - 4,
+    bottom,
+    x,
+    box: ({ from, to }) => ({ x: x(from), width: x(Math.max(to - from, 0.2)) }),
+    letters: (width) => Math.floor((width * column - 8) / LETTER),
+    laneY,
+    clusterY: laneY(lanes.length),
+    listsY: laneY(lanes.length + 1),
+    milestoneY: (index) => bottom + (index + 0.7) * MILESTONE_ROW,
+  };
+}

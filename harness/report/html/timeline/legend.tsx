@@ -1,0 +1,79 @@
+import type { VNode } from 'preact';
+import { BAR, Glyph, Stripe, type GlyphName } from './glyphs.tsx';
+import type { Overlay } from './lanes.ts';
+import type { Timeline } from './timeline.ts';
+
+export const SAMPLE = { width: 26, height: 24 };
+
+const MEANINGS: [Overlay | GlyphName | 'wrong', string][] = [
+  ['leader', 'leader'],
+  ['learner', 'learner'],
+  ['snapshot', 'snapshot sent'],
+  ['down', 'not running'],
+  ['paused', 'paused'],
+  ['restart', 'restarted'],
+  ['removed', 'removed'],
+  ['killed', 'killed'],
+  ['exited', 'exited by itself'],
+  ['damaged', 'latent damage'],
+  ['symptom', 'symptom or failure'],
+  ['wrong', "a member's list is wrong"],
+];
+
+/** Only what the timelines use, each with a small picture of it. */
+export function legendOf(timelines: Timeline[]): { meaning: string; sample: VNode }[] {
+  const used = new Set(
+    timelines.flatMap(({ lanes, snapshots, wrongLists }) => [
+      ...lanes.flatMap((lane) => lane.overlays.map((it) => it.value)),
+      ...lanes.flatMap((lane) => lane.signs.map((it) => it.sign)),
+      ...snapshots.map(() => 'snapshot'),
+      ...wrongLists.map(() => 'wrong'),
+    ]),
+  );
+  return MEANINGS.filter(([name]) => used.has(name)).map(([name, meaning]) => ({
+    meaning,
+    sample: sampleOf(name),
+  }));
+}
+
+function sampleOf(name: (typeof MEANINGS)[number][0]): VNode {
+  const [x, y] = [SAMPLE.width / 2, SAMPLE.height / 2];
+  const across = { x: 0, width: SAMPLE.width };
+  const bar = (kind: string) => (
+    <rect class={`bar ${kind}`} {...across} y={y - BAR / 2} height={BAR} rx={3} />
+  );
+  switch (name) {
+    case 'wrong':
+      return (
+        <>
+          {bar('wrong')}
+          <text class="middle" x={x} y={y}>
+            ≠
+          </text>
+        </>
+      );
+    case 'snapshot':
+      return (
+        <g class="snapshot">
+          <line x1={x} x2={x} y1={3} y2={y + 6} />
+          <Glyph name={name} x={x} y={y + 8} />
+        </g>
+      );
+    case 'down':
+      return <Stripe kind={name} {...across} y={y} />;
+    case 'leader':
+    case 'learner':
+    case 'paused':
+    case 'damaged':
+      return (
+        <>
+          {bar('sample')}
+          <Stripe kind={name} {...across} y={y} />
+          {name === 'leader' && <Glyph name="leader" x={2} y={y - BAR / 2} />}
+          {name === 'damaged' && <Glyph name="damage" x={x} y={y} />}
+        </>
+      );
+    default:
+      return <Glyph name={name} x={x} y={y} />;
+  }
+}

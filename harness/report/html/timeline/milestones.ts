@@ -1,0 +1,79 @@
+import { eventsOf } from '../../../model/record.ts';
+import type { Finding, Verdict } from '../../../model/verdict.ts';
+import { minorOf, minorsBetween } from '../../../model/version.ts';
+import { groupBy, type Group } from '../../group-by.ts';
+import type { History } from '../history.ts';
+
+/** A step that the reader should look at first. */
+export interface Milestone {
+  step: number;
+  kind: 'damage' | 'symptom' | 'repaired' | 'no-return';
+  text: string;
+}
+
+export function milestonesOf(history: History, verdict: Verdict): Milestone[] {
+  const bugs = groupBy(verdict.timeline, (it) => it.bug.id);
+  const failures = verdict.unexplained
+    .slice(0, 1)
+    .map(({ step, member }): Milestone => ({
+      step,
+      kind: 'symptom',
+      text: `Fails${member ? ` on ${member}` : ''}`,
+    }));
+  const sightings = bugs.flatMap((group) =>
+    courseOf(history, group).map((it) =>
+      bugs.length > 1 ? { ...it, text: `${it.text} (${group[0].bug.id})` } : it,
+    ),
+  );
+  return [...sightings, ...failures, ...pointsOfNoReturn(history)].sort((a, b) => a.step - b.step);
+}
+
+/** Where one bug's damage first appears, where it surfaces, and where it is gone. */
+function courseOf({ observations }: History, sightings: Group<Finding>): Milestone[] {
+  const on = ({ members }: Finding) => (members.length > 0 ? ` on ${members.join(', ')}` : '');
+  const [first] = sightings;
+  const symptom = sightings.find((it) => it.kind === 'symptom');
+  const last = Math.max(...sightings.map((it) => it.step));
+  const clean = [...observations.values()].find((it) => it.checkpoint && it.step > last);
+  const course: Milestone[] = [];
+  if (first.kind === 'latent') {
+    course.push({ step: first.step, kind: 'damage', text: `Damage first seen${on(first)}` });
+  }
+  if (symptom)
+    course.push({ step: symptom.step, kind: 'symptom', text: `Bug surfaces${on(symptom)}` });
+  if (clean) course.push({ step: clean.step, kind: 'repaired', text: 'No longer seen' });
+  return course;
+}
+
+/**
+ * Each rise of the cluster version that shuts out a binary which the case has run. A new cluster's
+ * rise from 3.0 to its members' own version shuts out none.
+ */
+function pointsOfNoReturn({ attempt, observations }: History): Milestone[] {
+  const starts = eventsOf(attempt, 'member-started');
+  const points: Milestone[] = [];
+  let before: string | undefined;
+  for (const { step, views } of observations.values()) {
+    const minors = views.flatMap(({ cluster }) =>
+      /^\d/.test(cluster ?? '') ? [minorOf(cluster ?? '')] : [],
+    );
+    const now = minors.sort(minorsBetween)[0];
+    if (now === undefined) continue;
+    const was = before ?? now;
+    const shutOut = starts.findLast(
+      (it) =>
+        it.step <= step &&
+        minorsBetween(was, it.version) >= 0 &&
+        minorsBetween(it.version, now) > 0,
+    );
+    if (shutOut) {
+      points.push({
+        step,
+        kind: 'no-return',
+        text: `Point of no return to ${minorOf(shutOut.version)}`,
+      });
+    }
+    before = now;
+  }
+  return points;
+}

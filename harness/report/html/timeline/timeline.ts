@@ -1,0 +1,46 @@
+import type { MemberName } from '../../../model/member.ts';
+import type { Observation } from '../../../model/observation.ts';
+import { eventsOf, stepsOf, type RecordedStep } from '../../../model/record.ts';
+import type { CaseRun } from '../../../model/results.ts';
+import { listRows, oddCells } from '../case/beliefs.ts';
+import type { History } from '../history.ts';
+import { lanesOf, statesOf, type Lane } from './lanes.ts';
+import { milestonesOf, type Milestone } from './milestones.ts';
+import { spansOf, type Span } from './spans.ts';
+
+/** All that the picture shows, measured in steps. */
+export interface Timeline {
+  steps: RecordedStep[];
+  reached: number;
+  phases: Span[];
+  lanes: Lane[];
+  snapshots: { step: number; from: MemberName; member: MemberName }[];
+  clusterVersions: Span[];
+  /** Where some member's list is not the true membership. */
+  wrongLists: Span[];
+  milestones: Milestone[];
+}
+
+export function timelineOf({ header, verdict }: CaseRun, history: History): Timeline {
+  const states = statesOf(history);
+  const wrong = (it?: Observation) => it && oddCells(listRows(it, history)).length > 0;
+  return {
+    steps: stepsOf(header),
+    reached: history.reached,
+    phases: header.plan.flatMap(({ title, steps }) => {
+      const from = (steps[0]?.number ?? 0) - 1;
+      return steps.length > 0 ? [{ from, to: from + steps.length, value: title }] : [];
+    }),
+    lanes: lanesOf(history, verdict.timeline),
+    snapshots: eventsOf(history.attempt, 'snapshot-received'),
+    clusterVersions: spansOf(states.map(clusterVersion)),
+    wrongLists: spansOf(states.map((it) => (wrong(it) ? 'wrong' : undefined))),
+    milestones: milestonesOf(history, verdict),
+  };
+}
+
+function clusterVersion(state: Observation | undefined): string | undefined {
+  const answers = state?.views.flatMap((it) => it.cluster ?? []) ?? [];
+  const words = answers.map((it) => it.replace(/^(\d+\.\d+)\.0$/, '$1').replace('_', ' '));
+  return [...new Set(words)].sort().join(' / ') || undefined;
+}
