@@ -40,7 +40,13 @@ export async function readText(file: string, limitBytes: number): Promise<string
   }
   const isLatin1 = encoding === 'utf-8' && !isUtf8(bytes);
   const text = isLatin1 ? decodeMixed(bytes) : new TextDecoder(encoding).decode(bytes);
-  return text.replace(/^\uFEFF+/, '').replace(/\r+\n|\r/g, '\n');
+  return withoutFence(text.replace(/^\uFEFF+/, '').replace(/\r{1,2}\n|\r/g, '\n'));
+}
+
+/** Text copied from an issue or a chat may bring its code fence along. Lines keep their numbers. */
+function withoutFence(text: string): string {
+  const isFenced = text.trimStart().startsWith('```') && text.trimEnd().endsWith('\n```');
+  return isFenced ? text.trimEnd().slice(0, -3).replace(/```.*/, '') : text;
 }
 
 /** A file that two editors saved may be UTF-8 on one line and Latin-1 on the next. */
@@ -55,8 +61,22 @@ function decodeMixed(bytes: Buffer): string {
     .join('\n');
 }
 
+/** Reads text of any size, some lines at a time. A line is cut off after `longest` characters. */
+export async function* readLines(file: string, longest: number): AsyncGenerator<string[]> {
+  let decoder: TextDecoder | undefined;
+  let unfinished = '';
+  const tidy = (line: string) => (line.endsWith('\r') ? line.slice(0, -1) : line).slice(0, longest);
+  for await (const chunk of chunksOf(file)) {
+    decoder ??= new TextDecoder(textEncoding(file, chunk));
+    const lines = (unfinished + decoder.decode(chunk, { stream: true })).split('\n');
+    unfinished = lines.pop()?.slice(0, longest) ?? '';
+    yield lines.map(tidy);
+  }
+  if (unfinished) yield [tidy(unfinished)];
+}
+
 /** A file's bytes in order. The first chunk is long enough to tell the file's kind by. */
-export async function* chunksOf(file: string): AsyncGenerator<Buffer> {
+async function* chunksOf(file: string): AsyncGenerator<Buffer> {
   // A parent process may give us a socket as standard input, and a socket cannot be opened by name.
   const stream = file === '/dev/stdin' ? process.stdin : createReadStream(file);
   let head: Buffer | undefined = Buffer.alloc(0);
@@ -75,7 +95,7 @@ export async function* chunksOf(file: string): AsyncGenerator<Buffer> {
 }
 
 /** The encoding of a file that begins with these bytes. Throws if it is not text. */
-export function textEncoding(file: string, bytes: Buffer): Encoding {
+function textEncoding(file: string, bytes: Buffer): Encoding {
   const head = bytes.subarray(0, HEAD_BYTES);
   const format = foreignFormat(head);
   if (format) throw new ReproError(at({ file }, `is ${format}`));

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { at, ReproError } from '../../model/errors.ts';
+import { idFromDecimal, type MemberEntry } from '../../model/member.ts';
+import { readText } from '../../model/text.ts';
+import { DecimalId, parseKeepingDigits } from '../member-json.ts';
+
+const LIMIT_BYTES = 1024 * 1024;
+const WANTED = 'give the output of `etcdctl member list`, in simple, table or JSON form';
+
+/** What a member list is needed for. */
+export type ListedMember = Pick<MemberEntry, 'id' | 'learner'>;
+
+/** Reads what `etcdctl member list` printed. A prompt or a warning among it does no harm. */
+export async function readMemberList(file: string): Promise<ListedMember[]> {
+  const text = await readText(file, LIMIT_BYTES);
+  const members = /"(members|peerURLs)"\s*:/.test(text)
+    ? fromJson(file, text)
+    : fromRows(file, text);
+  if (members.length === 0) throw new ReproError(at({ file }, `lists no member: ${WANTED}`));
+  return members;
+}
+
+/** The id, then the rest: of the simple form, of a table with any border, or of the v2 API's form. */
+const ROW =
+  /^[\s|│"]*([0-9a-f]{1,16})["\s]*(?:[,|│]["\s]*(?:un)?started\b|(?:\[unstarted\])?: \w+=)(.*)/i;
+
+function fromRows(file: string, text: string): ListedMember[] {
+  return text.split('\n').flatMap((row, index) => {
+    const [, id, rest = ''] = ROW.exec(row) ?? [];
+    // A member that went unnoticed would pass for a zombie.
+    if (!id && /[,|│]\s*(un)?started\s*[,|│]/.test(row)) {
+      throw new ReproError(at({ file, line: index + 1 }, "does not begin with a member's id"));
+    }
+    return id ? [{ id: fromHex(id), learner: /[,|│]["\s]*true["\s|│]*$/i.test(rest) }] : [];
+  });
+}
+
+function fromHex(id: string): string {
+  return BigInt(`0x${id}`).toString(16);
+}
+
+const JsonMember = z.looseObject({
+  ID: z.string().optional(),
+  id: z.string().optional(),
+  isLearner: z.boolean().default(false),
+});
+/** etcdctl and the gateway wrap the list; a peer port gives it bare. */
+const JsonList = z.union([
+  z.array(JsonMember),
+  z.object({ members: z.array(JsonMember) }).transform((it) => it.members),
+]);
+
+/** From the line that opens it to the last line that ends in a bracket. */
+const JSON_PART = /^[ \t]*(\[\s*)?\{[^]*[\]}][ \t]*$/m;
+
+function fromJson(file: string, text: string): ListedMember[] {
+  const json = JSON_PART.exec(text.replace(/^\{"level":.*/gm, ''))?.[0] ?? '';
+  let members;
+  try {
+    members = JsonList.parse(parseKeepingDigits(json)).map((it) => ({
+      ...it,
+      id: it.ID ?? it.id ?? '',
+    }));
+  } catch {
+    throw new ReproError(at({ file }, `is cut short, or is other JSON: ${WANTED}`));
+  }
+  const ids = members.map((it) => it.id);
+  // `--hex` prints ids in hex, and a whole list of those with no letter in it does not happen.
+  const isHex = ids.every((id) => /^[0-9a-f]{1,16}$/.test(id)) && /[a-f]/.test(ids.join());
+  if (!isHex && (ids.some((id) => !DecimalId.safeParse(id).success) || areRounded(ids))) {
+    const cause = 'has ids that are missing, or were rounded by a JSON tool such as jq';
+    throw new ReproError(at({ file }, `${cause}: give the simple form of the list`));
+  }
+  return members.map(({ id, isLearner }) => ({
+    id: isHex ? fromHex(id) : idFromDecimal(id),
+    learner: isLearner,
+  }));
+}
+
+/** Whether all are spelt just as a double prints, as about one true id in a thousand is. */
+function areRounded(ids: string[]): boolean {
+  return ids.some((id) => id.length > 17) && ids.every((id) => String(Number(id)) === id);
+}

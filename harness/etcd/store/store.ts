@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import type { MemberEntry, MemberId } from '../../model/member.ts';
+import { DecimalId, parseKeepingDigits } from '../member-json.ts';
+import { readBuckets } from './bolt.ts';
+import { membersOf } from './members.ts';
+
+/** Raft's own account of who is in the cluster: each member's id, and whether it is a learner. */
+export type RaftMembers = Map<MemberId, { learner: boolean }>;
+
+/** What a v3 store says of its cluster. No key or value is ever read. */
+export interface Store {
+  members: MemberEntry[];
+  removed: MemberId[];
+  clusterVersion?: string;
+  /** From 3.6. */
+  storageVersion?: string;
+  /** The last raft entry that it is known to hold. */
+  index: number;
+  /** Written from 3.5 on, at each change of membership. */
+  raftMembers?: RaftMembers;
+  /** Where its pages end, and a saved snapshot's SHA-256 begins. */
+  pagesBytes: number;
+  fileBytes: number;
+}
+
+const ids = z.array(DecimalId).default([]);
+const ConfState = z.object({ voters: ids, learners: ids });
+
+export function raftMembersOf({ voters, learners }: z.infer<typeof ConfState>): RaftMembers {
+  return new Map([...voters, ...learners].map((id) => [id, { learner: learners.includes(id) }]));
+}
+
+export function readStore(file: string): Store {
+  const database = readBuckets(file, ['members', 'members_removed', 'cluster', 'meta']);
+  const { buckets, pagesBytes, fileBytes } = database;
+  const textOf = (bucket: string, key: string) => buckets.get(bucket)?.get(key)?.toString();
+  const index = buckets.get('meta')?.get('consistent_index');
+  return {
+    members: membersOf(file, database),
+    removed: [...(buckets.get('members_removed')?.keys() ?? [])],
+    clusterVersion: textOf('cluster', 'clusterVersion'),
+    storageVersion: textOf('meta', 'storageVersion'),
+    index: index?.length === 8 ? Number(index.readBigUInt64BE()) : 0,
+    raftMembers: parseConfState(textOf('meta', 'confState')),
+    pagesBytes,
+    fileBytes,
+  };
+}
+
+function parseConfState(json = 'null'): RaftMembers | undefined {
+  try {
+    return raftMembersOf(ConfState.parse(parseKeepingDigits(json)));
+  } catch {
+    // It is only one witness of several, and an inspection says what the others cannot settle.
+    return undefined;
+  }
+}

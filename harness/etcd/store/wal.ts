@@ -1,0 +1,74 @@
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { MemberId } from '../../model/member.ts';
+import { crcOf, decodeConfChange, decodeEntry, decodeWalRecord } from './raft-messages.ts';
+
+const ENTRY_RECORD = 2;
+const CRC_RECORD = 4;
+const CONF_CHANGE_ENTRY = 1;
+const CHANGES = ['add-voter', 'remove', 'update', 'add-learner'] as const;
+const LENGTH_BYTES = 8;
+/** Far above etcd's largest request, and a bound on what a damaged length can cost. */
+const LARGEST_RECORD = 64 * 1024 * 1024;
+
+/** A change of membership in the raft log. A promotion is an `add-voter`. */
+export interface MembershipChange {
+  index: number;
+  kind: (typeof CHANGES)[number];
+  id: MemberId;
+}
+
+/**
+ * The changes of membership after one raft entry, as far as the log runs on from it with no gap.
+ * `segments` are the `.wal` files, whose names end in the index of their first entry.
+ */
+export function changesAfter(
+  start: number,
+  segments: string[],
+): { changes: MembershipChange[]; lastIndex: number } {
+  const sorted = segments.toSorted();
+  const first = sorted.findLastIndex((it) => parseInt(basename(it).slice(17), 16) <= start);
+  const changes: MembershipChange[] = [];
+  let lastIndex = start;
+  for (const segment of sorted.slice(Math.max(first, 0))) {
+    for (const { type, index, data } of entriesIn(segment)) {
+      if (index > lastIndex + 1) return { changes, lastIndex };
+      // A new leader overwrites what the old one had not committed.
+      while ((changes.at(-1)?.index ?? -1) >= index) changes.pop();
+      lastIndex = Math.max(index, start);
+      const change = type === CONF_CHANGE_ENTRY ? decodeConfChange(data) : undefined;
+      const kind = change && CHANGES[change.type];
+      if (kind && index > start) changes.push({ index, kind, id: change.id });
+    }
+  }
+  return { changes, lastIndex };
+}
+
+/** A segment ends at its preallocated zeros, or at a record that is torn or damaged. */
+function* entriesIn(segment: string) {
+  const descriptor = openSync(segment, 'r');
+  try {
+    const { size } = fstatSync(descriptor);
+    const read = (position: number, length: number) => {
+      const bytes = Buffer.allocUnsafe(length);
+      return bytes.subarray(0, readSync(descriptor, bytes, 0, length, position));
+    };
+    let crc = 0;
+    for (let position = 0; position + LENGTH_BYTES <= size;) {
+      const header = read(position, LENGTH_BYTES);
+      const length = header.readUInt32LE(0);
+      if (length === 0 || length > LARGEST_RECORD) return;
+      const record = decodeWalRecord(read(position + LENGTH_BYTES, length));
+      if (!record) return;
+      // Each segment begins with the checksum that the one before it ended with.
+      crc = record.type === CRC_RECORD ? record.crc : crcOf(record.data, crc);
+      if (crc !== record.crc) return;
+      const entry = record.type === ENTRY_RECORD && decodeEntry(record.data);
+      if (entry) yield entry;
+      // The length's top byte counts the padding that follows the record.
+      position += LENGTH_BYTES + length + (header.readUInt8(7) & 0b111);
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
