@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { addAbortSignal, type Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { unlessAborted } from '../model/abort.ts';
 import { messageOf, ReproError } from '../model/errors.ts';
@@ -62,8 +62,8 @@ async function pullAnonymously(
   image: string,
   { signal, say }: Watching,
 ): Promise<void> {
-  const input = (await engine.container.dockerode.pull(image, { abortSignal: signal })) as Readable;
-  if (signal) addAbortSignal(signal, input);
+  const stream = await engine.container.dockerode.pull(image, { abortSignal: signal });
+  const input = Readable.from(stream, { signal });
   let layers = 0;
   for await (const line of createInterface({ input })) {
     if (line === '') continue;

@@ -1,37 +1,23 @@
-import { readlinkSync } from 'node:fs';
-import { hostname } from 'node:os';
-import { codeOf } from '../model/errors.ts';
+import { isOrphaned, OWNER } from '../model/owner.ts';
 import type { Engine } from './engine.ts';
 
-const [MACHINE, PID, GROUP] = ['etcd-repro.machine', 'etcd-repro.pid', 'etcd-repro.group'];
-
-/** Where a process id means something: several machines or CI jobs may share one engine. */
-function machine(): string {
-  const pidNamespace = process.platform === 'linux' ? readlinkSync('/proc/self/ns/pid') : '';
-  return `${hostname()} ${pidNamespace}`.trim();
-}
+const OWNER_LABEL = 'etcd-repro.owner';
+const GROUP_LABEL = 'etcd-repro.group';
 
 /** Marks a container or network as this process's, and as part of a group that goes together. */
 export function labelsFor(group: string): Record<string, string> {
-  return { [MACHINE]: machine(), [PID]: String(process.pid), [GROUP]: group };
+  return { [OWNER_LABEL]: OWNER, [GROUP_LABEL]: group };
 }
 
+export const groupFilter = (group: string): string => `${GROUP_LABEL}=${group}`;
+
 export function removeGroup(engine: Engine, group: string): Promise<void> {
-  return removeWhere(engine, `${GROUP}=${group}`, () => true);
+  return removeWhere(engine, groupFilter(group), () => true);
 }
 
 /** Removes what runs on this machine left when they were killed, and nothing else. */
 export function sweep(engine: Engine): Promise<void> {
-  return removeWhere(engine, `${MACHINE}=${machine()}`, (labels) => hasEnded(Number(labels[PID])));
-}
-
-function hasEnded(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return false;
-  } catch (error) {
-    return codeOf(error) === 'ESRCH';
-  }
+  return removeWhere(engine, OWNER_LABEL, (labels) => isOrphaned(labels[OWNER_LABEL] ?? ''));
 }
 
 async function removeWhere(

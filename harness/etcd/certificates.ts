@@ -1,5 +1,4 @@
-import 'reflect-metadata';
-import * as x509 from '@peculiar/x509';
+import type { JsonGeneralName } from '@peculiar/x509';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
@@ -21,6 +20,9 @@ const newKeys = () => crypto.subtle.generateKey(ECDSA, true, ['sign', 'verify'])
  * client on both peer and client ports.
  */
 export async function writeCertificates(folder: string, names: string[]): Promise<Certificates> {
+  // The library needs this polyfill first, and is slow to load.
+  await import('reflect-metadata');
+  const x509 = await import('@peculiar/x509');
   const [caKeys, keys] = await Promise.all([newKeys(), newKeys()]);
   const common = {
     signingAlgorithm: ECDSA,
@@ -52,7 +54,7 @@ export async function writeCertificates(folder: string, names: string[]): Promis
         x509.ExtendedKeyUsage.clientAuth,
       ]),
       new x509.SubjectAlternativeNameExtension(
-        hosts.map((value) => ({ type: isIP(value) ? x509.IP : x509.DNS, value })),
+        hosts.map((value): JsonGeneralName => ({ type: isIP(value) ? 'ip' : 'dns', value })),
       ),
     ],
   });

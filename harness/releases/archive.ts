@@ -1,8 +1,6 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { Parser } from 'tar';
-import yauzl from 'yauzl';
 import { unlessAborted } from '../model/abort.ts';
 import { PROGRAMS } from '../model/binary.ts';
 import { Untrustworthy } from './source.ts';
@@ -36,6 +34,7 @@ export async function unpackPrograms(
 const executable = (path: string) => createWriteStream(path, { mode: 0o755 });
 
 async function unzip(archive: string, place: Place, signal: AbortSignal): Promise<void> {
+  const { default: yauzl } = await import('yauzl');
   // Undecoded names reach `place`, which judges both kinds of archive alike.
   const zip = await yauzl.openPromise(archive, { lazyEntries: true, decodeStrings: false });
   for await (const entry of zip.eachEntry()) {
@@ -45,6 +44,7 @@ async function unzip(archive: string, place: Place, signal: AbortSignal): Promis
 }
 
 async function untar(archive: string, place: Place, signal: AbortSignal): Promise<void> {
+  const { Parser } = await import('tar');
   const failure = new AbortController();
   const ended = AbortSignal.any([signal, failure.signal]);
   const writes: Promise<void>[] = [];
@@ -52,7 +52,10 @@ async function untar(archive: string, place: Place, signal: AbortSignal): Promis
     strict: true,
     onReadEntry(entry) {
       const path = place(entry.path);
-      if (!path || entry.type !== 'File') return void entry.resume();
+      if (!path || entry.type !== 'File') {
+        entry.resume();
+        return;
+      }
       const write = pipeline(entry, executable(path), { signal: ended });
       writes.push(write.catch((error: unknown) => failure.abort(error)));
     },

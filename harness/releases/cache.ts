@@ -91,7 +91,7 @@ export class Cache {
     await mkdir(dirname(entry), { recursive: true });
     await rename(entry, join(staged, 'old')).catch(() => undefined);
     await rename(join(staged, 'entry'), entry);
-    return { ...binary, path: join(entry, program) };
+    return Binary.parse({ ...binary, path: join(entry, program) });
   }
 
   /** Runs `work` as the only writer of a version, in a folder that is removed afterwards. */

@@ -8,7 +8,7 @@ const CLIENTS = ['micromamba', 'mamba', 'conda'];
 export async function installFromCondaForge(
   spec: string,
   scratch: string,
-  { env, signal }: Surroundings,
+  { env, signal }: Pick<Surroundings, 'env' | 'signal'>,
 ): Promise<string> {
   const prefix = join(scratch, `conda-${crypto.randomUUID()}`);
   const channel = ['--override-channels', '--channel', 'conda-forge'];

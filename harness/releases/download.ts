@@ -1,8 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pRetry from 'p-retry';
-import { EnvHttpProxyAgent, interceptors, request, type Dispatcher } from 'undici';
+import type { Dispatcher } from 'undici';
 import { unlessAborted } from '../model/abort.ts';
 import { codeOf, messageOf } from '../model/errors.ts';
 import type { Surroundings } from './source.ts';
@@ -27,25 +26,15 @@ type OnBytes = (received: number, total: number | undefined) => void;
 
 /** Downloads files through the environment's proxy, and gives up early on a host that is out of reach. */
 export class Downloader {
-  readonly #dispatcher: Dispatcher;
+  #dispatcher: Promise<Dispatcher> | undefined;
   /** Each origin's first request. If that got no answer, the origin is not asked again. */
   readonly #firstContact = new Map<string, Promise<unknown>>();
 
-  constructor(private readonly surroundings: Surroundings) {
-    const { env, patience } = surroundings;
-    const setting = (name: string): string => env[name.toLowerCase()] || env[name] || '';
-    const proxy = (name: string): string => setting(name).replace(/^(?!\w+:\/\/)(?=.)/, 'http://');
-    this.#dispatcher = new EnvHttpProxyAgent({
-      httpProxy: proxy('HTTP_PROXY'),
-      httpsProxy: proxy('HTTPS_PROXY'),
-      noProxy: setting('NO_PROXY'),
-      connectTimeout: CONNECT_MS,
-      bodyTimeout: patience,
-    }).compose(interceptors.redirect({ maxRedirections: 5 }));
-  }
+  constructor(private readonly surroundings: Surroundings) {}
 
   async save(url: URL, file: string, onBytes?: OnBytes): Promise<void> {
     const { signal } = this.surroundings;
+    const { default: pRetry } = await import('p-retry');
     try {
       await pRetry(() => this.#saveOnce(url, file, onBytes), {
         retries: RETRIES,
@@ -107,6 +96,7 @@ export class Downloader {
   /** Its own deadline covers what undici's do not, such as a proxy that never answers. */
   async #request(url: URL): Promise<Dispatcher.ResponseData> {
     const { signal, patience } = this.surroundings;
+    const dispatcher = await (this.#dispatcher ??= makeDispatcher(this.surroundings));
     const silence = new AbortController();
     const timer = setTimeout(() => silence.abort(new Error('no answer')), patience / 3);
     const ended = AbortSignal.any([signal, silence.signal]);
@@ -115,8 +105,14 @@ export class Downloader {
       ? { authorization: `Basic ${Buffer.from(login).toString('base64')}` }
       : {};
     try {
-      const options = { dispatcher: this.#dispatcher, signal: ended, headers };
-      return await unlessAborted(request(url.origin + url.pathname, options), ended);
+      const options = {
+        origin: url.origin,
+        path: url.pathname,
+        method: 'GET',
+        headers,
+        signal: ended,
+      };
+      return await unlessAborted(dispatcher.request(options), ended);
     } catch (error) {
       const reason = messageOf(error) || codeOf(error);
       throw new Error(`cannot be reached (${reason ?? 'no reason given'})`, { cause: error });
@@ -124,4 +120,18 @@ export class Downloader {
       clearTimeout(timer);
     }
   }
+}
+
+async function makeDispatcher({ env, patience }: Surroundings): Promise<Dispatcher> {
+  const { EnvHttpProxyAgent, interceptors } = await import('undici');
+  const setting = (name: string): string => env[name.toLowerCase()] || env[name] || '';
+  // Like curl, take a proxy with no scheme.
+  const proxy = (name: string): string => setting(name).replace(/^(?!\w+:\/\/)(?=.)/, 'http://');
+  return new EnvHttpProxyAgent({
+    httpProxy: proxy('HTTP_PROXY'),
+    httpsProxy: proxy('HTTPS_PROXY'),
+    noProxy: setting('NO_PROXY'),
+    connectTimeout: CONNECT_MS,
+    bodyTimeout: patience,
+  }).compose(interceptors.redirect({ maxRedirections: 5 }));
 }

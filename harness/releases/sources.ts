@@ -1,32 +1,29 @@
 import { ReproError } from '../model/errors.ts';
 import type { Source, SourceName, Surroundings } from './source.ts';
+import { condaSource } from './sources/conda.ts';
+import { goSource } from './sources/go.ts';
+import { imageSource } from './sources/image.ts';
+import { releaseSource } from './sources/release.ts';
 
-/** In the default order. Each is loaded when first needed, so a warm cache loads none. */
-const SOURCES = {
-  release: async () => (await import('./sources/release.ts')).releaseSource,
-  image: async () => (await import('./sources/image.ts')).imageSource,
-  go: async () => (await import('./sources/go.ts')).goSource,
-  conda: async () => (await import('./sources/conda.ts')).condaSource,
-} satisfies Record<SourceName, () => Promise<(surroundings: Surroundings) => Source>>;
+/** In the default order. Each loads its libraries only when used, so a warm cache loads none. */
+const SOURCES: Record<SourceName, (surroundings: Surroundings) => Source> = {
+  release: releaseSource,
+  image: imageSource,
+  go: goSource,
+  conda: condaSource,
+};
 
 export const SOURCE_NAMES = Object.keys(SOURCES) as SourceName[];
 
 /** The sources that `ETCDREPRO_SOURCES` names, in its order. */
 export function chooseSources(surroundings: Surroundings): Map<SourceName, Source> {
-  const words = surroundings.env.ETCDREPRO_SOURCES?.toLowerCase().match(/[^\s,]+/g) ?? SOURCE_NAMES;
+  const words = surroundings.env.ETCDREPRO_SOURCES?.match(/[^\s,]+/g) ?? SOURCE_NAMES;
   return new Map(
     words.map((word) => {
-      const name = SOURCE_NAMES.find((it) => it === word);
-      if (!name) {
-        const known = SOURCE_NAMES.join(', ');
-        throw new ReproError(`ETCDREPRO_SOURCES: "${word}" is not a source. Choose from ${known}.`);
-      }
-      let loaded: Promise<Source> | undefined;
-      const source: Source = async (order) => {
-        loaded ??= SOURCES[name]().then((create) => create(surroundings));
-        return (await loaded)(order);
-      };
-      return [name, source];
+      const name = SOURCE_NAMES.find((it) => it === word.toLowerCase());
+      if (name) return [name, SOURCES[name](surroundings)];
+      const known = SOURCE_NAMES.join(', ');
+      throw new ReproError(`ETCDREPRO_SOURCES: "${word}" is not a source. Choose from ${known}.`);
     }),
   );
 }

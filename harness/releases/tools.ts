@@ -51,7 +51,7 @@ export async function runTool(
   signal.throwIfAborted();
   return {
     ok: !result.failed,
-    output: (result.all as string | undefined) ?? '',
+    output: result.all,
     timedOut: result.failed && deadline?.aborted === true,
     startError: codeOf(result.cause),
   };

@@ -1,0 +1,102 @@
+import { connect, type Engine } from '../docker/engine.ts';
+import { ensureImage, imageName } from '../docker/images.ts';
+import { labelsFor, removeGroup, sweep } from '../docker/labels.ts';
+import { unlessAborted } from '../model/abort.ts';
+import type { Binary } from '../model/binary.ts';
+import { messageOf, ReproError } from '../model/errors.ts';
+import {
+  canStandIn,
+  readIdentity,
+  standInCaveat,
+  versionArgs,
+  type Identity,
+} from '../model/identity.ts';
+import type { Progress } from '../model/progress.ts';
+import type { Version } from '../model/version.ts';
+import { ContainerSite } from './container/site.ts';
+import { sweepFolders } from './folders.ts';
+import type { Runtime } from './runtime.ts';
+
+const VERSION_MS = 30_000;
+
+export interface ContainerOptions {
+  env?: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface Containers {
+  /** Makes sure of a release's image. `name` is a matrix's own choice of it. */
+  image(version: Version, name?: string): Promise<Binary>;
+  runtime(imageOf: (version: Version) => Binary): Runtime;
+}
+
+/** Connects to the container engine, and clears away what killed runs left in it. */
+export async function createContainerRuntime(options: ContainerOptions = {}): Promise<Containers> {
+  const { env = process.env, signal, onProgress } = options;
+  const engine = await connect(env, signal);
+  await sweep(engine);
+  await sweepFolders();
+  const promised = new Map<string, Promise<Binary>>();
+
+  async function check(version: Version, chosen: string | undefined): Promise<Binary> {
+    const path = chosen ?? imageName(version, env);
+    const subject = `etcd ${version}`;
+    const news: string[] = [];
+    const say = (text: string): void => {
+      news.push(text);
+      onProgress?.({ subject, text });
+    };
+    let text = 'failed';
+    try {
+      const id = await ensureImage(engine, path, { signal, say });
+      const identity = await identifyImage(engine, path, signal);
+      // An image that a matrix names may be a patched build; a release's tag must hold that release.
+      if (chosen ? !canStandIn(identity, version) : identity.version !== version) {
+        throw new ReproError(`The image ${path} holds etcd ${identity.version}, not ${version}.`);
+      }
+      text = `ready (${path})`;
+      const [sha256, caveat] = [id.replace('sha256:', ''), standInCaveat(identity, version)];
+      return { version, path, source: 'image', sha256, gitSha: identity.gitSha, caveat };
+    } finally {
+      if (news.length > 0) onProgress?.({ subject, text, done: true });
+    }
+  }
+
+  return {
+    image(version, name) {
+      const key = `${version} ${name ?? ''}`;
+      const promise = promised.get(key) ?? check(version, name);
+      promised.set(key, promise);
+      return promise;
+    },
+    runtime: (imageOf) => ({
+      name: 'container',
+      open: () => ContainerSite.open(engine, (version) => imageOf(version).path),
+    }),
+  };
+}
+
+async function identifyImage(
+  engine: Engine,
+  image: string,
+  signal?: AbortSignal,
+): Promise<Identity> {
+  const { EtcdContainer } = await import('./container/etcd-container.ts');
+  const group = crypto.randomUUID();
+  let output = '';
+  try {
+    const running = await new EtcdContainer(engine, image, 'etcd', versionArgs('etcd'))
+      .withLabels(labelsFor(group))
+      .run((text) => (output += text));
+    await unlessAborted(unlessAborted(running.exited, AbortSignal.timeout(VERSION_MS)), signal);
+  } catch (error) {
+    signal?.throwIfAborted();
+    output = messageOf(error);
+  } finally {
+    await removeGroup(engine, group);
+  }
+  const identity = readIdentity('etcd', output);
+  if (identity) return identity;
+  throw new ReproError(`The image ${image} holds no working etcd: ${output.trim().slice(-300)}`);
+}

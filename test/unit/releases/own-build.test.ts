@@ -1,0 +1,72 @@
+import { expect } from 'chai';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256, useMirror, versionTeller } from '../../support/mirror.ts';
+import { refusalOf } from '../../support/saved-files.ts';
+
+describe("a user's own build", () => {
+  const mirror = useMirror();
+  const write = (name: string, text: string, mode = 0o755) => {
+    writeFileSync(join(mirror.folder, name), text, { mode });
+    return join(mirror.folder, name);
+  };
+  const given = (path: string, patience?: number) =>
+    mirror.releases({ binaries: { '3.5.21': path }, patience });
+
+  it('is told by path, hash and Git SHA, as a file or a folder, and is not cached', async () => {
+    const script = versionTeller('etcd', '3.5.21');
+    const path = write('etcd', script);
+    for (const it of [path, mirror.folder]) {
+      const expected = {
+        path,
+        source: 'binary',
+        sha256: sha256(script),
+        gitSha: 'a17edfd',
+        caveat: undefined,
+      };
+      expect(await given(it).get('3.5.21')).to.include(expected);
+    }
+    expect(mirror.contents()).to.be.empty;
+  });
+
+  it("has its tools beside it, or else takes the release's", async () => {
+    await mirror.publish('3.5.21');
+    const releases = given(write('etcd-patched', versionTeller('etcd', '3.5.21')));
+    const path = write('etcdutl', versionTeller('etcdutl', '3.5.21'));
+    expect(await releases.get('3.5.21', 'etcdutl')).to.include({ source: 'binary', path });
+    expect(await releases.get('3.5.21', 'etcdctl')).to.include({ source: 'release' });
+  });
+
+  for (const told of ['3.5.21-fix+git', '3.5.22']) {
+    it(`may call itself ${told}, with a caveat`, async () => {
+      const binary = await given(write('etcd', versionTeller('etcd', told))).get('3.5.21');
+      expect(binary.version).to.equal('3.5.21');
+      expect(binary.caveat).to.include(told);
+    });
+  }
+
+  const faults: [string, () => string][] = [
+    ['there is no such file or folder', () => join(mirror.folder, 'missing')],
+    ['holds no file named etcd', () => mirror.folder],
+    ['is not executable', () => write('etcd', versionTeller('etcd', '3.5.21'), 0o644)],
+    ['is not a working etcd', () => write('etcd', '#!/bin/sh\necho "ls 9.1"')],
+    ['is not a working etcd', () => write('etcd', versionTeller('etcdctl', '3.5.21'))],
+    [
+      'is etcd 3.6.4, which is of another series',
+      () => write('etcd', versionTeller('etcd', '3.6.4')),
+    ],
+  ];
+  for (const [cause, make] of faults) {
+    it(`is refused with "${cause}"`, async () => {
+      const path = make();
+      expect(await refusalOf(given(path).get('3.5.21')))
+        .to.include(`--binary 3.5.21=${path}: `)
+        .and.include(cause);
+    });
+  }
+
+  it('is ended, with its children, if it hangs', async () => {
+    const path = write('etcd', '#!/bin/sh\nsleep 3600 &\nwait');
+    expect(await refusalOf(given(path, 200).get('3.5.21'))).to.include('hangs');
+  });
+});

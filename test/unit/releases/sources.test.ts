@@ -1,0 +1,79 @@
+import { expect } from 'chai';
+import { join } from 'node:path';
+import { recipeFor } from '../../../harness/releases/go/recipes.ts';
+import { meets } from '../../../harness/releases/go/toolchain.ts';
+import { useMirror } from '../../support/mirror.ts';
+import { refusalOf } from '../../support/saved-files.ts';
+
+describe('the sources of a release', () => {
+  const mirror = useMirror();
+  const bareMachine = (sources: string) => {
+    const DOCKER_HOST = `unix://${join(mirror.folder, 'none.sock')}`;
+    return mirror.releases({
+      env: { ETCDREPRO_SOURCES: sources, PATH: mirror.folder, DOCKER_HOST },
+    });
+  };
+
+  it('each say why they failed, in the default order', async () => {
+    const lines = (await refusalOf(bareMachine('').get('3.3.15'))).split('\n');
+    expect(lines[0]).to.equal('Could not get etcd 3.3.15:');
+    expect(lines[1]).to.match(/^ {2}release: .*HTTP 404/);
+    expect(lines[2]).to.match(/^ {2}image: .*(does not answer|only on Linux)/);
+    expect(lines[3]).to.equal('  go: there is no recipe to build etcd 3.3.15');
+    expect(lines[4]).to.equal('  conda: none of micromamba, mamba, conda is installed');
+    expect(mirror.contents()).to.be.empty;
+  });
+
+  it('are tried as ETCDREPRO_SOURCES lists them, until one delivers', async () => {
+    await mirror.publish('3.3.15');
+    expect(await bareMachine('conda, Release').get('3.3.15')).to.include({ source: 'release' });
+    expect(mirror.heard[0].text).to.include('conda-forge');
+    expect(await refusalOf(bareMachine('go').get('3.3.14'))).to.include(
+      'release, image, conda: left out',
+    );
+  });
+
+  it('must be known ones', () => {
+    expect(() => bareMachine('go,github')).to.throw('"github" is not a source');
+  });
+
+  it('are not asked for what cannot exist', async () => {
+    expect(await refusalOf(mirror.releases().get('../3.5.21'))).to.include('not an etcd 3 release');
+    expect(await refusalOf(mirror.releases().get('3.4.16', 'etcdutl'))).to.include(
+      'has no etcdutl',
+    );
+    expect(mirror.asked).to.be.empty;
+  });
+});
+
+describe('a Go build', () => {
+  it('has a recipe only where one is known to work', () => {
+    const versions = [
+      '3.1.16',
+      '3.2.0',
+      '3.2.9',
+      '3.2.10',
+      '3.3.15',
+      '3.4.0',
+      '3.4.3',
+      '3.4.16',
+      '3.5.0',
+    ];
+    expect(versions.filter((it) => recipeFor(it, 'etcd'))).to.deep.equal([
+      '3.2.0',
+      '3.2.9',
+      '3.4.0',
+      '3.4.3',
+      '3.5.0',
+    ]);
+    expect(recipeFor('3.6.0-rc.2', 'etcdutl')?.requirements).to.include('etcdutl/v3 v3.6.0-rc.2');
+  });
+
+  it('takes only a Go that will do', () => {
+    expect(meets('1.24', { version: '1.24.0' })).to.equal(true);
+    expect(meets('1.24.10', { version: '1.24.9' })).to.equal(true);
+    expect(meets('1.9.7', { version: '1.21' })).to.equal(false);
+    expect(meets('1.21.13', { version: '1.21', exact: true })).to.equal(true);
+    expect(meets('1.22.0', { version: '1.21', exact: true })).to.equal(false);
+  });
+});

@@ -1,0 +1,44 @@
+import { expect } from 'chai';
+import { archiveName, checksumOf, releaseFolders } from '../../../harness/releases/upstream.ts';
+
+describe("upstream's layout", () => {
+  it('names the archive for each platform', () => {
+    expect(archiveName('3.5.21', 'linux-x64')).to.equal('etcd-v3.5.21-linux-amd64.tar.gz');
+    expect(archiveName('3.2.0', 'linux-arm64')).to.equal('etcd-v3.2.0-linux-arm64.tar.gz');
+    expect(archiveName('3.6.0-rc.2', 'darwin-x64')).to.equal('etcd-v3.6.0-rc.2-darwin-amd64.zip');
+    expect(archiveName('3.5.5', 'darwin-arm64')).to.equal('etcd-v3.5.5-darwin-arm64.zip');
+  });
+
+  it('turns to the Intel archive on Apple silicon, where there is no other', () => {
+    expect(archiveName('3.5.4', 'darwin-arm64')).to.equal('etcd-v3.5.4-darwin-amd64.zip');
+  });
+
+  it('says when a platform has none', () => {
+    expect(() => archiveName('3.1.16', 'linux-arm64')).to.throw(
+      'no archive of 3.1.16 for linux-arm64',
+    );
+  });
+
+  it('lets a mirror replace every host', () => {
+    expect(releaseFolders('3.5.21', undefined).map((it) => it.host)).to.deep.equal([
+      'github.com',
+      'storage.googleapis.com',
+    ]);
+    expect(releaseFolders('3.5.21', 'https://example.org/etcd/').map(String)).to.deep.equal([
+      'https://example.org/etcd/v3.5.21/',
+    ]);
+    expect(() => releaseFolders('3.5.21', 'example.org')).to.throw('ETCDREPRO_MIRROR');
+  });
+
+  it('reads SHA256SUMS as any sha256sum writes it', () => {
+    const [a, b] = ['a'.repeat(64), 'b'.repeat(64)];
+    for (const row of [
+      `${b}  etcd.zip`,
+      `${b.toUpperCase()} *etcd.zip`,
+      `${b}  ./release/etcd.zip`,
+    ]) {
+      expect(checksumOf('etcd.zip', `\uFEFF${a}  old-etcd.zip\r\n${row}\r\n`)).to.equal(b);
+    }
+    expect(checksumOf('etcd.zip', `${a}  etcd.zip.asc\n`)).to.equal(undefined);
+  });
+});
