@@ -1,3 +1,4 @@
+import { dirname, resolve } from 'node:path';
 import type { PathItem } from '../model/case.ts';
 import { version } from '../model/fields.ts';
 import type { UpgradeSettings } from '../model/settings.ts';
@@ -32,5 +33,7 @@ function readStep(name: string, argument: Field): Step {
   const isShort = kind.main !== undefined && value !== null && !isMapping(value);
   const options = argument.holding(isShort ? { [String(kind.main)]: value } : (value ?? {}));
   // The options were parsed by the entry of the very table that defines `Step`.
-  return { do: name, ...options.parse(kind.options) } as Step;
+  const step = { do: name, ...options.parse(kind.options) } as Step;
+  if (!('file' in step) || step.file === undefined) return step;
+  return { ...step, file: resolve(dirname(argument.place.file), step.file) };
 }

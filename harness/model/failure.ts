@@ -11,3 +11,7 @@ export const Failure = z.object({
   text: z.string(),
 });
 export type Failure = z.infer<typeof Failure>;
+
+export function describeFailure({ kind, during, member, text }: Failure): string {
+  return kind === 'refused' ? `${member ?? 'etcd'} refused ${during}: ${text}` : text;
+}

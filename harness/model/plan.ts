@@ -47,6 +47,8 @@ export type Action =
   | { do: 'restore'; founders: MemberName[]; tool: Tool; file?: string }
   | { do: 'downgrade'; to: Minor; via: MemberName }
   | { do: 'cancel-downgrade'; via: MemberName }
+  | { do: 'start-traffic' }
+  | { do: 'stop-traffic' }
   | { do: 'settle'; checkpoint: Checkpoint; due?: Minor };
 
 export type ActionOf<Name extends Action['do']> = Extract<Action, { do: Name }>;
@@ -61,6 +63,8 @@ export interface PlannedStep {
 export interface Plan {
   phases: { title: string; steps: PlannedStep[] }[];
   warnings: string[];
+  /** Every member that it names. */
+  members: MemberName[];
   /** Every program that it runs. */
   tools: Tool[];
 }

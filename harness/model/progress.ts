@@ -2,5 +2,7 @@
 export interface Progress {
   subject: string;
   text: string;
+  /** Too frequent for a log: only a terminal shows it. */
+  fleeting?: boolean;
   done?: boolean;
 }

@@ -9,11 +9,11 @@ import { ClusterSettings, Expectation } from './settings.ts';
 /** The format of `events.jsonl`. Raise it, with a migration, when old readers would misread. */
 export const RECORD_FORMAT = 1;
 
-/** A step as a record keeps it. Only the action's fields that checks and reports need are typed. */
+/** A step as a record keeps it. Of its action, only what checks and reports need. */
 export const RecordedStep = z.object({
   number: z.number(),
   title: z.string(),
-  action: z.looseObject({
+  action: z.object({
     do: z.string(),
     member: z.string().optional(),
     /** On an `add` of a `replace` hop: who the plan has leading, if anyone. */

@@ -22,6 +22,7 @@ export interface Results {
   schema: 1;
   /** Present if the run was cut short. */
   interrupted?: true;
+  conclusion?: Conclusion;
   cases: CaseResult[];
 }
 

@@ -27,7 +27,9 @@ export class Draft {
   readonly lastInRole = new Map<string, PlannedMember>();
   downgradingTo?: Minor;
   hasBackup = false;
-  private named = 0;
+  hasTraffic = false;
+  /** Everyone who ever was a member. */
+  readonly names: MemberName[] = [];
   private numbered = 0;
 
   /** The version and flags are those that a new member gets. */
@@ -45,11 +47,12 @@ export class Draft {
   }
 
   get nextName(): MemberName {
-    return `m${this.named + 1}`;
+    return `m${this.names.length + 1}`;
   }
 
   enrol(version: Version, learner = false): PlannedMember {
-    const member = `m${++this.named}`;
+    const member = this.nextName;
+    this.names.push(member);
     const entry: PlannedMember = {
       member,
       version,

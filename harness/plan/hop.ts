@@ -4,7 +4,7 @@ import type { Random } from '../model/random.ts';
 import { applyFlagChanges } from '../model/settings.ts';
 import { minorOf, minorsBetween } from '../model/version.ts';
 import type { Draft, PlannedMember } from './draft.ts';
-import { settle } from './moves.ts';
+import { setTraffic, settle } from './moves.ts';
 import { allAtOnce } from './strategies/all-at-once.ts';
 import { inPlace } from './strategies/in-place.ts';
 import { replace } from './strategies/replace.ts';
@@ -18,9 +18,14 @@ const STRATEGIES: Record<Hop['strategy'], Strategy> = {
 
 const KEYS_BEFORE_A_HOP = 10;
 
-export function planHop(draft: Draft, hop: Hop, random: Random): void {
+export function planHop(
+  draft: Draft,
+  hop: Hop,
+  { random, traffic }: { random: Random; traffic: boolean },
+): void {
   draft.needQuorum('a hop');
   warnOfOddities(draft, hop);
+  setTraffic(draft, traffic);
   draft.emit({ do: 'put', count: KEYS_BEFORE_A_HOP, member: draft.contact().member });
 
   const order = {

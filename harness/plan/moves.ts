@@ -41,6 +41,7 @@ export function halt(draft: Draft, member: PlannedMember, how: 'stop' | 'kill' |
 }
 
 export function haltAll(draft: Draft, how: 'stop' | 'kill'): void {
+  setTraffic(draft, false);
   for (const member of draft.members) {
     if (member.state === 'running') halt(draft, member, how);
     if (member.state === 'paused') halt(draft, member, 'kill');
@@ -100,6 +101,11 @@ export function remove(draft: Draft, member: PlannedMember, via?: PlannedMember)
   draft.members = draft.members.filter((it) => it !== member);
   if (draft.leader === member) draft.leader = undefined;
   draft.emit({ do: 'remove', member: member.member, via: contact.member });
+}
+
+export function setTraffic(draft: Draft, on: boolean): void {
+  if (draft.hasTraffic !== on) draft.emit({ do: on ? 'start-traffic' : 'stop-traffic' });
+  draft.hasTraffic = on;
 }
 
 export function settle(draft: Draft, checkpoint: Checkpoint): void {

@@ -6,7 +6,7 @@ import type { Flags } from '../model/settings.ts';
 import { planBirth } from './birth.ts';
 import { Draft, Unplannable } from './draft.ts';
 import { planHop } from './hop.ts';
-import { settle } from './moves.ts';
+import { setTraffic, settle } from './moves.ts';
 import { planStep } from './steps.ts';
 import { asWritten, titleOfHop } from './titles.ts';
 
@@ -32,16 +32,30 @@ export function planCase(scenario: Case, seed: number): Plan {
     planBirth(draft, cluster),
   );
   for (const { step, place } of path) {
-    if (step.do === 'hop') phase(titleOfHop(step), place, () => planHop(draft, step, random));
+    if (step.do === 'hop')
+      phase(titleOfHop(step), place, () =>
+        planHop(draft, step, { random, traffic: cluster.traffic }),
+      );
     else phase(asWritten(step), place, () => planStep(draft, step));
   }
 
   const last = draft.phases.at(-1)?.steps.at(-1)?.action;
-  if (last?.do === 'settle') last.checkpoint = 'end';
-  else phase('The end', scenario.place, () => settle(draft, 'end'));
+  if (last?.do === 'settle' && !draft.hasTraffic) last.checkpoint = 'end';
+  else phase('The end', scenario.place, () => planEnd(draft));
 
   const tools = draft.phases.flatMap(({ steps }) => steps.flatMap((it) => toolsOf(it.action)));
-  return { phases: draft.phases, warnings: draft.warnings, tools: distinctTools(tools) };
+  return {
+    phases: draft.phases,
+    warnings: draft.warnings,
+    members: draft.names,
+    tools: distinctTools(tools),
+  };
+}
+
+function planEnd(draft: Draft): void {
+  if (draft.hasTraffic) draft.needQuorum('checking the background traffic');
+  setTraffic(draft, false);
+  settle(draft, 'end');
 }
 
 /** etcd has no call that forces a snapshot, and its default count takes 100,000 writes to reach. */

@@ -26,6 +26,8 @@ const TITLES: Handlers<Exclude<Action, PlannedRequest>, void, string> = {
     `restore ${and(founders)} with ${tool.program} ${tool.version}`,
   downgrade: (_, it) => `enable a downgrade to ${it.to} via ${it.via}`,
   'cancel-downgrade': (_, it) => `cancel the downgrade via ${it.via}`,
+  'start-traffic': () => 'start a writer, a watch and a lease in the background',
+  'stop-traffic': () => 'stop the background traffic',
   settle: (_, { due }) => `settle${due ? ` at cluster version ${due}` : ''}, and check`,
 };
 

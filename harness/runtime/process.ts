@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import type { Program } from '../model/binary.ts';
 import { ReproError } from '../model/errors.ts';
+import { TOOL_ENV } from '../model/identity.ts';
 import type { Version } from '../model/version.ts';
 import { closeFolder, makeFolder, sweepFolders } from './folders.ts';
 import { isFree, LOOPBACK, Ports } from './ports.ts';
@@ -16,9 +17,10 @@ import {
 
 export type PathOf = (version: Version, program: Program) => string;
 
+let swept: Promise<void> | undefined;
+
 /** Runs members as child processes on loopback. */
 export function processRuntime(pathOf: PathOf): Runtime {
-  let swept: Promise<void> | undefined;
   return {
     name: 'process',
     async open() {
@@ -53,7 +55,7 @@ class ProcessSite implements Site {
   async runTool(version: Version, program: Program, args: string[]): ReturnType<Site['runTool']> {
     let output = '';
     const command = [this.pathOf(version, program), ...args];
-    const tool = await this.spawn(command, { ETCDCTL_API: '3' }, (text) => (output += text));
+    const tool = await this.spawn(command, TOOL_ENV, (text) => (output += text));
     return { ok: (await tool.exited).code === 0, output };
   }
 
@@ -74,7 +76,7 @@ class ProcessSite implements Site {
       cwd: this.folder,
       // A stray ETCD_ variable would redirect etcd, or stop it.
       extendEnv: false,
-      env: process.arch === 'arm64' ? { ...env, ETCD_UNSUPPORTED_ARCH: 'arm64' } : env,
+      env: process.arch === 'arm64' ? TOOL_ENV : env,
       // In a group of its own, Ctrl-C does not reach it and so cannot look like its crash.
       detached: true,
       stdin: 'ignore',

@@ -1,0 +1,95 @@
+import type { Evidence } from '../../model/evidence.ts';
+import type { MemberView, RosterEntry } from '../../model/observation.ts';
+import { highest, type Minor, minorOf, minorsBetween, parseVersion } from '../../model/version.ts';
+import { linesWith, type Signature } from '../signature.ts';
+
+export const clusterVersionHeldBack: Signature = {
+  bug: {
+    id: 'cluster-version-held-back',
+    title: 'The cluster version stays below the server version',
+    explanation:
+      'The leader asks every member for its version, over its advertised peer URL, and makes the ' +
+      'lowest minor the cluster version. While any member cannot be asked it decides nothing, and ' +
+      'a new cluster stays at 3.0.0. Wiping the data does not help. Within 4 s of the cause being ' +
+      'removed, the version rises by itself.',
+    affected: 'Every release: it is the design',
+    workarounds: [
+      'Start or remove the absent member.',
+      "Make each member's advertised peer URL reachable from the leader.",
+      'Upgrade the member with the older binary.',
+    ],
+    matrix: 'cluster-version-lag',
+  },
+
+  match(evidence) {
+    const { roster = [], views, earlier, failures } = evidence;
+    const lag = lagOf(views);
+    if (!lag) return undefined;
+    const past = earlier.filter((it) => it.checkpoint).map((it) => it.views);
+    const wasDowngraded = past.some(
+      (it) => minorsBetween(lag.cluster, newest(it, 'cluster') ?? lag.cluster) > 0,
+    );
+    // In an upgrade under way, or cut short by a failure, the version is meant to wait.
+    const isSinceBirth = past.every((it) => lagOf(it));
+    if (wasDowngraded || (!isSinceBirth && failures.length > 0)) return undefined;
+
+    const causes = roster.flatMap((entry) => {
+      const why =
+        whyUnasked(entry, evidence) ??
+        (isSinceBirth ? whyOlder(entry, evidence, lag.server) : undefined);
+      return why ? { ...entry, why: `${entry.member} ${why}` } : [];
+    });
+    if (causes.length === 0) return undefined;
+
+    const isAboutCause = (text: string): boolean =>
+      causes.some(({ id }) => id && text.includes(id));
+    return {
+      kind: 'symptom',
+      summary: `The cluster version is ${lag.cluster}.0, not ${lag.server}.0, because ${causes.map((it) => it.why).join(', and ')}`,
+      members: causes.map((it) => it.member),
+      facts: views.map(
+        (it) =>
+          `${it.member} reports etcdserver ${it.server ?? 'nothing'} and etcdcluster ${it.cluster ?? 'nothing'}.`,
+      ),
+      logs: [
+        ...linesWith(
+          evidence,
+          (text) =>
+            /failed to (reach the peer|get version)|cannot get the version/.test(text) &&
+            isAboutCause(text),
+        ),
+        ...linesWith(evidence, (text) => /setting up (the )?initial cluster version/.test(text)),
+      ],
+      explains: [],
+    };
+  },
+};
+
+function newest(views: MemberView[], field: 'server' | 'cluster'): Minor | undefined {
+  const version = highest(
+    views.flatMap((it) => parseVersion(`${minorOf(it[field] ?? '')}.0`) ?? []),
+  );
+  return version && minorOf(version);
+}
+
+function lagOf(views: MemberView[]): { cluster: Minor; server: Minor } | undefined {
+  const [cluster, server] = [newest(views, 'cluster'), newest(views, 'server')];
+  return cluster && server && minorsBetween(cluster, server) > 0 ? { cluster, server } : undefined;
+}
+
+function whyUnasked({ member, state }: RosterEntry, { views }: Evidence): string | undefined {
+  if (state === 'unstarted') return 'has never been started, so the leader cannot ask its version';
+  if (state !== 'running') return `is ${state}, so the leader cannot ask its version`;
+  const ports = views.find((it) => it.member === member)?.peerPorts;
+  const isUnreachable = ports?.every((it) => !it.advertised);
+  return isUnreachable
+    ? 'does not listen on the peer URL that it advertises, where the leader asks its version'
+    : undefined;
+}
+
+function whyOlder({ member }: RosterEntry, { views }: Evidence, newer: Minor): string | undefined {
+  const server = views.find((it) => it.member === member)?.server;
+  return server && minorsBetween(server, newer) > 0
+    ? `runs ${server}, and the lowest minor decides`
+    : undefined;
+}

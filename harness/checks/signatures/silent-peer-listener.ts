@@ -1,0 +1,67 @@
+import type { PeerPort } from '../../model/observation.ts';
+import { and } from '../../model/words.ts';
+import { linesWith, type Signature } from '../signature.ts';
+
+export const silentPeerListener: Signature = {
+  bug: {
+    id: 'silent-peer-listener',
+    title: 'With several listen peer URLs, only one is served',
+    explanation:
+      'Every peer server is started on the listener whose URL sorts last. The others accept ' +
+      'connections and never answer. Members get by while one of any two can reach the other, so ' +
+      'a rolling upgrade looks fine until its last member, and then no leader can be elected.',
+    issues: [
+      'https://github.com/etcd-io/etcd/issues/8383',
+      'https://github.com/etcd-io/etcd/pull/8414',
+    ],
+    affected: '3.2.0 to 3.2.5',
+    fixed: '3.2.6',
+    workarounds: ['Listen on one peer URL only.', 'Advertise the URL that sorts last.'],
+    matrix: 'two-peer-urls',
+  },
+
+  match(evidence) {
+    const deaf = evidence.views.flatMap(({ member, peerPorts = [] }) => {
+      const urls = (test: (port: PeerPort) => boolean): string[] =>
+        peerPorts.filter(test).map((it) => it.url);
+      const silent = urls((it) => it.advertised && it.answer === 'silent');
+      // A member that answers on no port at all is stuck in some other way.
+      const answering = urls((it) => it.answer === 'answers');
+      const isCutOff = urls((it) => it.advertised).length === silent.length;
+      return silent.length > 0 && answering.length > 0
+        ? { member, silent, answering, isCutOff }
+        : [];
+    });
+    if (deaf.length === 0) return undefined;
+
+    const members = deaf.map((it) => it.member);
+    const facts = deaf.map(
+      ({ member, silent, answering }) =>
+        `${member} accepts connections on ${and(silent)} and never answers, though it does on ${and(answering)}.`,
+    );
+    const silence = `the advertised peer URL of ${and(members)} never answers`;
+    // Two members still talk while either can reach the other.
+    const explains = evidence.failures.filter(
+      (it) => it.kind === 'timeout' && deaf.filter((it) => it.isCutOff).length > 1,
+    );
+    if (explains.length === 0) {
+      return {
+        kind: 'latent',
+        summary: `The cluster works, but ${silence}`,
+        members,
+        facts,
+        logs: [],
+        explains,
+      };
+    }
+    const logs = linesWith(evidence, (text) => /became candidate at term|publish error/.test(text));
+    return {
+      kind: 'symptom',
+      summary: `The cluster cannot agree on a leader: ${silence}`,
+      members,
+      facts,
+      logs,
+      explains,
+    };
+  },
+};

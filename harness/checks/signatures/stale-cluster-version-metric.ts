@@ -1,0 +1,39 @@
+import { and } from '../../model/words.ts';
+import { linesWith, type Signature } from '../signature.ts';
+
+export const staleClusterVersionMetric: Signature = {
+  bug: {
+    id: 'stale-cluster-version-metric',
+    title: 'Two cluster versions are exported at once',
+    explanation:
+      'A cluster whose first leader cannot reach every member begins at version 3.0, and rises ' +
+      'later. The new etcd_cluster_version series is set to 1, and the old one is never set back ' +
+      'to 0. The cluster is sound; dashboards and alerts are misled.',
+    affected: '3.4.0 to 3.4.2',
+    fixed: '3.4.3',
+    workarounds: ['Read the cluster version from /version.', 'Start all founders together.'],
+    matrix: 'two-cluster-versions',
+  },
+
+  match(evidence) {
+    const doubled = evidence.views.flatMap(({ member, metrics = [] }) => {
+      // A sound release keeps the old series too, at 0.
+      const current = metrics.filter((it) => it.name === 'etcd_cluster_version' && it.value === 1);
+      return current.length > 1
+        ? { member, versions: current.map((it) => it.labels.cluster_version ?? '') }
+        : [];
+    });
+    if (doubled.length === 0) return undefined;
+    const members = doubled.map((it) => it.member);
+    return {
+      kind: 'symptom',
+      summary: `${and(members)} exported more than one etcd_cluster_version series at 1`,
+      members,
+      facts: doubled.map(({ member, versions }) => `${member} has both ${and(versions)} at 1.`),
+      logs: linesWith(evidence, (text) =>
+        /(set|updated) (the )?(initial )?cluster version/.test(text),
+      ),
+      explains: [],
+    };
+  },
+};

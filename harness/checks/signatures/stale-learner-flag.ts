@@ -1,0 +1,107 @@
+import type { Evidence } from '../../model/evidence.ts';
+import { describeFailure, type Failure } from '../../model/failure.ts';
+import type { MemberEntry } from '../../model/member.ts';
+import { and, unique } from '../../model/words.ts';
+import { violates } from '../invariants.ts';
+import { linesWith, nameOf, type Signature } from '../signature.ts';
+
+const TOO_MANY = 'too many learner members';
+const UNKNOWN = 'failed to update; member unknown';
+
+export const staleLearnerFlag: Signature = {
+  bug: {
+    id: 'stale-learner-flag',
+    title: 'A promoted learner stays a learner in the v3 store',
+    explanation:
+      'Up to 3.5.19, a promotion is written to the v2 store but not to the v3 store. 3.5 reads ' +
+      'its members from the v2 store, so nothing shows, and a new member inherits the wrong ' +
+      'records with the snapshot that it joins by. 3.6 reads them from the v3 store, takes voters ' +
+      'for learners, and finds its one learner place taken.',
+    issues: [
+      'https://github.com/etcd-io/etcd/issues/20793',
+      'https://github.com/etcd-io/etcd/issues/19557',
+    ],
+    affected: 'Planted by 3.5.19 and earlier; handed on by 3.5.20 to 3.5.23; surfaces on 3.6',
+    fixed: '3.5.24 (3.5.20 for upgrades in place)',
+    workarounds: [
+      'Go to 3.6 by way of 3.5.24 or later.',
+      'On 3.5.20 or later, restart every member, one at a time, before the hop to 3.6.',
+      'On 3.5.20 or later, replace every member a second time before the hop to 3.6.',
+    ],
+    matrix: 'learner-promotion',
+  },
+
+  match(evidence) {
+    const stale = staleFlags(evidence);
+    if (stale.length === 0) return undefined;
+    const explains = evidence.failures.filter((it) => follows(it, stale, evidence));
+    const surfaced = stale.filter((it) => it.where === 'member list');
+    const facts = stale.map(
+      ({ holder, where, voters }) =>
+        `${holder}'s ${where} marks ${and(voters)} as ${voters.length > 1 ? 'learners' : 'a learner'}.`,
+    );
+    const logs = linesWith(evidence, (text) => text.includes(TOO_MANY) || text.includes(UNKNOWN));
+
+    const [failure] = explains;
+    if (failure ?? surfaced[0]) {
+      const members = unique([
+        ...explains.flatMap((it) => it.member ?? []),
+        ...surfaced.map((it) => it.holder),
+      ]);
+      const summary = failure
+        ? describeFailure(failure)
+        : `${and(members)} took a voter for a learner`;
+      return { kind: 'symptom', summary, members, facts, logs, explains };
+    }
+    const members = unique(stale.map((it) => it.holder));
+    const summary = `The v3 store of ${and(members)} marks a voter as a learner, which 3.6 would believe`;
+    return { kind: 'latent', summary, members, facts, logs, explains };
+  },
+};
+
+interface StaleFlag {
+  holder: string;
+  where: 'v3 store' | 'member list';
+  voters: string[];
+}
+
+function staleFlags(evidence: Evidence): StaleFlag[] {
+  const { roster, views, earlier } = evidence;
+  // With no roster, anyone's word that a member is a voter will do: no voter becomes a learner.
+  const claims = roster ?? views.flatMap((it) => [...(it.members ?? []), ...(it.store ?? [])]);
+  const votersIn = (entries: MemberEntry[] = []): string[] =>
+    entries
+      .filter(({ id, learner }) => learner && claims.some((it) => it.id === id && !it.learner))
+      .map(({ id }) => nameOf(evidence, id))
+      .sort();
+
+  // A member that has exited cannot be asked, so go by what it last said.
+  const past = earlier.flatMap((it) => it.views);
+  const lastSaid = (roster ?? [])
+    .filter((it) => it.state === 'exited')
+    .map(({ member }) => ({
+      member,
+      store: past.findLast((it) => it.member === member && it.store)?.store,
+      members: past.findLast((it) => it.member === member && it.members)?.members,
+    }));
+
+  return [...views, ...lastSaid]
+    .flatMap(({ member: holder, store, members }): StaleFlag[] => [
+      { holder, where: 'v3 store', voters: votersIn(store) },
+      { holder, where: 'member list', voters: votersIn(members) },
+    ])
+    .filter((it) => it.voters.length > 0);
+}
+
+function follows(failure: Failure, stale: StaleFlag[], { logs }: Evidence): boolean {
+  const { kind, member, text } = failure;
+  const isListed = (it: StaleFlag): boolean => it.where === 'member list';
+  if (kind === 'exit') {
+    // It could not start, or it refused an add that the others took, and then met the newcomer.
+    const refusedAnAdd = logs.some((it) => it.member === member && it.text.includes(TOO_MANY));
+    return text.includes(TOO_MANY) || (text.includes(UNKNOWN) && refusedAnAdd);
+  }
+  if (text.includes('bad leader transferee')) return stale.some(isListed);
+  const believesIt = stale.some((it) => it.holder === member && isListed(it));
+  return believesIt && (text.includes(TOO_MANY) || violates(failure, 'voters-are-voters'));
+}

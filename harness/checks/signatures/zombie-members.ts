@@ -1,0 +1,110 @@
+import type { Evidence } from '../../model/evidence.ts';
+import { describeFailure, type Failure } from '../../model/failure.ts';
+import type { MemberEntry } from '../../model/member.ts';
+import { and, count, unique } from '../../model/words.ts';
+import { violates } from '../invariants.ts';
+import { linesWith, type Signature } from '../signature.ts';
+
+export const zombieMembers: Signature = {
+  bug: {
+    id: 'zombie-members',
+    title: 'Members that no longer exist come back from the v3 store',
+    explanation:
+      "The restore tool of 3.4 and earlier leaves the old cluster's members in the v3 store. " +
+      'Releases that read their members from the v2 store never notice. 3.5.0 and 3.6 read them ' +
+      'from the v3 store: they list the dead members, dial them, and wait for their versions.',
+    issues: [
+      'https://github.com/etcd-io/etcd/issues/13196',
+      'https://github.com/etcd-io/etcd/issues/20967',
+    ],
+    affected: 'Planted by a restore with 3.4 or earlier; shows on 3.5.0 and on 3.6',
+    fixed: '3.5.26 removes them; 3.5.1 to 3.5.25 only hide them',
+    workarounds: ['Go to 3.6 by way of 3.5.26 or later.', 'Restore with etcdutl of 3.5 or later.'],
+    matrix: 'zombie-members',
+  },
+
+  match(evidence) {
+    const isZombie = zombieTest(evidence);
+    const idsIn = (entries: MemberEntry[] = []): string[] =>
+      entries.filter(isZombie).map((it) => it.id);
+    const seen = evidence.views.map(({ member, members, store }) => ({
+      member,
+      listed: idsIn(members),
+      stored: idsIn(store),
+    }));
+    const ids = unique(seen.flatMap((it) => [...it.listed, ...it.stored])).sort();
+    if (ids.length === 0) return undefined;
+
+    const listers = seen.filter((it) => it.listed.length > 0).map((it) => it.member);
+    const holders = seen.filter((it) => it.stored.length > 0).map((it) => it.member);
+    const zombies = `${count(ids.length, 'member')} that ${ids.length > 1 ? 'do' : 'does'} not exist`;
+    const stored = `The v3 store of ${and(holders)} holds ${zombies}`;
+    const facts = [`No such member: ${and(ids)}.`];
+    if (listers.length === 0) {
+      return {
+        kind: 'latent',
+        summary: `${stored}, which 3.6 would list`,
+        members: holders,
+        facts,
+        logs: [],
+        explains: [],
+      };
+    }
+
+    const explains = evidence.failures.filter(
+      (it) => listers.includes(it.member ?? '') && follows(it),
+    );
+    const about = (pattern: RegExp) => (text: string) =>
+      pattern.test(text) && ids.some((id) => text.includes(id));
+    const probes = linesWith(
+      evidence,
+      about(/prober detected unhealthy status|health check for peer/),
+    );
+    const lookups = linesWith(evidence, about(/failed to get version|cannot get the version/));
+    if (holders.length > 0) facts.push(`${stored}.`);
+    if (probes.length > 0)
+      facts.push('The members that list them keep probing their old addresses.');
+    if (lookups.length > 0)
+      facts.push('The leader waits for their versions, so the cluster version cannot rise.');
+    facts.push(
+      ...explains.filter((it) => it.kind !== 'invariant').map((it) => `${describeFailure(it)}.`),
+    );
+    const summary = `${and(listers)} listed ${zombies}`;
+    return {
+      kind: 'symptom',
+      summary,
+      members: listers,
+      facts,
+      logs: [...probes, ...lookups],
+      explains,
+    };
+  },
+};
+
+function zombieTest({
+  roster,
+  views,
+  earlier,
+  failures,
+}: Evidence): (entry: MemberEntry) => boolean {
+  const known = roster ?? views.flatMap((it) => it.members ?? []);
+  // An add that failed on one member may have gone through on others. That one is no zombie.
+  const wasAdding = failures.some((it) => it.during === 'add' || it.during === 'start');
+  const before = earlier
+    .flatMap((it) => it.views)
+    .flatMap((it) => [...(it.members ?? []), ...(it.store ?? [])]);
+  const isHalfAdded = ({ id, name }: MemberEntry): boolean =>
+    wasAdding && name === '' && !before.some((it) => it.id === id);
+  return (entry) =>
+    known.length > 0 &&
+    known.every((it) => it.id !== undefined && it.id !== entry.id) &&
+    !isHalfAdded(entry);
+}
+
+function follows(failure: Failure): boolean {
+  const { during, text } = failure;
+  if (during === 'remove-stranger') return text.endsWith('member not found');
+  // The strict check counts them as members that are down.
+  if (during === 'add' || during === 'remove') return text.endsWith('unhealthy cluster');
+  return violates(failure, 'no-strangers');
+}

@@ -1,0 +1,50 @@
+import { eventsOf, type RecordHeader, stepsOf, type Try } from '../model/record.ts';
+
+/** Says why the trigger did not happen, if it did not. */
+type Trigger = (header: RecordHeader, attempt: Try) => string | undefined;
+
+export const TRIGGERS: Record<string, Trigger> = {
+  /** Every member that a `replace` hop added took a snapshot, from the one the plan had leading. */
+  'joined-by-snapshot'(header, attempt) {
+    const additions = stepsOf(header).filter(({ action }) => action.replacing);
+    if (additions.length === 0) return 'no `replace` hop added a member';
+    for (const { action } of additions) {
+      const { member = '', replacing } = action;
+      const sender = senderOfFirstDatabase(attempt, member);
+      if (!sender) return `${member} was sent no snapshot: it caught up from the log`;
+      if (!replacing?.leader)
+        return `the hop is unsteered, so the plan has no sender for ${member}`;
+      if (sender !== replacing.leader)
+        return `${member} took its snapshot from ${sender}, not from ${replacing.leader}`;
+    }
+    return undefined;
+  },
+
+  /** No member led while unreachable: as leader it reaches the others, and the fault is hidden. */
+  'unreachable-never-led'(_, attempt) {
+    const unreachable = new Set<string>();
+    for (const event of attempt.events) {
+      if (event.type === 'member-started')
+        unreachable[event.unreachable ? 'add' : 'delete'](event.member);
+      if (event.type !== 'observation') continue;
+      const leads = ({ id }: { id?: string }): boolean =>
+        event.views.some((it) => id && it.leader === id);
+      const leader = event.roster.find((it) => unreachable.has(it.member) && leads(it));
+      if (leader) return `${leader.member} won an election while it was unreachable`;
+    }
+    const happened = eventsOf(attempt, 'member-started').some((it) => it.unreachable);
+    return happened ? undefined : 'no member was started unreachable';
+  },
+};
+
+/** The last snapshot of the member's first life: a stalled join that was redone does not count. */
+function senderOfFirstDatabase({ events }: Try, member: string): string | undefined {
+  let sender: string | undefined;
+  for (const event of events) {
+    if (event.type === 'snapshot-received' && event.member === member) sender = event.from;
+    if (event.type !== 'member-ended' || event.member !== member) continue;
+    if (event.how !== 'abandoned') break;
+    sender = undefined;
+  }
+  return sender;
+}

@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { ReproError } from '../model/errors.ts';
+
+const { env } = process;
+const isNpmRun =
+  env.npm_package_name === 'etcd-upgrade-repro' && env.npm_lifecycle_event === 'repro';
+
+/** How the user called us, for the commands that we suggest. */
+export const COMMAND = isNpmRun ? 'npm run repro --' : 'etcd-repro';
+
+/** `npm run` moves to the checkout's root, and keeps for itself any flag that comes before `--`. */
+export function adaptToNpmRun(program: Command): void {
+  if (!isNpmRun) return;
+  if (env.INIT_CWD) process.chdir(env.INIT_CWD);
+  const flags = program.commands.flatMap((command) =>
+    command.options.map((option) => option.name()),
+  );
+  const swallowed = flags.find((name) => `npm_config_${name.replaceAll('-', '_')}` in env);
+  if (swallowed === undefined) return;
+  throw new ReproError(
+    `npm kept --${swallowed} for itself. Put -- before the arguments: ${COMMAND} MATRIX --${swallowed}`,
+  );
+}

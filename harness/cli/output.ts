@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import type { FinishedRun, RunOptions } from '../commands/index.ts';
+import { catchInterruptions } from './interruption.ts';
+import { COMMAND } from './npm.ts';
+import type { RunFlags, SelectionFlags } from './options.ts';
+
+export function print({ json }: SelectionFlags, data: unknown, text: string): void {
+  console.log(json ? JSON.stringify(data, null, 2) : text);
+}
+
+export function optionsOf(flags: RunFlags): RunOptions {
+  return { ...flags, cases: flags.case, binaries: flags.binary, command: COMMAND };
+}
+
+/** Does slow work, with its progress on standard error, and winds it down when interrupted. */
+export async function withProgress<T>(
+  flags: RunFlags,
+  work: (options: RunOptions) => Promise<T>,
+): Promise<T> {
+  const signal = catchInterruptions();
+  const { createProgressView, describeCase } = await import('../commands/present.ts');
+  const view = await createProgressView(process.stderr);
+  const onCase: RunOptions['onCase'] = (run) => view.say(describeCase(run, process.stderr));
+  return work({ ...optionsOf(flags), signal, onProgress: view.update, onCase }).finally(view.close);
+}
+
+/** With --json, the text for people moves to standard error. */
+export async function printRun(
+  flags: SelectionFlags,
+  run: FinishedRun,
+  data: unknown = run.results,
+): Promise<void> {
+  const { describeRun, tellGitHub } = await import('../commands/present.ts');
+  const stream = flags.json ? process.stderr : process.stdout;
+  const lines = ['', describeRun(run, stream), `Report: ${join(run.folder, 'index.html')}`];
+  stream.write(`${[...lines, ...(await tellGitHub(run, process.env))].join('\n')}\n`);
+  if (flags.json) print(flags, data, '');
+}

@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { addFetch } from './fetch.ts';
+import { addInspect } from './inspect.ts';
+import { addList } from './list.ts';
+import { COMMAND } from './npm.ts';
+import { addReport } from './report.ts';
+import { addRun } from './run.ts';
+
+const EXAMPLES = [
+  ['learner-promotion', 'reproduce a bug, its fix and its workarounds'],
+  ['run my.yaml --dry-run', 'see the plan of your own matrix'],
+  ['run learner-promotion --binary 3.5.21=./bin', 'prove a patch'],
+  ['rehearse 3.5.19 3.5.21 3.6.4 --like kubeadm', 'ask whether an upgrade is safe'],
+  ['inspect backup.db --members members.txt', 'look for damage in a backup'],
+  ['explore 3.6.18 3.7.5 --budget 10m', 'search for a procedure that fails'],
+] as const;
+
+function epilogue(): string {
+  const examples = EXAMPLES.map(([args, purpose]) => `  # ${purpose}\n  ${COMMAND} ${args}`);
+  return [
+    `\nExamples:\n${examples.join('\n')}`,
+    `For a command's flags: ${COMMAND} run --help`,
+    'Exit status: 0 as expected (a reproduced bug is green), 1 not, 2 an error, 130 interrupted.',
+  ].join('\n\n');
+}
+
+export function createProgram(): Command {
+  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
+  const { version, description } = JSON.parse(manifest) as { version: string; description: string };
+  const program = new Command('etcd-repro')
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .addHelpText('after', epilogue);
+  addRun(program);
+  addList(program);
+  addReport(program);
+  addFetch(program);
+  addInspect(program);
+  return program;
+}

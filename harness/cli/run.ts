@@ -1,0 +1,23 @@
+import type { Command } from 'commander';
+import { exitCodeOf } from './exit.ts';
+import { type RunFlags, withFlags } from './options.ts';
+import { optionsOf, print, printRun, withProgress } from './output.ts';
+
+export function addRun(program: Command): void {
+  withFlags(program.command('run', { isDefault: true }))
+    .description('run matrices on real etcd (the default command)')
+    .argument('<matrix...>', 'a file, a folder, or the name of a bundled matrix')
+    .action(async (matrices: string[], flags: RunFlags) => {
+      if (flags.dryRun) {
+        const { dryRun } = await import('../commands/dry-run.ts');
+        const { plans, text } = await dryRun(matrices, optionsOf(flags));
+        return print(flags, { schema: 1, plans }, text);
+      }
+      const finished = await withProgress(flags, async (options) => {
+        const { run } = await import('../commands/run.ts');
+        return run(matrices, options);
+      });
+      await printRun(flags, finished);
+      process.exitCode = exitCodeOf(finished);
+    });
+}

@@ -1,0 +1,42 @@
+import type { Plan } from '../model/plan.ts';
+import { describeExpectation } from '../model/settings.ts';
+import { plain } from '../report/terminal.ts';
+import { type Job, type JobOptions, planJobs } from './jobs.ts';
+import { loadCases, type Selection } from './load.ts';
+
+export interface PlannedCase extends Pick<Plan, 'phases' | 'warnings'> {
+  matrix: string;
+  name: string;
+  seed: number;
+}
+
+/** The plans that a run would follow. Nothing is fetched, started or written. */
+export async function dryRun(
+  matrices: string[],
+  options: Selection & JobOptions = {},
+): Promise<{ plans: PlannedCase[]; text: string }> {
+  return describeJobs(planJobs(await loadCases(matrices, options), { ...options, repeat: 1 }));
+}
+
+export function describeJobs(jobs: Job[]): { plans: PlannedCase[]; text: string } {
+  const plans = jobs.map(({ scenario, plan: { phases, warnings }, seed }) => ({
+    matrix: scenario.matrix.name,
+    name: scenario.name,
+    seed,
+    phases,
+    warnings,
+  }));
+  return { plans, text: jobs.map(describe).join('\n\n') };
+}
+
+function describe({ scenario, plan }: Job): string {
+  const lines = [
+    `${scenario.matrix.name}/${scenario.name} (expects: ${describeExpectation(scenario.expect)})`,
+    ...plan.warnings.map((it) => `  Warning: ${it}`),
+    ...plan.phases.flatMap(({ title, steps }) => [
+      `  ${title}`,
+      ...steps.map((step) => `  ${String(step.number).padStart(4)}. ${step.title}`),
+    ]),
+  ];
+  return lines.map(plain).join('\n');
+}

@@ -1,0 +1,84 @@
+import { SIGNATURES } from '../../checks/signatures/index.ts';
+import { doubtsAbout } from '../../etcd/offline/doubts.ts';
+import type { Input } from '../../etcd/offline/inputs.ts';
+import type { ListedMember } from '../../etcd/offline/member-list.ts';
+import { type Backup, establishMembers, standing } from '../../etcd/offline/witnesses.ts';
+import { hasChecksum, verifyChecksum } from '../../etcd/store/checksum.ts';
+import { readRaftHistory, storeIn } from '../../etcd/store/data-folder.ts';
+import { readStore } from '../../etcd/store/store.ts';
+import type {
+  Doubt,
+  InspectedMember,
+  InspectedStore,
+  InspectionFinding,
+} from '../../model/inspection.ts';
+import { unreadable } from '../../model/text.ts';
+import { unique } from '../../model/words.ts';
+import { evidenceOf, findingOf } from './findings.ts';
+
+/** About a second's reading. */
+const CHECKSUM_UNASKED_BYTES = 256 * 1024 * 1024;
+
+export type OpenedBackup = Backup & Pick<InspectedStore, 'kind' | 'checksum'>;
+
+export async function openBackup(
+  { kind, path: file }: Input,
+  checksum?: boolean,
+): Promise<OpenedBackup> {
+  try {
+    if (kind === 'data-folder') {
+      const database = storeIn(file) ?? file;
+      const store = readStore(database);
+      return { file, kind, store, history: readRaftHistory(database, store.index) };
+    }
+    const store = readStore(file);
+    if (!hasChecksum(file, store)) return { file, kind: 'database', store };
+    const verifies = checksum ?? store.fileBytes <= CHECKSUM_UNASKED_BYTES;
+    if (verifies) await verifyChecksum(file, store);
+    return { file, kind: 'snapshot', store, checksum: verifies ? 'matches' : 'skipped' };
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+}
+
+export function inspectBackup(
+  backup: OpenedBackup,
+  others: Backup[],
+  list: ListedMember[] | undefined,
+): { store: InspectedStore; findings: InspectionFinding[]; doubts: Doubt[] } {
+  const { file, kind, checksum } = backup;
+  const { fileBytes: bytes, clusterVersion, storageVersion, removed } = backup.store;
+  const members = establishMembers(backup, others, list);
+  const store = { file, kind, bytes, checksum, clusterVersion, storageVersion, members, removed };
+  return { store, findings: findingsIn(store), doubts: doubtsAbout(backup, members, list) };
+}
+
+function findingsIn({ file, members, clusterVersion }: InspectedStore): InspectionFinding[] {
+  // Names are often hosts' names, which a rehearsal's report must not show. Ids stand in for them.
+  const store = members.map((it) => ({ ...it, name: it.id }));
+  const views = [{ member: file, store, cluster: clusterVersion }];
+  // Where nothing speaks against a record, it is believed.
+  const roster = members
+    .filter((it) => it.truly !== 'none')
+    .map(({ id, learner, truly }) => ({
+      member: id,
+      id,
+      learner: truly ? truly === 'learner' : learner,
+      state: 'stopped' as const,
+    }));
+
+  return SIGNATURES.flatMap((signature) => {
+    // With no roster, a signature may still see that the records cannot all be true.
+    const sighting =
+      signature.match(evidenceOf({ views, roster })) ?? signature.match(evidenceOf({ views }));
+    if (!sighting) return [];
+    const facts = [...sighting.facts, ...sources(members, sighting.facts.join())];
+    return findingOf(signature.bug, file, { ...sighting, facts });
+  });
+}
+
+/** Which witness spoke against the records that the facts name. */
+function sources(members: InspectedMember[], facts: string): string[] {
+  const refuted = members.filter((it) => facts.includes(it.id) && it.truly !== standing(it));
+  return unique(refuted.flatMap((it) => it.accordingTo ?? [])).map((it) => `This goes by ${it}.`);
+}

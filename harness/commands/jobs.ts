@@ -1,0 +1,36 @@
+import type { Case } from '../model/case.ts';
+import type { Plan } from '../model/plan.ts';
+import type { Timing } from '../model/settings.ts';
+import { planCase } from '../plan/planner.ts';
+
+/** One run of a case, planned. */
+export interface Job {
+  scenario: Case;
+  plan: Plan;
+  repeat: number;
+  seed: number;
+}
+
+export interface JobOptions {
+  repeat?: number;
+  /** Of the first repeat. Each later one takes the next number. */
+  seed?: number;
+  /** In place of each case's own. */
+  timing?: Timing;
+}
+
+/** Plans everything before anything starts, so that a bad step is refused at once. */
+export function planJobs(cases: Case[], { repeat = 1, seed = 1, timing }: JobOptions): Job[] {
+  return cases.flatMap((written) => {
+    const scenario = {
+      ...written,
+      cluster: { ...written.cluster, timing: timing ?? written.cluster.timing },
+    };
+    return Array.from({ length: repeat }, (_, index) => ({
+      scenario,
+      plan: planCase(scenario, seed + index),
+      repeat: index + 1,
+      seed: seed + index,
+    }));
+  });
+}

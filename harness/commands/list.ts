@@ -1,0 +1,49 @@
+import { relative } from 'node:path';
+import { BUNDLED } from '../matrix/files.ts';
+import { type Case, versionsOf } from '../model/case.ts';
+import { describeExpectation } from '../model/settings.ts';
+import { plain, table } from '../report/terminal.ts';
+import { loadCases, type Selection } from './load.ts';
+
+export interface ListedCase {
+  matrix: string;
+  /** From the current folder if it lies below it, so that it holds in another checkout too. */
+  file: string;
+  name: string;
+}
+
+export function pathFromHere(file: string): string {
+  const path = relative('.', file);
+  return path.startsWith('..') ? file : path;
+}
+
+/** With no matrix named, the bundled ones. */
+export async function list(
+  matrices: string[],
+  selection?: Selection,
+): Promise<{ cases: ListedCase[]; text: string }> {
+  const cases = await loadCases(matrices.length > 0 ? matrices : [BUNDLED], selection);
+  return {
+    cases: cases.map(({ matrix, name }) => ({
+      matrix: matrix.name,
+      file: pathFromHere(matrix.file),
+      name,
+    })),
+    text: describe(cases),
+  };
+}
+
+function describe(cases: Case[]): string {
+  const matrices = new Map(cases.map(({ matrix }) => [matrix.name, matrix]));
+  const blocks = [...matrices.values()].map(({ name, title }) => {
+    const rows = cases
+      .filter((it) => it.matrix.name === name)
+      .map((it) => [
+        `  ${plain(it.name)}`,
+        versionsOf(it).join(' → '),
+        plain(describeExpectation(it.expect)),
+      ]);
+    return `${plain(title ? `${name}: ${title}` : name)}\n${table(rows)}`;
+  });
+  return blocks.join('\n\n');
+}

@@ -1,0 +1,54 @@
+import { KNOWN_IDS } from '../checks/known-ids.ts';
+import { parseMatrix } from '../matrix/cases.ts';
+import { findMatrices } from '../matrix/files.ts';
+import { LIMITS } from '../matrix/limits.ts';
+import type { Case } from '../model/case.ts';
+import { ReproError } from '../model/errors.ts';
+import { readText } from '../model/text.ts';
+import { unique, unknown } from '../model/words.ts';
+
+export interface Selection {
+  /** Names of cases, or of whole grids. */
+  cases?: string[];
+  /** The `index`th of `total` shares, counting from 1. */
+  shard?: { index: number; total: number };
+}
+
+export function casesOf(text: string, file: string): Case[] {
+  return parseMatrix(text, file, KNOWN_IDS);
+}
+
+/** The cases of files, folders and bundled matrices. */
+export async function loadCases(
+  matrices: string[],
+  { cases: names = [], shard }: Selection = {},
+): Promise<Case[]> {
+  const byFile = new Map<string, Case[]>();
+  for (const file of matrices.flatMap(findMatrices)) {
+    const cases = casesOf(await readText(file, LIMITS.fileBytes), file);
+    byFile.set(cases[0]?.matrix.file ?? file, cases);
+  }
+  const all = [...byFile.values()].flat();
+  ensureDistinctNames(all);
+
+  const namesOf = ({ name, grid }: Case): string[] => (grid ? [name, grid.name] : [name]);
+  const valid = unique(all.flatMap(namesOf));
+  const stranger = names.find((it) => !valid.includes(it));
+  if (stranger !== undefined) throw new ReproError(unknown('case', stranger, valid));
+  return all
+    .filter((it) => names.length === 0 || namesOf(it).some((name) => names.includes(name)))
+    .filter((_, index) => !shard || index % shard.total === shard.index - 1);
+}
+
+/** Reports tell cases apart by the matrix's name and their own. */
+function ensureDistinctNames(cases: Case[]): void {
+  const files = new Map<string, string>();
+  for (const { matrix } of cases) {
+    const first = files.get(matrix.name) ?? matrix.file;
+    if (first !== matrix.file)
+      throw new ReproError(
+        `${first} and ${matrix.file} are both named "${matrix.name}": rename one`,
+      );
+    files.set(matrix.name, first);
+  }
+}

@@ -1,0 +1,8 @@
+import type { MemberName } from '../../model/member.ts';
+
+export const EVENTS_FILE = 'events.jsonl';
+
+/** From the record's folder. Tries count from 1. */
+export function logFile(tryNumber: number, member: MemberName): string {
+  return `try-${tryNumber}/${member}.log`;
+}

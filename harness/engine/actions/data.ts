@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import type { ActionOf } from '../../model/plan.ts';
+import type { Cluster } from '../cluster.ts';
+import { awaitAgreement } from '../conditions.ts';
+import { StepFailure } from '../faults.ts';
+import type { Member } from '../member.ts';
+import { NotYet } from '../wait.ts';
+
+const WRITES_AT_ONCE = 50;
+
+async function write(cluster: Cluster, via: Member, key: string, value: string): Promise<void> {
+  await cluster.until('a write to be acknowledged', () => via.client.put(key, value), via);
+}
+
+export async function put(cluster: Cluster, { member, count }: ActionOf<'put'>): Promise<void> {
+  const via = cluster.member(member);
+  const writes = Array.from({ length: count }, () => cluster.ledger.nextWrite());
+  await pLimit(WRITES_AT_ONCE).map(writes, async (it) => {
+    await write(cluster, via, it.key, it.value);
+    cluster.ledger.acknowledge(it);
+  });
+  await awaitAgreement(cluster);
+}
+
+/** Twice the largest default `snapshot-count`. */
+const MOST_FILLER_WRITES = 200_000;
+
+export async function snapshot(cluster: Cluster, { member }: ActionOf<'snapshot'>): Promise<void> {
+  const via = cluster.member(member);
+  const since = performance.now();
+  const isPending = (it: Member): boolean => (it.log.timeOf('savedSnapshot') ?? 0) < since;
+  for (let written = 0; cluster.running.some(isPending); written += WRITES_AT_ONCE) {
+    if (written >= MOST_FILLER_WRITES) {
+      throw new StepFailure('unmet', `${written} writes brought no snapshot: lower snapshot-count`);
+    }
+    const fill = (): Promise<void> => write(cluster, via, '/etcd-repro/filler', '');
+    await Promise.all(Array.from({ length: WRITES_AT_ONCE }, fill));
+  }
+  await awaitAgreement(cluster);
+}
+
+export async function backup(cluster: Cluster, { member }: ActionOf<'backup'>): Promise<void> {
+  const via = cluster.member(member);
+  const file = join(cluster.site.folder, `backup-${via.name}.db`);
+  const ledger = cluster.ledger.copy();
+  await awaitAgreement(cluster);
+  await cluster.until('a backup', () => via.client.saveDatabase(file), via);
+  cluster.backup = { file, ledger };
+}
+
+export function awaitLog(cluster: Cluster, { text }: ActionOf<'await-log'>): Promise<void> {
+  return cluster.until(`a log line with "${text}"`, () => {
+    const isLogged = cluster.running.some(({ log }) => log.lines.some((it) => it.includes(text)));
+    if (!isLogged) throw new NotYet('none');
+  });
+}

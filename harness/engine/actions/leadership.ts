@@ -1,0 +1,38 @@
+import type { ActionOf } from '../../model/plan.ts';
+import type { Cluster } from '../cluster.ts';
+import { awaitAgreement, statusOf } from '../conditions.ts';
+import { Spoiled } from '../faults.ts';
+import type { Member } from '../member.ts';
+import { NotYet } from '../wait.ts';
+
+export async function moveLeader(cluster: Cluster, action: ActionOf<'move-leader'>): Promise<void> {
+  const target = cluster.member(action.member);
+  await cluster.until(`${target.name} to lead`, async () => {
+    const { leader } = await awaitAgreement(cluster);
+    if (leader === target) return;
+    await leader.client.moveLeader(target.knownId);
+    throw new NotYet(`${leader.name} was handing over`);
+  });
+}
+
+const MOST_ELECTIONS = 40;
+
+/** With no handover call, freeze whoever leads until another stands, and see who wins. */
+export async function elect(cluster: Cluster, action: ActionOf<'elect'>): Promise<void> {
+  const target = cluster.member(action.member);
+  for (let elections = 0; elections < MOST_ELECTIONS; elections++) {
+    const { leader } = await awaitAgreement(cluster);
+    if (leader === target) return;
+    await depose(cluster, leader, target);
+  }
+  throw new Spoiled(`${target.name} lost ${MOST_ELECTIONS} elections`);
+}
+
+async function depose(cluster: Cluster, leader: Member, witness: Member): Promise<void> {
+  await leader.setPaused(true);
+  await cluster.until('an election', async () => {
+    if ((await statusOf(witness)).leader === leader.id)
+      throw new NotYet(`${leader.name} still led`);
+  });
+  await leader.setPaused(false);
+}

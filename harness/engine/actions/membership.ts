@@ -1,0 +1,81 @@
+import type { MemberId } from '../../model/member.ts';
+import type { ActionOf } from '../../model/plan.ts';
+import { applyOnce } from '../change.ts';
+import type { Cluster } from '../cluster.ts';
+import { awaitCalm, listOf, strangersIn } from '../conditions.ts';
+import type { Member } from '../member.ts';
+
+export async function add(cluster: Cluster, action: ActionOf<'add'>): Promise<void> {
+  const member = await cluster.prepare(action.member);
+  member.learner = action.learner;
+  member.addedVia = cluster.member(action.via);
+  await enrol(cluster, member, member.addedVia);
+}
+
+export async function enrol(cluster: Cluster, member: Member, via: Member): Promise<void> {
+  const { peerUrls, learner } = member;
+  member.id = await applyOnce(cluster, {
+    wanted: `${member.name} to be added`,
+    via,
+    send: () => via.client.addMember(peerUrls, learner),
+    lookUp: async () => (await listOf(via)).find((it) => it.peerUrls[0] === peerUrls[0])?.id,
+  });
+  cluster.members.push(member);
+  await awaitCalm(cluster);
+}
+
+export async function promote(cluster: Cluster, action: ActionOf<'promote'>): Promise<void> {
+  const [member, via] = [cluster.member(action.member), cluster.member(action.via)];
+  const id = member.knownId;
+  await applyOnce(cluster, {
+    wanted: `${member.name} to be promoted`,
+    via,
+    send: () => via.client.promoteMember(id).then(() => true),
+    lookUp: async () => (await listOf(via)).some((it) => it.id === id && !it.learner) || undefined,
+  });
+  member.learner = false;
+  await awaitCalm(cluster);
+}
+
+export async function remove(cluster: Cluster, action: ActionOf<'remove'>): Promise<void> {
+  await expel(cluster, cluster.member(action.member), cluster.member(action.via));
+}
+
+export async function expel(cluster: Cluster, member: Member, via: Member): Promise<void> {
+  // It will exit by itself, and a Status call that meets its removal would crash it.
+  member.ending ??= 'removed';
+  try {
+    await removeId(cluster, member.knownId, via);
+  } catch (error) {
+    if (member.state === 'running') member.ending = undefined;
+    throw error;
+  }
+  cluster.members = cluster.members.filter((it) => it !== member);
+  await member.end('removed');
+  await awaitCalm(cluster);
+}
+
+export async function removeStranger(
+  cluster: Cluster,
+  action: ActionOf<'remove-stranger'>,
+): Promise<void> {
+  const via = cluster.member(action.via);
+  const [stranger] = strangersIn(
+    cluster,
+    await cluster.until('a member list', () => listOf(via), via),
+  );
+  if (!stranger)
+    return cluster.emit({ type: 'note', text: `${via.name} lists no stranger to remove.` });
+  cluster.emit({ type: 'note', text: `The stranger to remove is ${stranger.id}.` });
+  await removeId(cluster, stranger.id, via);
+  await awaitCalm(cluster);
+}
+
+async function removeId(cluster: Cluster, id: MemberId, via: Member): Promise<void> {
+  await applyOnce(cluster, {
+    wanted: `${cluster.nameOf(id)} to be removed`,
+    via,
+    send: () => via.client.removeMember(id).then(() => true),
+    lookUp: async () => (await listOf(via)).every((it) => it.id !== id) || undefined,
+  });
+}

@@ -1,0 +1,53 @@
+import { copyFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { restoreArguments } from '../../etcd/flags.ts';
+import { lastWords } from '../../etcd/log-lines.ts';
+import { readStoredMembers } from '../../etcd/store/members.ts';
+import { messageOf, ReproError } from '../../model/errors.ts';
+import type { ActionOf } from '../../model/plan.ts';
+import type { Cluster } from '../cluster.ts';
+import { StepFailure } from '../faults.ts';
+import { Ledger } from '../ledger.ts';
+import type { Member } from '../member.ts';
+import { appointFounders } from './lifecycle.ts';
+
+export async function restore(
+  cluster: Cluster,
+  { founders, tool, file }: ActionOf<'restore'>,
+): Promise<void> {
+  const backup = file === undefined ? cluster.backup : await copyIn(cluster, file);
+  if (!backup) throw new Error('the plan restores before any backup');
+  cluster.ledger = backup.ledger.copy();
+  await appointFounders(cluster, founders);
+  await Promise.all(
+    cluster.members.map(async (member) => {
+      const args = restoreArguments(backup.file, member.config());
+      const { ok, output } = await cluster.site.runTool(tool.version, tool.program, args);
+      if (!ok)
+        throw new StepFailure(
+          'refused',
+          `${tool.program}: ${lastWords(output.trim().split('\n'))}`,
+        );
+      if (file !== undefined) await ensureOnlyOurPeers(cluster, member);
+    }),
+  );
+}
+
+/** Tools get only a copy of a user's backup, since some have altered their input. */
+async function copyIn(cluster: Cluster, original: string): Promise<Cluster['backup']> {
+  const file = join(cluster.site.folder, 'seed.db');
+  await copyFile(original, file).catch((error: unknown) => {
+    throw new ReproError(`${original}: ${messageOf(error)}`);
+  });
+  return { file, ledger: new Ledger() };
+}
+
+/** etcd dials every peer that it has stored, and those of a user's backup are production. */
+async function ensureOnlyOurPeers(cluster: Cluster, member: Member): Promise<void> {
+  const ours = cluster.members.flatMap((it) => it.peerUrls);
+  const stored = await readStoredMembers(join(member.dataDir, 'member', 'snap', 'db'));
+  if (stored.every((entry) => entry.peerUrls.every((url) => ours.includes(url)))) return;
+  throw new ReproError(
+    "the restore kept members of the backup's own cluster, so it is not started",
+  );
+}

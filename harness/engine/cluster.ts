@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import type { Login } from '../etcd/client.ts';
+import type { MemberId, MemberName } from '../model/member.ts';
+import { hasQuorum } from '../model/observation.ts';
+import type { ClusterSettings } from '../model/settings.ts';
+import type { Site } from '../runtime/runtime.ts';
+import type { Certificates } from './certificates.ts';
+import { Ledger } from './ledger.ts';
+import { type Addresses, Member } from './member.ts';
+import type { Happening, Recorder } from './recorder.ts';
+import type { Traffic } from './traffic.ts';
+import { until } from './wait.ts';
+
+/** Several of etcd's request timeouts, so that only a cluster that is truly stuck runs out of it. */
+const PATIENCE_MS = { fast: 20_000, real: 40_000 };
+
+export interface Ground {
+  settings: ClusterSettings;
+  site: Site;
+  recorder: Recorder;
+  certificates?: Certificates;
+  /** On the last try, a spoiled birth is carried on with. */
+  isLastTry: boolean;
+}
+
+/** The state of one try, which every action's handler is given. */
+export class Cluster implements Ground {
+  readonly settings: ClusterSettings;
+  readonly site: Site;
+  readonly recorder: Recorder;
+  readonly certificates?: Certificates;
+  readonly isLastTry: boolean;
+  readonly token = randomUUID();
+  /** Those in the cluster now, oldest first. */
+  members: Member[] = [];
+  /** Those that ever were. */
+  readonly everyone: Member[] = [];
+  ledger = new Ledger();
+  backup?: { file: string; ledger: Ledger };
+  traffic?: Traffic;
+  /** Who the harness calls as, once authentication is on. */
+  login?: Login;
+  step = 0;
+  /** Why members ended unasked, in order. */
+  readonly mishaps: Error[] = [];
+  private isClosed = false;
+  private readonly halt = new AbortController();
+  /** Ends every wait: a member has exited, or the try is over. */
+  readonly signal = this.halt.signal;
+
+  constructor(ground: Ground) {
+    ({ settings: this.settings, site: this.site, recorder: this.recorder } = ground);
+    ({ certificates: this.certificates, isLastTry: this.isLastTry } = ground);
+    setMaxListeners(0, this.signal);
+  }
+
+  get isFast(): boolean {
+    return this.settings.timing === 'fast';
+  }
+
+  get running(): Member[] {
+    return this.members.filter((it) => it.state === 'running');
+  }
+
+  get hasQuorum(): boolean {
+    return hasQuorum(this.members);
+  }
+
+  member(name: MemberName): Member {
+    const member = this.members.find((it) => it.name === name);
+    if (!member) throw new Error(`the plan names ${name}, which is not a member`);
+    return member;
+  }
+
+  nameOf(id: MemberId): string {
+    return this.everyone.find((it) => it.id === id)?.name ?? id;
+  }
+
+  /** A member with addresses of its own, which is not in the cluster yet. */
+  async prepare(name: MemberName): Promise<Member> {
+    const member = new Member(this, name, await this.allocate(name));
+    this.everyone.push(member);
+    return member;
+  }
+
+  async allocate(name: MemberName): Promise<Addresses> {
+    const peers = [];
+    while (peers.length < this.settings.peerUrls.listen) peers.push(await this.site.allocate(name));
+    return { peers, client: await this.site.allocate(name) };
+  }
+
+  emit(happening: Happening): void {
+    if (!this.isClosed) this.recorder.event({ ...happening, step: this.step });
+  }
+
+  until<T>(wanted: string, probe: () => T | Promise<T>, member?: Member): Promise<T> {
+    const patience = { signal: this.signal, limitMs: PATIENCE_MS[this.settings.timing] };
+    return until(wanted, probe, patience, member?.name);
+  }
+
+  interrupt(reason: Error): void {
+    this.mishaps.push(reason);
+    this.halt.abort(reason);
+  }
+
+  /** Ends every wait and every member. Nothing after this is part of the case, or recorded. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    this.halt.abort(new Error('the try is over'));
+    await Promise.all(this.everyone.map((it) => it.end('killed')));
+  }
+}

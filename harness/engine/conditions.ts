@@ -1,0 +1,76 @@
+// The named conditions that steps wait for.
+import type { Status } from '../etcd/client.ts';
+import { askMembers, askVersions, type Versions } from '../etcd/probes.ts';
+import type { MemberEntry } from '../model/member.ts';
+import { and } from '../model/words.ts';
+import type { Cluster } from './cluster.ts';
+import type { Member } from './member.ts';
+import { NotYet } from './wait.ts';
+
+const PROBE_MS = 2000;
+
+export function listOf(member: Member): Promise<MemberEntry[]> {
+  return member.connection.askPeer((port) => askMembers(port, PROBE_MS));
+}
+
+export function versionsOf(member: Member): Promise<Versions> {
+  return member.connection.askPeer((port) => askVersions(port, PROBE_MS));
+}
+
+export function statusOf(member: Member): Promise<Status> {
+  return member.client.status(PROBE_MS);
+}
+
+/** The entries of a list that are none of ours. */
+export function strangersIn(cluster: Cluster, list: MemberEntry[]): MemberEntry[] {
+  return list.filter((entry) => !cluster.members.some((it) => it.id === entry.id));
+}
+
+/** Waits for the member's peer port, and learns from it the ids that etcd gave to founders. */
+export async function awaitListening(cluster: Cluster, member: Member): Promise<void> {
+  const list = await cluster.until(`${member.name} to listen`, () => listOf(member), member);
+  for (const it of cluster.members) {
+    it.id ??= list.find((entry) => entry.peerUrls.some((url) => it.peerUrls.includes(url)))?.id;
+  }
+}
+
+export function awaitServing(cluster: Cluster): Promise<void> {
+  return cluster.until('every running member to serve clients', () => {
+    const mute = cluster.running.filter((it) => !it.isServing).map((it) => it.name);
+    if (mute.length > 0) throw new NotYet(`${and(mute)} had not joined a quorum`);
+  });
+}
+
+export interface Agreement {
+  leader: Member;
+  /** A revision that every running member has. */
+  revision: number;
+}
+
+/** Waits until the running members follow one leader, and have applied all that was committed. */
+export function awaitAgreement(cluster: Cluster): Promise<Agreement> {
+  let target: number | undefined;
+  return cluster.until('one leader, and every member to catch up', async () => {
+    const all = await Promise.all(
+      cluster.running.map(async (member) => ({ member, ...(await statusOf(member)) })),
+    );
+    const leader = cluster.running.find((it) => all.every((status) => status.leader === it.id));
+    if (!leader) {
+      const following = all.map(
+        (it) => `${it.member.name} follows ${it.leader ? cluster.nameOf(it.leader) : 'nobody'}`,
+      );
+      throw new NotYet(following.join(', '));
+    }
+    const goal = (target ??= Math.max(...all.map((it) => it.committed)));
+    const behind = all.find((it) => it.applied < goal);
+    if (behind) throw new NotYet(`${behind.member.name} had applied ${behind.applied} of ${goal}`);
+    return { leader, revision: Math.min(...all.map((it) => it.revision)) };
+  });
+}
+
+/** With no quorum there is nothing to wait for: the plan says so, and a later step restores it. */
+export async function awaitCalm(cluster: Cluster): Promise<Agreement | undefined> {
+  if (!cluster.hasQuorum) return undefined;
+  await awaitServing(cluster);
+  return awaitAgreement(cluster);
+}

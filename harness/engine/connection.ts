@@ -1,0 +1,43 @@
+import { Client, type Login } from '../etcd/client.ts';
+import type { Tls } from '../etcd/endpoint.ts';
+import { HttpPort } from '../etcd/http.ts';
+import type { Address } from '../runtime/runtime.ts';
+
+/** Our side of one start of a member. */
+export class Connection {
+  readonly http: HttpPort;
+  readonly peers: { address: Address; port: HttpPort }[];
+  private readonly clients = new Map<string | undefined, Client>();
+
+  constructor(
+    private readonly client: Address,
+    peers: Address[],
+    private readonly tls: Tls | undefined,
+  ) {
+    this.http = new HttpPort({ address: client.dial, tls });
+    this.peers = peers.map((address) => ({
+      address,
+      port: new HttpPort({ address: address.dial, tls }),
+    }));
+  }
+
+  grpc(login?: Login): Client {
+    const client =
+      this.clients.get(login?.username) ??
+      new Client({ address: this.client.dial, tls: this.tls }, login);
+    this.clients.set(login?.username, client);
+    return client;
+  }
+
+  /** Asks on every peer port and takes the first answer, since some may be silent. */
+  askPeer<T>(ask: (port: HttpPort) => Promise<T>): Promise<T> {
+    return Promise.any(this.peers.map(({ port }) => ask(port))).catch((error: unknown) => {
+      throw error instanceof AggregateError ? error.errors[0] : error;
+    });
+  }
+
+  close(): void {
+    for (const it of [this.http, ...this.peers.map(({ port }) => port), ...this.clients.values()])
+      it.close();
+  }
+}

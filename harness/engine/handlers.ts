@@ -1,0 +1,36 @@
+import type { Action } from '../model/plan.ts';
+import type { Handlers } from '../model/step-kind.ts';
+import { awaitLog, backup, put, snapshot } from './actions/data.ts';
+import { setDowngrade } from './actions/downgrade.ts';
+import { elect, moveLeader } from './actions/leadership.ts';
+import { found, kill, pauseOrResume, start, stop } from './actions/lifecycle.ts';
+import { add, promote, remove, removeStranger } from './actions/membership.ts';
+import { restore } from './actions/restore.ts';
+import { settle } from './actions/settle.ts';
+import type { Cluster } from './cluster.ts';
+import { Traffic } from './traffic.ts';
+
+export const HANDLERS: Handlers<Action, Cluster, Promise<void>> = {
+  found,
+  start,
+  stop,
+  kill,
+  pause: pauseOrResume,
+  resume: pauseOrResume,
+  add,
+  promote,
+  remove,
+  'remove-stranger': removeStranger,
+  'move-leader': moveLeader,
+  elect,
+  restore,
+  downgrade: setDowngrade,
+  'cancel-downgrade': setDowngrade,
+  settle,
+  'start-traffic': async (cluster) => void (cluster.traffic = await Traffic.start(cluster)),
+  'stop-traffic': async (cluster) => cluster.traffic?.stop(),
+  put,
+  snapshot,
+  backup,
+  'await-log': awaitLog,
+};

@@ -1,0 +1,195 @@
+import { join } from 'node:path';
+import type { Client } from '../etcd/client.ts';
+import { urlOf } from '../etcd/endpoint.ts';
+import { type MemberConfig, serverArguments } from '../etcd/flags.ts';
+import { lastWords, snapshotSenderOf } from '../etcd/log-lines.ts';
+import { ReproError } from '../model/errors.ts';
+import type { MemberId, MemberName } from '../model/member.ts';
+import type { RosterEntry } from '../model/observation.ts';
+import type { Launch } from '../model/plan.ts';
+import type { EventOf } from '../model/record.ts';
+import { type Address, type Exit, PortTaken, type RunningMember } from '../runtime/runtime.ts';
+import type { Cluster } from './cluster.ts';
+import { Connection } from './connection.ts';
+import { StepFailure } from './faults.ts';
+import { MemberLog } from './member-log.ts';
+import { NotYet } from './wait.ts';
+
+export type Ending = Exclude<EventOf<'member-ended'>['how'], 'exited'>;
+
+export interface Addresses {
+  client: Address;
+  /** The advertised ones first. */
+  peers: Address[];
+}
+
+/** One member, across its starts. */
+export class Member {
+  id?: MemberId;
+  version?: string;
+  learner = false;
+  state: RosterEntry['state'] = 'unstarted';
+  /** Whom it is told of at its first start. */
+  origin?: Pick<MemberConfig, 'initialCluster' | 'state'>;
+  /** The member through which it was added. */
+  addedVia?: Member;
+  /** Set once we have asked for its end, so that the end is no failure. */
+  ending?: Ending;
+  readonly log: MemberLog;
+  private run?: { process: RunningMember; connection: Connection; ended: Promise<void> };
+
+  constructor(
+    private readonly cluster: Cluster,
+    readonly name: MemberName,
+    public addresses: Addresses,
+  ) {
+    this.log = new MemberLog({
+      onLines: (lines) => cluster.recorder.log(name, lines),
+      onFlood: () =>
+        cluster.emit({
+          type: 'note',
+          text: `${name} floods its log: from here on only the last lines of each start are kept.`,
+        }),
+      onMilestone: (milestone, line) => {
+        const sender = milestone === 'receivedSnapshot' && snapshotSenderOf(line);
+        if (sender)
+          cluster.emit({ type: 'snapshot-received', member: name, from: cluster.nameOf(sender) });
+      },
+    });
+  }
+
+  get dataDir(): string {
+    return join(this.cluster.site.folder, this.name);
+  }
+
+  get peerUrls(): string[] {
+    const advertised = this.addresses.peers.slice(0, this.cluster.settings.peerUrls.advertise);
+    return advertised.map((it) => this.url(it.advertise));
+  }
+
+  /** Its own log says that it has bound its ports, so whatever answers there is ours. */
+  get isListening(): boolean {
+    return this.state === 'running' && !this.ending && this.log.timeOf('listening') !== undefined;
+  }
+
+  /** The client port is silent until the member has published itself through a quorum. */
+  get isServing(): boolean {
+    return this.isListening && this.log.timeOf('serving') !== undefined;
+  }
+
+  get connection(): Connection {
+    if (!this.run || !this.isListening) throw new NotYet(`${this.name} is not listening`);
+    return this.run.connection;
+  }
+
+  get client(): Client {
+    if (!this.isServing) throw new NotYet(`${this.name} does not serve clients`);
+    return this.connection.grpc(this.cluster.login);
+  }
+
+  get knownId(): MemberId {
+    if (this.id === undefined) throw new StepFailure('unmet', `no member has listed ${this.name}`);
+    return this.id;
+  }
+
+  config(launch: Partial<Launch> = {}, listening = this.addresses.peers): MemberConfig {
+    const { settings, token, certificates } = this.cluster;
+    return {
+      name: this.name,
+      dataDir: this.dataDir,
+      listenPeerUrls: listening.map((it) => this.url(it.listen)),
+      advertisePeerUrls: this.peerUrls,
+      listenClientUrl: this.url(this.addresses.client.listen),
+      advertiseClientUrl: this.url(this.addresses.client.advertise),
+      initialCluster: { ...this.origin?.initialCluster, [this.name]: this.peerUrls },
+      state: this.origin?.state ?? 'new',
+      token,
+      certificates: certificates?.files,
+      forceNewCluster: launch.forceNewCluster,
+      timing: settings.timing,
+      flags: launch.flags ?? {},
+    };
+  }
+
+  async launch(launch: Launch): Promise<void> {
+    const { cluster, name: member } = this;
+    const { version, unreachable } = launch;
+    const { client, peers } = this.addresses;
+    const listening = unreachable ? [await cluster.site.allocate(member)] : peers;
+    const firstLogLine = this.log.length + 1;
+    this.log.begin();
+    const process = await cluster.site.launch({
+      member,
+      version,
+      args: serverArguments(this.config(launch, listening)),
+      addresses: [client, ...listening],
+      onOutput: (text) => this.log.take(text),
+    });
+    Object.assign(this, { version, state: 'running', ending: undefined });
+    cluster.emit({
+      type: 'member-started',
+      member,
+      version,
+      command: process.command,
+      firstLogLine,
+      unreachable,
+    });
+    const connection = new Connection(client, listening, cluster.certificates?.pems);
+    const ended = process.exited.then((exit) => {
+      connection.close();
+      this.onExit(exit);
+    });
+    this.run = { process, connection, ended };
+  }
+
+  /** Sends the signal that ends it, and waits for the end. */
+  async end(ending: Ending, signal: 'SIGTERM' | 'SIGKILL' = 'SIGKILL'): Promise<void> {
+    this.ending = ending;
+    // etcd waits for open connections before it stops.
+    this.run?.connection.close();
+    await this.run?.process.signal(signal);
+    await this.run?.ended;
+  }
+
+  async setPaused(paused: boolean): Promise<void> {
+    if (this.state === (paused ? 'running' : 'paused')) this.state = paused ? 'paused' : 'running';
+    await this.run?.process.signal(paused ? 'SIGSTOP' : 'SIGCONT');
+  }
+
+  private onExit(exit: Exit): void {
+    this.log.end();
+    this.state = this.ending ? 'stopped' : 'exited';
+    this.cluster.emit({
+      type: 'member-ended',
+      member: this.name,
+      how: this.ending ?? 'exited',
+      ...exit,
+    });
+    if (!this.ending) this.cluster.interrupt(this.explainExit(exit));
+  }
+
+  /** Not every exit is etcd's fault, and one that is not must never be judged as its bug. */
+  private explainExit({ code, signal }: Exit): Error {
+    const words = lastWords(this.log.lines);
+    const byOutsider =
+      signal !== undefined && ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'].includes(signal);
+    if (byOutsider) return new ReproError(`${this.name} was ended from outside, by ${signal}`);
+    if (words.includes('address already in use')) return new PortTaken(words);
+    if (
+      /no space left on device|disk quota exceeded|too many open files|cannot allocate memory|out of memory/.test(
+        words,
+      )
+    ) {
+      return new ReproError(`the machine failed ${this.name}: ${words}`);
+    }
+    return new StepFailure(
+      'exit',
+      `${this.name} exited with ${signal ?? `code ${String(code)}`}: ${words}`,
+      this.name,
+    );
+  }
+
+  private url(address: string): string {
+    return urlOf(address, this.cluster.settings.tls);
+  }
+}

@@ -1,0 +1,125 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { IWatchResponse } from 'etcd3';
+import { type Client, endOf } from '../etcd/client.ts';
+import { EtcdError } from '../etcd/errors.ts';
+import type { Cluster } from './cluster.ts';
+import { awaitAgreement } from './conditions.ts';
+import { StepFailure } from './faults.ts';
+import { KEY_PREFIX } from './ledger.ts';
+import { NotYet } from './wait.ts';
+
+const WRITE_EVERY_MS = 50;
+/** A client that gives up on one member soon, and tries the next. */
+const WRITE_TIMEOUT_MS = 500;
+const RENEW_EVERY_MS = 1000;
+const LEASE_SECONDS = 30;
+const LEASED_KEY = '/etcd-repro/leased';
+
+/** What an application would be doing during a roll: writing, watching, and holding a lease. */
+export class Traffic {
+  private readonly written: string[] = [];
+  private readonly watched = new Set<string>();
+  private lastWriteAt = performance.now();
+  private longestOutageMs = 0;
+  private turn = 0;
+  private isWatching = false;
+  private isStopping = false;
+  private readonly loops: Promise<unknown>;
+
+  private constructor(
+    private readonly cluster: Cluster,
+    private readonly lease: string,
+    private revision: number,
+  ) {
+    this.loops = Promise.all([
+      this.repeat(WRITE_EVERY_MS, () => this.write()),
+      this.repeat(WRITE_EVERY_MS, () => this.watch()),
+      this.repeat(RENEW_EVERY_MS, () => this.renew()),
+    ]).catch((error: unknown) => cluster.interrupt(error as Error));
+  }
+
+  static async start(cluster: Cluster): Promise<Traffic> {
+    const { leader, revision } = await awaitAgreement(cluster);
+    const lease = await cluster.until('a lease', () =>
+      leader.client.call(async (etcd) => {
+        const { ID } = await etcd.leaseClient.leaseGrant({ TTL: LEASE_SECONDS });
+        await etcd.kv.put({ key: Buffer.from(LEASED_KEY), lease: ID });
+        return ID;
+      }),
+    );
+    return new Traffic(cluster, lease, revision);
+  }
+
+  /** Stops writing, lets the watch catch up, and records what the application saw. */
+  async stop(): Promise<void> {
+    const { cluster } = this;
+    this.isStopping = true;
+    await this.loops;
+    const { leader } = await awaitAgreement(cluster);
+    const missed = (): number => this.written.filter((key) => !this.watched.has(key)).length;
+    const caughtUp = cluster.until('the watch to deliver every write', async () => {
+      await this.watch();
+      if (missed() > 0) throw new NotYet(`${missed()} were missing`);
+    });
+    await caughtUp.catch(() => undefined);
+    const leased = await cluster.until('a read', () => leader.client.readLocal(LEASED_KEY), leader);
+    cluster.emit({
+      type: 'traffic',
+      acknowledged: this.written.length,
+      longestOutageMs: Math.round(this.longestOutageMs),
+      watchMissed: missed(),
+      leaseSurvived: leased.size > 0,
+    });
+    await caughtUp;
+    if (leased.size === 0) throw new StepFailure('unmet', 'a lease that was being renewed expired');
+  }
+
+  /** Like any client, it takes a failed call in its stride. */
+  private async repeat(everyMs: number, act: () => Promise<void>): Promise<void> {
+    while (!this.isStopping && !this.cluster.signal.aborted) {
+      await act().catch((error: unknown) => {
+        if (!(error instanceof EtcdError || error instanceof NotYet)) throw error;
+      });
+      await delay(everyMs, undefined, { ref: false });
+    }
+  }
+
+  private nextClient(): Client {
+    const voters = this.cluster.members.filter((it) => it.isServing && !it.learner);
+    const member = voters[this.turn++ % voters.length];
+    if (!member) throw new NotYet('no member serves clients');
+    return member.client;
+  }
+
+  private async write(): Promise<void> {
+    const write = this.cluster.ledger.nextWrite();
+    await this.nextClient().put(write.key, write.value, WRITE_TIMEOUT_MS);
+    this.cluster.ledger.acknowledge(write);
+    this.written.push(write.key);
+    const now = performance.now();
+    this.longestOutageMs = Math.max(this.longestOutageMs, now - this.lastWriteAt - WRITE_EVERY_MS);
+    this.lastWriteAt = now;
+  }
+
+  /** If the watch has dropped, resumes it on the next member, after the last revision seen. */
+  private async watch(): Promise<void> {
+    if (this.isWatching) return;
+    const stream = await this.nextClient().stream((etcd) => etcd.watchClient.watch());
+    this.isWatching = true;
+    stream.once('status', () => (this.isWatching = false));
+    stream.on('data', ({ events }: IWatchResponse) => {
+      for (const { kv } of events) {
+        this.watched.add(kv.key.toString());
+        this.revision = Number(kv.mod_revision);
+      }
+    });
+    const range = { key: Buffer.from(KEY_PREFIX), range_end: endOf(KEY_PREFIX) };
+    stream.write({ create_request: { ...range, start_revision: this.revision + 1 } });
+  }
+
+  private async renew(): Promise<void> {
+    const stream = await this.nextClient().stream((etcd) => etcd.leaseClient.leaseKeepAlive());
+    stream.once('data', () => stream.cancel());
+    stream.write({ ID: this.lease });
+  }
+}

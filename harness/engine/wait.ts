@@ -1,0 +1,56 @@
+import pRetry from 'p-retry';
+import { EtcdError } from '../etcd/errors.ts';
+import type { MemberName } from '../model/member.ts';
+import { StepFailure } from './faults.ts';
+
+/** Thrown by a probe whose condition does not hold yet. The message is what it saw instead. */
+export class NotYet extends Error {}
+
+export interface Patience {
+  signal: AbortSignal;
+  limitMs: number;
+}
+
+const TICK_MS = 100;
+
+/** A clock that counts ticks, so that time for which we were frozen is not held against etcd. */
+function startClock(): { elapsedMs: () => number; stop: () => void } {
+  let ticks = 0;
+  const timer = setInterval(() => ticks++, TICK_MS).unref();
+  return { elapsedMs: () => ticks * TICK_MS, stop: () => clearInterval(timer) };
+}
+
+function isWorthRetrying(error: unknown): error is Error {
+  return error instanceof NotYet || (error instanceof EtcdError && error.kind !== 'refused');
+}
+
+/**
+ * Tries until the probe succeeds. A refusal ends the step at once; when patience runs out, the
+ * failure says what was wanted and what was last seen. The probe's calls have deadlines of their own.
+ */
+export async function until<T>(
+  wanted: string,
+  probe: () => T | Promise<T>,
+  { signal, limitMs }: Patience,
+  member?: MemberName,
+): Promise<T> {
+  const clock = startClock();
+  try {
+    return await pRetry(probe, {
+      signal,
+      retries: Infinity,
+      minTimeout: 3,
+      maxTimeout: 25,
+      factor: 1.2,
+      shouldRetry: ({ error }) => isWorthRetrying(error) && clock.elapsedMs() < limitMs,
+    });
+  } catch (error) {
+    if (isWorthRetrying(error)) {
+      const text = `waited ${limitMs / 1000} s for ${wanted}; last saw: ${error.message}`;
+      throw new StepFailure('timeout', text, member);
+    }
+    throw error instanceof EtcdError ? new StepFailure('refused', error.message, member) : error;
+  } finally {
+    clock.stop();
+  }
+}

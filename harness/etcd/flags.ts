@@ -1,0 +1,95 @@
+import type { Flags, Timing } from '../model/settings.ts';
+
+export interface MemberConfig {
+  name: string;
+  dataDir: string;
+  listenPeerUrls: string[];
+  advertisePeerUrls: string[];
+  listenClientUrl: string;
+  advertiseClientUrl: string;
+  /** Each member's name and peer URLs. etcd ignores it, and the next two, once it has data. */
+  initialCluster: Record<string, string[]>;
+  state: 'new' | 'existing';
+  token: string;
+  certificates?: { ca: string; cert: string; key: string };
+  forceNewCluster?: boolean;
+  timing: Timing;
+  /** The matrix's own, which win over the timing's. */
+  flags: Flags;
+}
+
+const FAST_HEARTBEAT_MS = 30;
+const FAST_ELECTION_MS = 300;
+
+/** etcd stops unless an election timeout is five heartbeats, so the two go together or not at all. */
+function timingFlags({ timing, flags }: MemberConfig): Flags {
+  if (timing === 'real') return {};
+  const hasOwnPace = 'heartbeat-interval' in flags || 'election-timeout' in flags;
+  const heartbeat = Math.min(FAST_HEARTBEAT_MS, Math.floor(Number(flags['election-timeout']) / 5));
+  return {
+    // The check refuses every membership change for 5 s after a member connects.
+    'strict-reconfig-check': 'false',
+    ...(hasOwnPace
+      ? heartbeat > 0 && { 'heartbeat-interval': String(heartbeat) }
+      : {
+          'heartbeat-interval': String(FAST_HEARTBEAT_MS),
+          'election-timeout': String(FAST_ELECTION_MS),
+        }),
+  };
+}
+
+function tlsFlags({ certificates }: MemberConfig): Flags {
+  if (!certificates) return {};
+  const { ca, cert, key } = certificates;
+  const flags = {
+    'cert-file': cert,
+    'key-file': key,
+    'trusted-ca-file': ca,
+    'client-cert-auth': 'true',
+  };
+  const forPeers = Object.entries(flags).map(([name, value]) => [`peer-${name}`, value] as const);
+  return { ...flags, ...Object.fromEntries(forPeers) };
+}
+
+/** The flags that a server and a restore have in common. */
+function identityFlags(config: MemberConfig): Flags {
+  const peers = Object.entries(config.initialCluster);
+  return {
+    name: config.name,
+    'data-dir': config.dataDir,
+    'initial-advertise-peer-urls': config.advertisePeerUrls.join(','),
+    'initial-cluster': peers
+      .flatMap(([name, urls]) => urls.map((url) => `${name}=${url}`))
+      .join(','),
+    'initial-cluster-token': config.token,
+  };
+}
+
+function toArguments(flags: Flags): string[] {
+  return Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
+}
+
+export function serverArguments(config: MemberConfig): string[] {
+  return toArguments({
+    ...identityFlags(config),
+    'initial-cluster-state': config.state,
+    'listen-peer-urls': config.listenPeerUrls.join(','),
+    'listen-client-urls': config.listenClientUrl,
+    'advertise-client-urls': config.advertiseClientUrl,
+    ...(config.forceNewCluster && { 'force-new-cluster': 'true' }),
+    ...tlsFlags(config),
+    ...timingFlags(config),
+    ...config.flags,
+  });
+}
+
+/** For etcdutl, and for etcdctl before it. A copied `db` file has no checksum, hence the skip. */
+export function restoreArguments(backup: string, config: MemberConfig): string[] {
+  return [
+    'snapshot',
+    'restore',
+    backup,
+    '--skip-hash-check',
+    ...toArguments(identityFlags(config)),
+  ];
+}

@@ -1,0 +1,38 @@
+// The lines that the engine waits for. Each pattern covers the text logs of 3.1 to 3.4 and the
+// JSON logs of later releases.
+import { z } from 'zod';
+import type { MemberId } from '../model/member.ts';
+
+const MILESTONES = {
+  listening: /listening for peers on|serving peer traffic/,
+  serving: /ready to serve client requests/,
+  receivedSnapshot: /received and saved database snapshot/,
+  appliedSnapshot: /finished applying incoming snapshot|applied snapshot/,
+  savedSnapshot: /saved snapshot/,
+};
+
+export type Milestone = keyof typeof MILESTONES;
+
+export function milestoneOf(line: string): Milestone | undefined {
+  return (Object.keys(MILESTONES) as Milestone[]).find((it) => MILESTONES[it].test(line));
+}
+
+export function snapshotSenderOf(line: string): MemberId | undefined {
+  return /(?:sender-id":\s*"|from: )([0-9a-f]+)/.exec(line)?.[1];
+}
+
+const FATAL =
+  /^panic:|^fatal error:|"level":"(?:fatal|panic)"|\t(?:fatal|panic)\t| C \| |^flag provided but not defined|^invalid (?:boolean )?value|error verifying flags|failed to verify flags/;
+
+const JsonLine = z.object({ msg: z.string(), error: z.string().optional() });
+
+/** Why a member ended, in its own words: its first fatal line, or else its last. */
+export function lastWords(lines: readonly string[]): string {
+  const line = lines.find((it) => FATAL.test(it)) ?? lines.at(-1) ?? 'it logged nothing';
+  try {
+    const { msg, error } = JsonLine.parse(JSON.parse(line));
+    return error ? `${msg}: ${error}` : msg;
+  } catch {
+    return line.replace(/^\d{4}-\d\d-\d\d \S+ [A-Z] \| /, '').slice(0, 500);
+  }
+}

@@ -1,0 +1,28 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/**
+ * Text from a user or from etcd, made safe for a terminal or a CI log: one line, with no escape
+ * sequence, and nothing that GitHub would take for a workflow command.
+ */
+export function plain(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/\p{Cc}/gu, ' ')
+    .replace(/^(\s*):(?=:)/, '$1: ')
+    .replaceAll('##[', '## [');
+}
+
+/** Columns two spaces apart. Cells may be coloured. */
+export function table(rows: string[][]): string {
+  const widthOf = (cell = ''): number => stripVTControlCharacters(cell).length;
+  const widths = (rows[0] ?? []).map((_, column) =>
+    Math.max(...rows.map((row) => widthOf(row[column]))),
+  );
+  const pad = (cell: string, column: number): string =>
+    cell + ' '.repeat((widths[column] ?? 0) - widthOf(cell));
+  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+export function wantsColour(stream: { isTTY?: boolean }, env = process.env): boolean {
+  if (env.NO_COLOR) return false;
+  return env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : stream.isTTY === true && env.TERM !== 'dumb';
+}
