@@ -28,7 +28,7 @@ export function establishMembers(
 ): InspectedMember[] {
   const { store, history } = backup;
   const witnesses = [
-    ...(history ? [raftFiles(history)] : []),
+    ...(history ? [raftFiles(store, history)] : []),
     ...storedConfiguration(store),
     removals(store),
     ...(list && sharesMembers(store, list) ? [memberList(list)] : []),
@@ -49,10 +49,14 @@ export function standing(member: { learner: boolean } | undefined): Standing {
   return member.learner ? 'learner' : 'voter';
 }
 
-function raftFiles({ members, inFlux }: RaftHistory): Witness {
+function raftFiles(store: Store, { members, inFlux }: RaftHistory): Witness {
   return {
     name: "the folder's v2 snapshot and raft log",
-    standingOf: (id) => (inFlux.has(id) ? undefined : standing(members.get(id))),
+    standingOf(id) {
+      if (!inFlux.has(id)) return standing(members.get(id));
+      // It is no zombie, but its promotion may be just what the store has yet to take in.
+      return store.members.some((it) => it.id === id && it.learner) ? undefined : 'voter';
+    },
   };
 }
 
@@ -86,14 +90,19 @@ function memberList(list: ListedMember[]): Witness {
  * cannot explain: no voter becomes a learner again, and no removed member returns.
  */
 function peer(own: Store, { file, store }: Backup): Witness {
+  // A later index would not do: a backup from before a restore has one, and lacks the new members.
+  const isSameMoment =
+    store.index === own.index &&
+    store.term === own.term &&
+    store.clusterVersion === own.clusterVersion &&
+    store.members.every(({ id }) => own.members.some((it) => it.id === id));
   return {
     name: file,
     standingOf(id) {
       const record = store.members.find((it) => it.id === id);
       const isNoLater = store.index <= own.index;
       if (store.removed.includes(id)) return isNoLater ? 'none' : undefined;
-      // A backup from before a restore also lacks members, and its index is the higher.
-      if (!record) return store.index === own.index ? 'none' : undefined;
+      if (!record) return isSameMoment ? 'none' : undefined;
       const differs = own.members.some((it) => it.id === id && it.learner && !record.learner);
       return differs && isNoLater ? 'voter' : undefined;
     },

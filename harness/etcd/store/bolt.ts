@@ -16,8 +16,6 @@ export type Bucket = Map<string, Buffer>;
 export interface Database {
   /** Those of the buckets asked for that exist. */
   buckets: Map<string, Bucket>;
-  /** Where its pages end. A saved snapshot has a SHA-256 after them. */
-  pagesBytes: number;
   fileBytes: number;
 }
 
@@ -38,8 +36,7 @@ export function readBuckets(file: string, names: readonly string[]): Database {
       const undisturbed = () => bolt.meta().transaction === meta.transaction;
       try {
         const buckets = new TreeReader(bolt, meta).buckets(names);
-        const pagesBytes = meta.pageCount * meta.pageSize;
-        if (undisturbed()) return { buckets, pagesBytes, fileBytes: bolt.size };
+        if (undisturbed()) return { buckets, fileBytes: bolt.size };
       } catch (error) {
         if (undisturbed()) throw error;
       }

@@ -7,8 +7,12 @@ const SHA256_BYTES = 32;
 const SECTOR_BYTES = 512;
 
 /** etcd's own test: a database is whole sectors, and `snapshot save` adds a SHA-256 to it. */
-export function hasChecksum({ fileBytes }: Store): boolean {
-  return fileBytes % SECTOR_BYTES === SHA256_BYTES;
+export function hasChecksum(file: string, { fileBytes }: Store): boolean {
+  const rest = fileBytes % SECTOR_BYTES;
+  if (rest === 0 || rest === SHA256_BYTES) return rest > 0;
+  const cause =
+    rest < SHA256_BYTES ? 'is cut short within its SHA-256' : 'has stray bytes at its end';
+  throw new ReproError(at({ file }, `${cause}, so etcd would not restore it`));
 }
 
 /** Reads the whole snapshot, and throws if it is not what was saved. */

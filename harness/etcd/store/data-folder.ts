@@ -45,7 +45,7 @@ export function readRaftHistory(storeFile: string, storeIndex: number): RaftHist
     else if (kind === 'add-voter') members.set(id, { learner: false });
     else if (kind === 'add-learner' && !members.has(id)) members.set(id, { learner: true });
   }
-  return members.size > 0 ? { members, inFlux } : undefined;
+  return members.size + inFlux.size > 0 ? { members, inFlux } : undefined;
 }
 
 function filesIn(folder: string, extension: string): string[] {

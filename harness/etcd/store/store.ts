@@ -16,10 +16,10 @@ export interface Store {
   storageVersion?: string;
   /** The last raft entry that it is known to hold. */
   index: number;
+  /** That entry's term, from 3.5. */
+  term: number;
   /** Written from 3.5 on, at each change of membership. */
   raftMembers?: RaftMembers;
-  /** Where its pages end, and a saved snapshot's SHA-256 begins. */
-  pagesBytes: number;
   fileBytes: number;
 }
 
@@ -32,17 +32,20 @@ export function raftMembersOf({ voters, learners }: z.infer<typeof ConfState>): 
 
 export function readStore(file: string): Store {
   const database = readBuckets(file, ['members', 'members_removed', 'cluster', 'meta']);
-  const { buckets, pagesBytes, fileBytes } = database;
+  const { buckets, fileBytes } = database;
   const textOf = (bucket: string, key: string) => buckets.get(bucket)?.get(key)?.toString();
-  const index = buckets.get('meta')?.get('consistent_index');
+  const numberOf = (key: string) => {
+    const bytes = buckets.get('meta')?.get(key);
+    return bytes?.length === 8 ? Number(bytes.readBigUInt64BE()) : 0;
+  };
   return {
     members: membersOf(file, database),
     removed: [...(buckets.get('members_removed')?.keys() ?? [])],
     clusterVersion: textOf('cluster', 'clusterVersion'),
     storageVersion: textOf('meta', 'storageVersion'),
-    index: index?.length === 8 ? Number(index.readBigUInt64BE()) : 0,
+    index: numberOf('consistent_index'),
+    term: numberOf('term'),
     raftMembers: parseConfState(textOf('meta', 'confState')),
-    pagesBytes,
     fileBytes,
   };
 }

@@ -1,0 +1,50 @@
+import type { LogLine } from '../../model/evidence.ts';
+
+/** Of each message in one start, this many of the first lines are kept, and as many of the last. */
+const AT_EACH_END = 50;
+const MOST_MESSAGES = 400;
+/** Past this, the oldest starts are forgotten: a crash loop has thousands, all alike. */
+const MOST_EARLIER_LINES = 20_000;
+
+const MESSAGE = /"msg": ?"([^"]{0,80})|(?: \| |\]: |\.go:\d+\t)([^"{]{1,80})/;
+
+/** One member's log in bounded memory. It knows no signature, so a new one needs no change here. */
+export class Digest {
+  private readonly earlier: LogLine[][] = [];
+  private earlierLines = 0;
+  private byMessage = new Map<string, LogLine[]>();
+
+  add(line: LogLine): void {
+    const message = messageOf(line.text);
+    const key = this.byMessage.has(message) || this.byMessage.size < MOST_MESSAGES ? message : '';
+    const lines = this.byMessage.get(key) ?? [];
+    this.byMessage.set(key, lines);
+    if (lines.length === 2 * AT_EACH_END) lines.splice(AT_EACH_END, 1);
+    // A copy, since a slice of a string keeps the whole chunk that it was cut from in memory.
+    lines.push({ ...line, text: structuredClone(line.text) });
+  }
+
+  restart(): void {
+    const lines = this.current();
+    if (lines.length > 0) this.earlier.push(lines);
+    this.earlierLines += lines.length;
+    this.byMessage = new Map();
+    while (this.earlierLines > MOST_EARLIER_LINES && this.earlier.length > 1) {
+      this.earlierLines -= this.earlier.shift()?.length ?? 0;
+    }
+  }
+
+  starts(): LogLine[][] {
+    return [...this.earlier, this.current()];
+  }
+
+  private current(): LogLine[] {
+    return [...this.byMessage.values()].flat().sort((a, b) => a.number - b.number);
+  }
+}
+
+/** What a line says, without the times, ids and counts that differ each time it is said. */
+function messageOf(text: string): string {
+  const [, json, plain] = MESSAGE.exec(text) ?? [];
+  return (json ?? plain ?? text.slice(0, 80)).replace(/[a-f]*\d[\da-f]*/g, '').slice(0, 48);
+}
