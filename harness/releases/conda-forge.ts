@@ -12,7 +12,7 @@ export async function installFromCondaForge(
 ): Promise<string> {
   const prefix = join(scratch, `conda-${crypto.randomUUID()}`);
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  const args = ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, spec];
+  const args = ['create', '--yes', '--prefix', prefix, ...channel, spec];
   // The environment is thrown away, so it should not be listed among the user's.
   const unlisted = { ...env, CONDA_REGISTER_ENVS: 'false', MAMBA_REGISTER_ENVS: 'false' };
   // A shell that has set one up knows it as a function, and has its path in a variable.

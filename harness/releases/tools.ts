@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { codeOf } from '../model/errors.ts';
 
 interface ToolOptions {
@@ -59,7 +60,9 @@ export async function runTool(
 
 /** The end of a tool's output, where its complaint is, on one line. */
 export function lastWords(output: string): string {
-  const lines = output.split('\n').map((line) => line.trim());
+  const lines = stripVTControlCharacters(output)
+    .split('\n')
+    .map((line) => line.trim());
   const telling = lines.filter((line) => line !== '' && !line.startsWith('go: downloading'));
-  return telling.slice(-3).join(' ').slice(-500) || 'it printed nothing';
+  return telling.slice(-2).join(' ').slice(0, 500) || 'it printed nothing';
 }

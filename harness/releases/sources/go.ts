@@ -51,7 +51,9 @@ export function goSource(surroundings: Surroundings): Source {
     if (newer && !need.exact && !meets(go.version, { version: newer })) {
       return build(recipe, { version: newer }, order);
     }
-    throw new Error(`the build failed: ${lastWords(output)}`);
+    // Go names a module that it cannot get once for each file that imports it.
+    const complaint = lastWords(output.replace(/^\S+\.go:\d+:\d+: (?=\S+@v)/gm, ''));
+    throw new Error(`the build failed: ${complaint}`);
   }
 
   return async (order) => {
