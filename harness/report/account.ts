@@ -1,6 +1,8 @@
+import { describeFailure } from '../model/failure.ts';
 import type { CaseRun, Run } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import type { Finding } from '../model/verdict.ts';
+import { count } from '../model/words.ts';
 
 /** A case's name, which tells its repeats apart. */
 export function runName({ result }: CaseRun): string {
@@ -16,7 +18,7 @@ export function account({ verdict, header }: CaseRun): string[] {
   return [
     verdict.summary,
     ...verdict.findings.flatMap(findingLines),
-    ...verdict.unexplained.map((it) => `Step ${it.step}, ${it.during}: ${it.text}`),
+    ...verdict.unexplained.map((it) => `Step ${it.step}: ${describeFailure(it)}`),
     ...verdict.missedTriggers.map((it) => `Missed ${it.id}: ${it.reason}`),
     `Run it again: ${header.rerun}`,
   ];
@@ -32,13 +34,16 @@ function findingLines({ bug, step, facts, logs }: Finding): string[] {
 
 export const INTERRUPTED = 'The run was interrupted: cases that had not started are missing.';
 
+/** It names a reproduced bug, lest "as expected" be read as "healthy". */
 export function headline({ cases }: Run): string {
-  const unexpected = cases.filter((it) => !it.result.asExpected).length;
   if (cases.length === 0) return 'No case was run';
-  if (cases.length === 1) return `The case did ${unexpected ? 'not ' : ''}go as expected`;
-  return unexpected
-    ? `${unexpected} of ${cases.length} cases did not go as expected`
-    : `All ${cases.length} cases went as expected`;
+  const noun = cases.some((it) => it.result.repeat > 1) ? 'case run' : 'case';
+  const all = count(cases.length, noun);
+  const unexpected = cases.filter((it) => !it.result.asExpected).length;
+  if (unexpected > 0) return `${unexpected} of ${all} did not go as expected`;
+  const reproduced = cases.filter((it) => it.result.outcome === 'reproduced').length;
+  const bugs = reproduced > 0 ? `: ${reproduced} reproduced a known bug` : '';
+  return `${cases.length > 1 ? 'All ' : ''}${all} went as expected${bugs}`;
 }
 
 export function unexpectedFirst(cases: CaseRun[]): CaseRun[] {

@@ -1,5 +1,6 @@
 import type { MemberEntry } from '../../../model/member.ts';
-import type { MemberView, Observation, RosterEntry } from '../../../model/observation.ts';
+import type { MemberView, Metric, Observation, RosterEntry } from '../../../model/observation.ts';
+import { unique } from '../../../model/words.ts';
 import { commonest, type History } from '../history.ts';
 
 export interface Cell {
@@ -28,9 +29,9 @@ const OTHERS = 'differs from the others';
 /** What each member believes after a step, with every disagreement marked. */
 export function beliefsOf(observation: Observation, history: History): Section[] {
   const sections = [
-    { title: 'Versions and leader', rows: statusRows(observation, history) },
     { title: 'Its member list', rows: listRows(observation, history) },
     { title: 'Its v3 store', rows: storeRows(observation, history) },
+    { title: 'Versions and leader', rows: statusRows(observation, history) },
     { title: 'Other checks', rows: checkRows(observation.views) },
   ];
   return sections
@@ -45,10 +46,6 @@ export function oddCells(rows: Row[]): Cell[] {
 function statusRows({ views, due }: Observation, { nameOf }: History): Row[] {
   const leader = ({ leader: id }: MemberView) => id && (id === '0' ? 'none' : (nameOf(id) ?? id));
   return [
-    plain(
-      'Server version',
-      views.map((it) => it.server),
-    ),
     {
       ...compared(
         'Cluster version',
@@ -135,7 +132,7 @@ function checkRows(views: MemberView[]): Row[] {
       'HTTP APIs',
       views.map((it) => it.apis?.join(' ')),
     ),
-    plain('Metrics', views.map(metricsText)),
+
     plain(
       'No answer',
       views.map((it) => it.unanswered?.join('\n')),
@@ -162,12 +159,22 @@ function portsCell({ peerPorts }: MemberView): Cell | undefined {
     : { text, odd: 'all should answer' };
 }
 
-function metricsText({ metrics }: MemberView): string | undefined {
-  const series = metrics?.map(({ name, labels, value }) => {
+/** A row for each series that any member exports. */
+export function metricRows({ views }: Observation): Row[] {
+  const seriesOf = ({ name, labels }: Metric) => {
     const pairs = Object.entries(labels).map(([key, it]) => `${key}="${it}"`);
-    return `${name}${pairs.length > 0 ? `{${pairs.join(',')}}` : ''} ${value}`;
-  });
-  return series?.join('\n');
+    return pairs.length > 0 ? `${name}{${pairs.join(',')}}` : name;
+  };
+  const values = views.map(
+    ({ metrics = [] }) => new Map(metrics.map((it) => [seriesOf(it), String(it.value)])),
+  );
+  const series = unique(values.flatMap((it) => [...it.keys()])).sort();
+  return series.map((name) =>
+    plain(
+      name,
+      values.map((it) => it.get(name)),
+    ),
+  );
 }
 
 function plain(label: string, answers: (string | undefined)[]): Row {

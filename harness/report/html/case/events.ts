@@ -1,4 +1,4 @@
-import type { Failure } from '../../../model/failure.ts';
+import { describeFailure } from '../../../model/failure.ts';
 import type { EventOf, RecordEvent } from '../../../model/record.ts';
 import { duration } from '../badges.tsx';
 
@@ -8,14 +8,6 @@ const ENDINGS: Record<EventOf<'member-ended'>['how'], string> = {
   removed: 'was removed',
   abandoned: 'stalled while joining, and was given up',
   exited: 'exited by itself',
-};
-
-const FAILURES: Record<Failure['kind'], string> = {
-  refused: 'etcd refused',
-  exit: 'etcd exited during',
-  timeout: 'A wait ran out during',
-  unmet: 'Wrong answer to',
-  invariant: 'Broken invariant',
 };
 
 /** A sentence for each event that a reader cares about. */
@@ -38,10 +30,6 @@ export function describeEvent(event: RecordEvent): string | undefined {
     default:
       return undefined;
   }
-}
-
-export function describeFailure({ kind, during, member, text }: Failure): string {
-  return `${FAILURES[kind]} “${during}”${member ? ` (${member})` : ''}: ${text}`;
 }
 
 function exitStatus({ how, code, signal }: EventOf<'member-ended'>): string {

@@ -1,12 +1,15 @@
 import type { VNode } from 'preact';
 import type { Bug } from '../../../model/bug.ts';
 import type { LogLine } from '../../../model/evidence.ts';
+import { describeFailure } from '../../../model/failure.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import type { Finding } from '../../../model/verdict.ts';
 import { IssueLink } from '../badges.tsx';
 import { readLogLine } from '../client/log-line.ts';
 import { caseLink } from '../links.ts';
-import { describeFailure } from './events.ts';
+
+/** The rest of a long line, such as a stack trace, is one click away. */
+const LONGEST_FIELDS = 240;
 
 export function Findings({ run }: { run: CaseRun }): VNode {
   const { findings, unexplained, missedTriggers } = run.verdict;
@@ -44,7 +47,7 @@ export function Findings({ run }: { run: CaseRun }): VNode {
 }
 
 export function StepLink({ run, step }: { run: CaseRun; step: number }): VNode {
-  return <a href={caseLink(run, { step, at: 'step' })}>Step {step}</a>;
+  return <a href={caseLink(run, { step })}>Step {step}</a>;
 }
 
 function FindingCard({ run, finding }: { run: CaseRun; finding: Finding }) {
@@ -65,10 +68,10 @@ function FindingCard({ run, finding }: { run: CaseRun; finding: Finding }) {
               <li>{it}</li>
             ))}
           </ul>
+          {logs.length > 0 && <div class="log">{logs.map((it) => logLine(run, it))}</div>}
         </div>
         <About bug={bug} />
       </div>
-      {logs.length > 0 && <div class="log">{logs.map((it) => logLine(run, it))}</div>}
     </section>
   );
 }
@@ -78,7 +81,15 @@ function About({ bug }: { bug: Bug }) {
     Upstream: bug.issues?.map((url) => <IssueLink url={url} />),
     Affected: bug.affected && [bug.affected],
     Fixed: bug.fixed && [bug.fixed],
-    Workarounds: bug.workarounds,
+    Workarounds: bug.workarounds?.length
+      ? [
+          <ul>
+            {bug.workarounds.map((it) => (
+              <li>{it}</li>
+            ))}
+          </ul>,
+        ]
+      : [],
   }).flatMap(([term, values]) => (values && values.length > 0 ? [{ term, values }] : []));
   if (!bug.explanation && facts.length === 0) return null;
   return (
@@ -106,7 +117,8 @@ function logLine(run: CaseRun, { member, number, text }: LogLine) {
     <div class={level}>
       <a href={caseLink(run, { line: place })}>{place}</a>
       <span>
-        {lead} <b>{message}</b> {fields}
+        {lead} <b>{message}</b> {fields.slice(0, LONGEST_FIELDS)}
+        {fields.length > LONGEST_FIELDS && '…'}
       </span>
     </div>
   );

@@ -36,15 +36,12 @@ function Pane({ side }: { side: string }) {
   return (
     <div class="pane" data-side={side}>
       <div data-part="head" />
-      <section class="card">
+      <div data-part="findings" />
+      <section class="card steps">
         <h2>
-          Timeline <small>Choose a step, by pointer or with the arrow keys.</small>
+          Timeline <small>Choose a step to see what each member believed after it.</small>
         </h2>
         <div data-part="timeline" />
-      </section>
-      <div data-part="findings" />
-      <section class="card step">
-        <h2>What each member believes</h2>
         <div data-part="picker" />
         <div class="step-body" />
       </section>

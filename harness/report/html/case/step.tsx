@@ -2,10 +2,11 @@ import type { VNode } from 'preact';
 import type { Observation } from '../../../model/observation.ts';
 import type { RecordEvent } from '../../../model/record.ts';
 import type { Finding } from '../../../model/verdict.ts';
+import { count } from '../../../model/words.ts';
 import { duration, VersionChip } from '../badges.tsx';
 import type { History } from '../history.ts';
 import { Table } from '../table.tsx';
-import { beliefsOf, oddCells, type Cell, type Row } from './beliefs.ts';
+import { beliefsOf, metricRows, oddCells, type Cell, type Row } from './beliefs.ts';
 import { describeEvent } from './events.ts';
 import type { CaseProps } from './props.ts';
 
@@ -13,12 +14,15 @@ import type { CaseProps } from './props.ts';
 export function Step({ number, ...props }: CaseProps & { number: number }): VNode {
   const { run, history } = props;
   if (number > history.reached) return <p class="quiet">The case ended before this step.</p>;
-  const events = history.attempt.events.filter((it) => it.step === number);
+  const sightings = run.verdict.timeline.filter((it) => it.step === number);
+  const events = history.attempt.events.filter(
+    (it) => it.step === number && !sightings.some(({ summary }) => summary === describeEvent(it)),
+  );
   const observation = history.observations.get(number);
   return (
     <>
       <ul class="events">
-        {run.verdict.timeline.filter((it) => it.step === number).map(sightingItem)}
+        {sightings.map(sightingItem)}
         {events.map(eventItem)}
       </ul>
       {observation?.views.length ? (
@@ -54,6 +58,7 @@ export function timeOf({ attempt }: History, step: number): number | undefined {
 function Beliefs({ observation, history, palette }: CaseProps & { observation: Observation }) {
   const sections = beliefsOf(observation, history);
   const odd = oddCells(sections.flatMap((it) => it.rows)).length;
+  const metrics = metricRows(observation);
   const time = timeOf(history, observation.step);
   const heads = observation.views.map(({ member, server }) => {
     const entry = observation.roster.find((it) => it.member === member);
@@ -69,7 +74,7 @@ function Beliefs({ observation, history, palette }: CaseProps & { observation: O
     <>
       <p class="quiet">
         {time !== undefined && `The step took ${duration(time)}. `}
-        {odd > 0 ? `Answers at odds, marked ≠: ${odd}.` : 'No answer is at odds with another.'}
+        {odd > 0 ? `${count(odd, 'answer')} at odds, marked ≠.` : 'The members agree.'}
         {!observation.checkpoint && ' The v3 store is read only at checkpoints.'}
       </p>
       <Table
@@ -88,6 +93,21 @@ function Beliefs({ observation, history, palette }: CaseProps & { observation: O
           </tbody>
         ))}
       </Table>
+      {metrics.length > 0 && (
+        <details>
+          <summary>Metrics</summary>
+          <Table label="Metrics" class="beliefs metrics" head={['Series', ...heads]}>
+            <tbody>
+              {metrics.map(({ label, cells }) => (
+                <tr>
+                  <th scope="row">{label}</th>
+                  {cells.map(tableCell)}
+                </tr>
+              ))}
+            </tbody>
+          </Table>
+        </details>
+      )}
     </>
   );
 }

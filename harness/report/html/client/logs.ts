@@ -3,6 +3,7 @@ import type { Tools } from './script.ts';
 
 export interface LogViewer {
   load: (logs: MemberLog[]) => void;
+  /** Turns to the first line logged in a step. */
   setStep: (step: number) => void;
   /** Scrolls to a place such as `m7:120`. */
   reveal: (place: string) => void;
@@ -11,7 +12,7 @@ export interface LogViewer {
 interface Line {
   member: string;
   place: string;
-  step: number | undefined;
+  step: number;
   text: string;
 }
 
@@ -65,16 +66,15 @@ export function logViewer({ find, readLogLine }: Tools, section: HTMLElement): L
   function load(logs: MemberLog[]) {
     const all = logs.flatMap(({ member, lines, ends }) =>
       lines.map((text, index) => {
-        const step = (ends.find((it) => it.count > index) ?? ends.at(-1))?.step;
+        const step = (ends.find((it) => it.count > index) ?? ends.at(-1))?.step ?? 1;
         return { member, place: `${member}:${index + 1}`, step, text };
       }),
     );
     lines = all.filter((it): it is Line => it.text !== null);
-    lines.sort((a, b) => (a.step ?? 0) - (b.step ?? 0));
+    lines.sort((a, b) => a.step - b.step);
     trimmed = all.length - lines.length;
     const members = logs.map((it) => new Option(it.member, it.member));
     control('member').replaceChildren(new Option('All members', ''), ...members);
-    draw(0);
   }
 
   function reveal(place: string) {
@@ -97,7 +97,7 @@ export function logViewer({ find, readLogLine }: Tools, section: HTMLElement): L
     reveal,
     setStep(step) {
       chosenStep = step;
-      if (control('during').checked) draw(0);
+      draw(matching().findIndex((it) => it.step >= step));
     },
   };
 }

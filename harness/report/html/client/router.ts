@@ -1,6 +1,6 @@
 import type { Tools } from './script.ts';
 
-/** Keeps the page as its address says: `#case=ID&step=N`, with `vs`, `vs-step`, `line` and `at`. */
+/** Keeps the page as its address says: `#case=ID&step=N`, with `vs`, `vs-step` and `line`. */
 export function route(tools: Tools): void {
   const { find, casePane } = tools;
   const [overview, frame] = [find(document, '#overview'), find(document, '#case')];
@@ -16,17 +16,18 @@ export function route(tools: Tools): void {
   /** Changes the view without adding to the history, so that Back leaves the case. */
   function amend(key: string, value: string) {
     const next = address();
-    for (const stale of ['at', 'line', key, `${key}-step`]) next.delete(stale);
+    for (const stale of ['line', key, `${key}-step`]) next.delete(stale);
     if (value) next.set(key, value);
     history.replaceState(null, '', `#${next.toString().replaceAll('%2F', '/')}`);
-    redraw();
+    redraw(false);
   }
 
-  async function draw() {
+  async function draw(jump: boolean) {
     const wanted = address();
     if (!overview.hidden) overviewScroll = scrollY;
-    // A hidden pane has no size, and could not scroll to its step.
+    // A pane must have its final width before it can scroll to its step.
     frame.hidden = false;
+    document.body.classList.toggle('two', wanted.has('vs'));
     const two = await right.show(wanted.get('vs'), wanted.get('vs-step'));
     const found = await left.show(wanted.get('case'), wanted.get('step'));
     [overview.hidden, frame.hidden] = [found, !found];
@@ -38,19 +39,25 @@ export function route(tools: Tools): void {
       scrollTo(0, found ? 0 : overviewScroll);
     }
     shown = id;
+    if (!found || !jump) return;
     const line = wanted.get('line');
-    if (found && line) left.revealLine(line);
-    if (found && wanted.has('at')) find(frame, '.step').scrollIntoView();
+    if (line) left.revealLine(line);
+    else if (wanted.has('step')) find(frame, '.steps').scrollIntoView();
   }
 
   // One at a time: unpacking is asynchronous, and a slow case must not overwrite a later one.
-  function redraw() {
-    drawing = drawing.then(draw, draw);
+  function redraw(jump: boolean) {
+    const next = () => draw(jump);
+    drawing = drawing.then(next, next);
   }
 
   compare.addEventListener('change', () => amend('vs', compare.value));
-  addEventListener('hashchange', redraw);
-  redraw();
+  addEventListener('hashchange', () => redraw(true));
+  // A link to the present address changes no hash, yet must still lead there.
+  frame.addEventListener('click', ({ target }) => {
+    if (target instanceof HTMLAnchorElement && target.href === location.href) redraw(true);
+  });
+  redraw(true);
 }
 
 /** Draws the overview's timelines as their sections open. A step in one leads to its case. */

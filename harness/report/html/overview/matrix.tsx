@@ -1,13 +1,15 @@
 import type { VNode } from 'preact';
 import type { CaseRun } from '../../../model/results.ts';
 import { describeExpectation } from '../../../model/settings.ts';
+import { and, unique } from '../../../model/words.ts';
 import { unexpectedFirst } from '../../account.ts';
 import { groupBy, type Group } from '../../group-by.ts';
 import { duration, Expected, IssueLink, OUTCOME_WORDS, OutcomeBadge, Path } from '../badges.tsx';
 import { caseId, caseLink } from '../links.ts';
 import { paletteOf, type Palette } from '../palette.ts';
-import { counterpartOf, differences, mostTelling } from './contrast.ts';
+import { counterpartOf, mostTelling } from './contrast.ts';
 import { Grid } from './grid.tsx';
+import { Story } from './story.tsx';
 
 interface Props {
   cases: Group<CaseRun>;
@@ -18,6 +20,10 @@ interface Props {
 export function Matrix({ cases, open }: { cases: Group<CaseRun>; open: boolean }): VNode {
   const { name, title, issue } = cases[0].header.matrix;
   const palette = paletteOf(cases);
+  const binaries = cases.flatMap((it) => it.header.binaries);
+  const rebuilds = unique(
+    binaries.filter((it) => ['go', 'conda'].includes(it.source)).map((it) => it.version),
+  );
   const grids = groupBy(
     cases.filter((it) => it.header.grid),
     (it) => it.header.grid?.name,
@@ -42,6 +48,7 @@ export function Matrix({ cases, open }: { cases: Group<CaseRun>; open: boolean }
       {grids.map((it) => (
         <Grid cases={it} />
       ))}
+      {rebuilds.length > 0 && <small>Rebuilt, and not upstream's bytes: {and(rebuilds)}.</small>}
       <Story cases={cases} palette={palette} open={open} />
     </section>
   );
@@ -50,6 +57,7 @@ export function Matrix({ cases, open }: { cases: Group<CaseRun>; open: boolean }
 function CaseRow({ repeats, cases, palette }: Props & { repeats: Group<CaseRun> }) {
   const run = mostTelling(repeats);
   const { name, outcome, asExpected, expected, summary, seconds } = run.result;
+  const { description } = run.header;
   const counterpart = counterpartOf(run, cases);
   return (
     <li class={asExpected ? undefined : 'surprise'}>
@@ -69,10 +77,13 @@ function CaseRow({ repeats, cases, palette }: Props & { repeats: Group<CaseRun> 
             </a>
           )}
         </p>
-        <p>
-          {!asExpected && <b>Expected: {describeExpectation(expected)}. </b>}
-          {summary}
-        </p>
+        {description && <p class="quiet">{description}</p>}
+        {!asExpected && (
+          <p>
+            <b>Expected: {describeExpectation(expected)}.</b>
+          </p>
+        )}
+        {(outcome !== 'healthy' || !asExpected || !description) && <p>{summary}</p>}
         {repeats.length > 1 && <Rate repeats={repeats} />}
       </div>
     </li>
@@ -101,37 +112,5 @@ function Rate({ repeats }: { repeats: CaseRun[] }) {
         );
       })}
     </p>
-  );
-}
-
-function Story({ cases, palette, open }: Props & { open: boolean }) {
-  const run = mostTelling(cases);
-  const counterpart = counterpartOf(run, cases);
-  const changes = counterpart ? differences(run.header, counterpart.header) : [];
-  const timeline = (it: CaseRun, remark: string) => (
-    <>
-      <h3 class="line">
-        <a href={caseLink(it)}>{it.result.name}</a>
-        <OutcomeBadge outcome={it.result.outcome} />
-        <Path run={it} palette={palette} />
-      </h3>
-      <p>{remark}</p>
-      <div data-timeline-of={caseId(it)} />
-    </>
-  );
-  return (
-    <details class="story" open={open}>
-      <summary>
-        {counterpart ? 'What went wrong, and how a healthy path differs' : 'Timeline'}
-      </summary>
-      {timeline(run, run.result.summary)}
-      {counterpart &&
-        timeline(
-          counterpart,
-          changes.length > 0
-            ? `The difference: it ${changes.join(', and ')}.`
-            : 'It has the same versions, cluster settings and phases.',
-        )}
-    </details>
   );
 }

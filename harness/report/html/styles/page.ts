@@ -22,6 +22,7 @@ details { border-top: 1px solid var(--border); }
 dl { display: grid; grid-template-columns: fit-content(40%) 1fr; gap: 4px 16px; }
 dt { grid-column: 1; color: var(--quiet); overflow-wrap: break-word; }
 dd { grid-column: 2; margin: 0; }
+dd ul { margin: 0; padding-left: 16px; }
 table { border-collapse: collapse; width: 100%; font-size: .92rem; overflow-wrap: normal; }
 th, td { text-align: left; vertical-align: top; padding: 5px 10px; border-bottom: 1px solid var(--border); }
 tbody:last-child tr:last-child > * { border-bottom: 0; }
@@ -73,7 +74,9 @@ const OVERVIEW = `
 .grid th { vertical-align: bottom; }
 .grid td { white-space: nowrap; }
 .grid a:hover .badge { text-decoration: underline; }
-.story h3 { margin-top: 8px; }
+.story h3 { margin-top: 14px; }
+.story .about { max-width: 110ch; margin-top: 0; }
+.matrix > small { display: block; margin-bottom: 8px; }
 .story .timeline { margin-bottom: 18px; }
 `;
 
@@ -82,7 +85,8 @@ const CASE = `
 .panes { display: grid; grid-template-columns: minmax(0, 1fr); gap: 0 16px; }
 @media (min-width: 1100px) {
   .two .panes { grid-template-columns: repeat(2, minmax(0, 1fr)); }
-  .two .pane { display: grid; grid-row: span 6; grid-template: subgrid / minmax(0, 1fr); }
+  .two .pane { display: grid; grid-row: span 5; grid-template: subgrid / minmax(0, 1fr); }
+  .two .steps { grid-row: 2; }
 }
 .case-head { margin-bottom: 16px; }
 .summary { font-size: 1.08rem; white-space: pre-line; }
@@ -92,9 +96,12 @@ const CASE = `
 .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(420px, 100%), 1fr)); gap: 8px 36px; }
 .events { list-style: none; padding: 0; }
 .events li { margin: 4px 0; padding: 3px 10px; border-left: 3px solid var(--tone, var(--border)); background: var(--wash, transparent); font-size: .92rem; }
-.picker { display: flex; gap: 6px; margin-bottom: 10px; }
+.picker { display: flex; gap: 6px; margin: 12px 0 10px; padding-top: 14px; border-top: 1px solid var(--border); }
 .picker select { min-width: 0; flex: 0 1 560px; font-weight: 600; }
-.beliefs td { white-space: pre-line; min-width: 96px; }
+.beliefs td { white-space: pre-line; }
+.beliefs th, .beliefs td { padding-block: 3px; }
+.beliefs .id { margin-left: 4px; }
+.metrics th { white-space: normal; overflow-wrap: anywhere; min-width: 150px; }
 .beliefs tbody th { font-weight: 500; }
 .beliefs .section th { background: var(--shade); font-weight: 600; }
 .odd { background: var(--bad-wash); color: var(--bad); }
@@ -135,7 +142,9 @@ const PHONE = `
   .cases .surprise { margin: 0 -12px; padding: 8px 12px; }
   .beside { margin-left: 0; }
   .beliefs .id { display: none; }
-  .beliefs td { min-width: 0; }
+  .beliefs th { white-space: normal; }
+  .beliefs { font-size: .8rem; }
+  .finding dl { display: block; }
   th, td { padding: 5px 6px; }
   .log > div { display: block; }
   .log > div > :first-child { margin-right: 1ch; }

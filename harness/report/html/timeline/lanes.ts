@@ -30,42 +30,51 @@ export function lanesOf(history: History, sightings: Finding[]): Lane[] {
     const entries = states.map((it) => it?.roster.find((entry) => entry.member === member));
     const running = (index: number) => entries[index]?.state === 'running';
     const own = sightings.filter((it) => it.members.includes(member));
-    const damaged = damageOf(history, own);
-    const tests: Record<Overlay, (index: number) => boolean | undefined> = {
+
+    const tests = {
       down: (at) => ['unstarted', 'stopped'].includes(entries[at]?.state ?? ''),
       learner: (at) => running(at) && entries[at]?.learner,
       paused: (at) => entries[at]?.state === 'paused',
       leader: (at) => running(at) && leaders[at] !== undefined && leaders[at] === entries[at]?.id,
-      damaged: (at) => entries[at] && damaged[at],
-    };
-    const overlays = (Object.keys(tests) as Overlay[]).flatMap((value) =>
+    } satisfies Record<string, (index: number) => boolean | undefined>;
+    const overlays = (Object.keys(tests) as (keyof typeof tests)[]).flatMap((value) =>
       spansOf(states.map((_, at) => (tests[value](at) ? value : undefined))).map((it) => ({
         ...it,
         value,
       })),
     );
     const { lives, signs } = livesOf(history, member);
-    const damage = overlays.filter((it) => it.value === 'damaged');
-    signs.push(...damage.map((it) => ({ at: it.from + 0.5, sign: 'damage' as const })));
+    const damage = damageOf(history, sightings, member, lives.at(-1)?.to ?? 0);
+    signs.push(...damage.map((it) => ({ at: it.from, sign: 'damage' as const })));
     const failures = eventsOf(history.attempt, 'failure').filter((it) => it.member === member);
     const hurt = [...own.filter((it) => it.kind === 'symptom'), ...failures];
     for (const at of new Set(hurt.map((it) => middleOf(it.step)))) {
       const exited = signs.some((it) => it.at === at && it.sign === 'exited');
       if (!exited) signs.push({ at, sign: 'symptom' });
     }
-    return { member, lives, overlays, signs };
+    return { member, lives, overlays: [...overlays, ...damage], signs };
   });
 }
 
-/** Damage is looked for at checkpoints, so a sighting holds until the next of them. */
-function damageOf({ reached, observations }: History, sightings: Finding[]): boolean[] {
-  let damaged = false;
-  return Array.from({ length: reached }, (_, index) => {
-    const seen = sightings.filter((it) => it.step === index + 1);
-    if (seen.some((it) => it.kind === 'latent')) damaged = true;
-    else if (seen.length === 0 && observations.get(index + 1)?.checkpoint) damaged = false;
-    return damaged;
-  });
+/**
+ * Damage is looked for at checkpoints. It is drawn on to the next one only if the bug shows there
+ * too: otherwise nobody knows at which step between them it went.
+ */
+function damageOf(
+  { observations }: History,
+  sightings: Finding[],
+  member: MemberName,
+  end: number,
+): Span<Overlay>[] {
+  const checkpoints = [...observations.values()].filter((it) => it.checkpoint).map((it) => it.step);
+  return sightings
+    .filter((it) => it.kind === 'latent' && it.members.includes(member))
+    .map(({ step, bug }) => {
+      const next = checkpoints.find((it) => it > step) ?? step;
+      const lasts = sightings.some((it) => it.step === next && it.bug.id === bug.id);
+      const from = middleOf(step);
+      return { from, to: lasts ? Math.min(middleOf(next), end) : from, value: 'damaged' };
+    });
 }
 
 function livesOf({ attempt, reached }: History, member: MemberName): Pick<Lane, 'lives' | 'signs'> {

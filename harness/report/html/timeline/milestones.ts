@@ -13,13 +13,11 @@ export interface Milestone {
 
 export function milestonesOf(history: History, verdict: Verdict): Milestone[] {
   const bugs = groupBy(verdict.timeline, (it) => it.bug.id);
-  const failures = verdict.unexplained
-    .slice(0, 1)
-    .map(({ step, member }): Milestone => ({
-      step,
-      kind: 'symptom',
-      text: `Fails${member ? ` on ${member}` : ''}`,
-    }));
+  const failures = verdict.unexplained.slice(0, 1).map(({ step, member }): Milestone => ({
+    step,
+    kind: 'symptom',
+    text: `Fails${member ? ` on ${member}` : ''}`,
+  }));
   const sightings = bugs.flatMap((group) =>
     courseOf(history, group).map((it) =>
       bugs.length > 1 ? { ...it, text: `${it.text} (${group[0].bug.id})` } : it,
@@ -70,7 +68,7 @@ function pointsOfNoReturn({ attempt, observations }: History): Milestone[] {
       points.push({
         step,
         kind: 'no-return',
-        text: `Point of no return to ${minorOf(shutOut.version)}`,
+        text: `Point of no return: cluster version ${now} shuts out ${minorOf(shutOut.version)}`,
       });
     }
     before = now;

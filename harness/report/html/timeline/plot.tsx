@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { Palette } from '../palette.ts';
-import { BAR, Glyph, Stripe } from './glyphs.tsx';
-import type { Lane } from './lanes.ts';
+import { Bar, MemberBars } from './bars.tsx';
+import { BAR, Glyph } from './glyphs.tsx';
 import type { Layout } from './layout.ts';
-import { middleOf, type Span } from './spans.ts';
+import { middleOf } from './spans.ts';
 import type { Timeline } from './timeline.ts';
 
 interface Props {
@@ -38,8 +38,8 @@ export function Plot({ timeline, layout, palette }: Props & { palette: Palette }
     <>
       <Axis {...props} />
       <MilestoneLines {...props} />
-      {timeline.lanes.map((lane, index) => (
-        <Bars lane={lane} y={layout.laneY(index)} layout={layout} palette={palette} />
+      {timeline.lanes.map((lane) => (
+        <MemberBars {...props} lane={lane} palette={palette} />
       ))}
       {timeline.clusterVersions.map((it) => (
         <Bar span={it} kind="cluster" y={layout.clusterY} layout={layout} />
@@ -90,103 +90,18 @@ function Axis({ timeline: { phases, steps, reached }, layout }: Props) {
   );
 }
 
-function shorten(text: string, letters: number): string {
-  if (text.length <= letters) return text;
-  // Cut between words: half of a version reads as another version.
-  const words = text.slice(0, Math.max(0, letters)).replace(/\S*$/, '').trimEnd();
-  return words && `${words}…`;
+/** Cuts between words, since half of a version reads as another version. */
+function shorten(title: string, letters: number): string {
+  if (title.length <= letters) return title;
+  const brief = title.replace(/ \(.*/, '');
+  return brief.length <= letters
+    ? brief
+    : brief.slice(0, Math.max(0, letters + 1)).replace(/( on| to)? ?\S*$/, '');
 }
 
-interface BarProps {
-  span: Span;
-  kind: string;
-  y: number;
-  layout: Layout;
-}
-
-function Bar({ span, kind, y, layout }: BarProps) {
-  const fits = span.value.length <= Math.max(1, layout.letters(span.to - span.from));
-  return (
-    <>
-      <rect class={`bar ${kind}`} {...layout.box(span)} y={y - BAR / 2} height={BAR} rx={3} />
-      {fits && (
-        <text class="middle" x={layout.x((span.from + span.to) / 2)} y={y}>
-          {span.value}
-        </text>
-      )}
-    </>
-  );
-}
-
-function Bars({
-  lane,
-  y,
-  layout,
-  palette,
-}: {
-  lane: Lane;
-  y: number;
-  layout: Layout;
-  palette: Palette;
-}) {
-  const stripes = (down: boolean) =>
-    lane.overlays
-      .filter((it) => (it.value === 'down') === down)
-      .map((it) => <Stripe kind={it.value} {...layout.box(it)} y={y} />);
-  return (
-    <g data-member={lane.member}>
-      <line class="rule faint" x1={0} x2="100%" y1={y} y2={y} />
-      {stripes(true)}
-      {lane.lives.map((it) => (
-        <rect
-          class={`bar ${palette(it.value)}`}
-          {...layout.box(it)}
-          y={y - BAR / 2}
-          height={BAR}
-          rx={3}
-        />
-      ))}
-      {stripes(false)}
-      {lane.lives.map((it) => versionLabel(lane, it, y, layout))}
-      {lane.overlays
-        .filter((it) => it.value === 'leader')
-        .map((it) => (
-          <Glyph name="leader" x={layout.x(it.from)} y={y - BAR / 2} />
-        ))}
-    </g>
-  );
-}
-
-/** In the bar's longest stretch that no sign covers, or else before the member's first bar. */
-function versionLabel({ signs, lives }: Lane, life: Span, y: number, layout: Layout) {
-  const cuts = signs.filter(({ at }) => at >= life.from && at <= life.to).map((it) => it.at);
-  const edges = [life.from, ...cuts, life.to].sort((a, b) => a - b);
-  const [room = life] = edges
-    .slice(1)
-    .map((to, index) => ({ from: edges[index] ?? to, to }))
-    .sort((a, b) => b.to - b.from - (a.to - a.from));
-  const fits = (steps: number) => layout.letters(steps) > life.value.length;
-  if (fits(room.to - room.from)) {
-    return (
-      <text class="middle" x={layout.x((room.from + room.to) / 2)} y={y}>
-        {life.value}
-      </text>
-    );
-  }
-  if (life !== lives[0] || !fits(life.from - 1)) return undefined;
-  return (
-    <text class="end halo" x={layout.x(life.from - 1)} dx={-4} y={y}>
-      {life.value}
-    </text>
-  );
-}
-
-function Snapshots({ timeline: { lanes, snapshots }, layout }: Props) {
-  const laneOf = (member: string) => lanes.findIndex((it) => it.member === member);
-  return snapshots.map(({ step, from, member }) => {
-    if (laneOf(from) < 0 || laneOf(member) < 0) return undefined;
-    const x = layout.x(middleOf(step));
-    const [start, end] = [layout.laneY(laneOf(from)), layout.laneY(laneOf(member))];
+function Snapshots({ timeline, layout }: Props) {
+  return timeline.snapshots.map(({ at, sender, receiver }) => {
+    const [x, start, end] = [layout.x(at), layout.laneY(sender), layout.laneY(receiver)];
     const tip = end - (Math.sign(end - start) * BAR) / 2;
     return (
       <g class="snapshot">

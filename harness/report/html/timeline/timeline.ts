@@ -1,4 +1,3 @@
-import type { MemberName } from '../../../model/member.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { eventsOf, stepsOf, type RecordedStep } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
@@ -6,7 +5,7 @@ import { listRows, oddCells } from '../case/beliefs.ts';
 import type { History } from '../history.ts';
 import { lanesOf, statesOf, type Lane } from './lanes.ts';
 import { milestonesOf, type Milestone } from './milestones.ts';
-import { spansOf, type Span } from './spans.ts';
+import { middleOf, spansOf, type Span } from './spans.ts';
 
 /** All that the picture shows, measured in steps. */
 export interface Timeline {
@@ -14,7 +13,8 @@ export interface Timeline {
   reached: number;
   phases: Span[];
   lanes: Lane[];
-  snapshots: { step: number; from: MemberName; member: MemberName }[];
+  /** Between two lanes, by their indexes. */
+  snapshots: { at: number; sender: number; receiver: number }[];
   clusterVersions: Span[];
   /** Where some member's list is not the true membership. */
   wrongLists: Span[];
@@ -32,7 +32,13 @@ export function timelineOf({ header, verdict }: CaseRun, history: History): Time
       return steps.length > 0 ? [{ from, to: from + steps.length, value: title }] : [];
     }),
     lanes: lanesOf(history, verdict.timeline),
-    snapshots: eventsOf(history.attempt, 'snapshot-received'),
+    snapshots: eventsOf(history.attempt, 'snapshot-received')
+      .map(({ step, from, member }) => ({
+        at: middleOf(step),
+        sender: history.members.indexOf(from),
+        receiver: history.members.indexOf(member),
+      }))
+      .filter((it) => it.sender >= 0 && it.receiver >= 0),
     clusterVersions: spansOf(states.map(clusterVersion)),
     wrongLists: spansOf(states.map((it) => (wrong(it) ? 'wrong' : undefined))),
     milestones: milestonesOf(history, verdict),
