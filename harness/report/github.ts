@@ -1,6 +1,7 @@
 import type { CaseRun, Conclusion, Run } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import { account, headline, INTERRUPTED, mismatch, runName, unexpectedFirst } from './account.ts';
+import { plain } from './terminal.ts';
 
 // GitHub drops a summary of over 1 MiB. These limits keep it under, whatever the run.
 const MOST_ROWS = 300;
@@ -29,8 +30,8 @@ export function renderAnnotations(run: Run): string[] {
   return run.cases
     .filter((it) => !it.result.asExpected)
     .map((it) => {
-      const title = percentEncode(`${it.result.matrix} / ${runName(it)}`, /[%\r\n:,]/g);
-      const message = percentEncode([mismatch(it), ...account(it)].join('\n'), /[%\r\n]/g);
+      const title = percentEncode(plain(`${it.result.matrix} / ${runName(it)}`), /[%:,]/g);
+      const message = percentEncode([mismatch(it), ...account(it)].map(plain).join('\n'), /[%\n]/g);
       return `::error title=${title}::${message}`;
     });
 }

@@ -40,7 +40,7 @@ export function reachedBy(attempt: Try): number {
 
 /** The id of the leader that most members follow. */
 export function leaderOf({ views }: Observation): MemberId | undefined {
-  return commonest(views.flatMap((it) => (it.leader && it.leader !== '0' ? [it.leader] : [])));
+  return commonest(views.flatMap((it) => it.leader ?? []));
 }
 
 export function commonest(values: string[]): string | undefined {

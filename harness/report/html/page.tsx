@@ -67,7 +67,8 @@ function Page({ run, packed }: { run: Run; packed: VNode[] }) {
       <body>
         <header class="top line">
           <span>
-            <b>etcd-repro</b> · upgrade paths, run on real etcd clusters
+            <b>etcd-repro</b>{' '}
+            <span class="tagline">· upgrade paths, run on real etcd clusters</span>
           </span>
           {started && <time>{started.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC')}</time>}
         </header>

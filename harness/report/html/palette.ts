@@ -5,7 +5,7 @@ import { VERSION_COLOURS } from './styles/theme.ts';
 export type Palette = (version: string) => string;
 
 /** One palette serves a whole matrix, so that a version looks the same in every case of it. */
-export function paletteOf(cases: CaseRun[]): Palette {
+export function paletteOf(cases: Pick<CaseRun, 'header'>[]): Palette {
   const used = cases.flatMap(({ header }) => [
     ...header.versions,
     ...header.binaries.map((it) => it.version),

@@ -1,5 +1,6 @@
 import type { MemberEntry } from '../../../model/member.ts';
 import type { MemberView, Metric, Observation, RosterEntry } from '../../../model/observation.ts';
+import { minorOf } from '../../../model/version.ts';
 import { unique } from '../../../model/words.ts';
 import { commonest, type History } from '../history.ts';
 
@@ -44,15 +45,18 @@ export function oddCells(rows: Row[]): Cell[] {
 }
 
 function statusRows({ views, due }: Observation, { nameOf }: History): Row[] {
-  const leader = ({ leader: id }: MemberView) => id && (id === '0' ? 'none' : (nameOf(id) ?? id));
+  const leader = ({ leader: id, term }: MemberView) => {
+    if (id) return nameOf(id) ?? id;
+    return term === undefined ? undefined : 'nobody';
+  };
+  const cluster = compared(
+    'Cluster version',
+    views.map((it) => it.cluster),
+  );
+  const late = (it: Cell | undefined) =>
+    it && due && minorOf(it.text) !== due ? { ...it, odd: `should be ${due}` } : it;
   return [
-    {
-      ...compared(
-        'Cluster version',
-        views.map((it) => it.cluster),
-      ),
-      due,
-    },
+    { ...cluster, due, cells: cluster.cells.map(late) },
     compared(
       'Storage version',
       views.map((it) => it.storage),

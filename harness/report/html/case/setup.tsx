@@ -12,8 +12,8 @@ const SOURCES: Record<Binary['source'], string> = {
   binary: 'Your own build, in place of the release',
   release: "Upstream's release archive",
   image: 'A container image',
-  go: "Rebuilt from the release's Go module",
-  conda: 'Rebuilt by conda-forge',
+  go: 'Go module',
+  conda: 'conda-forge',
 };
 
 /** Exactly what was run. */

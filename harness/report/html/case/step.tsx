@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import type { Observation } from '../../../model/observation.ts';
 import type { RecordEvent } from '../../../model/record.ts';
-import type { Finding } from '../../../model/verdict.ts';
+import type { Finding, Verdict } from '../../../model/verdict.ts';
 import { count } from '../../../model/words.ts';
 import { duration, VersionChip } from '../badges.tsx';
 import type { History } from '../history.ts';
+import { isPassing } from '../sightings.ts';
 import { Table } from '../table.tsx';
 import { beliefsOf, metricRows, oddCells, type Cell, type Row } from './beliefs.ts';
 import { describeEvent } from './events.ts';
@@ -22,7 +23,7 @@ export function Step({ number, ...props }: CaseProps & { number: number }): VNod
   return (
     <>
       <ul class="events">
-        {sightings.map(sightingItem)}
+        {sightings.map((it) => sightingItem(it, run.verdict))}
         {events.map(eventItem)}
       </ul>
       {observation?.views.length ? (
@@ -34,7 +35,9 @@ export function Step({ number, ...props }: CaseProps & { number: number }): VNod
   );
 }
 
-function sightingItem({ kind, summary }: Finding): VNode {
+function sightingItem(sighting: Finding, verdict: Verdict): VNode {
+  const { kind, summary } = sighting;
+  if (isPassing(sighting, verdict)) return <li>Seen in passing, and not counted: {summary}</li>;
   return (
     <li class={kind === 'latent' ? 'latent' : 'reproduced'}>
       <b>{kind === 'latent' ? 'Latent damage' : 'Symptom'}:</b> {summary}

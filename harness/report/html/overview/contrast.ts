@@ -1,6 +1,7 @@
 import type { RecordHeader } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import { OUTCOMES } from '../../../model/verdict.ts';
+import { and } from '../../../model/words.ts';
 import { settingsOf } from '../settings.ts';
 
 /** The healthy case that is most like this one: the one to read beside it. */
@@ -21,41 +22,42 @@ export function mostTelling(cases: [CaseRun, ...CaseRun[]]): CaseRun {
 
 /** What `other` does differently, a phrase each. */
 export function differences(one: RecordHeader, other: RecordHeader): string[] {
-  return [...versionChanges(one, other), ...procedureChanges(one, other)];
+  const phrase = (verb: string, items: string[]) =>
+    items.length > 0 ? `${verb} ${and(items)}` : [];
+  const { versions, added, dropped } = changesFrom(one, other);
+  return [phrase('runs', versions), phrase('has', added), phrase('leaves out', dropped)].flat();
 }
 
 /** A change of release counts for less than a change of procedure: it is what a fix looks like. */
 function distance(one: RecordHeader, other: RecordHeader): number {
-  return versionChanges(one, other).length + 2 * procedureChanges(one, other).length;
+  const { versions, added, dropped } = changesFrom(one, other);
+  const hops = Math.abs(one.versions.length - other.versions.length);
+  return versions.length + hops + 2 * (added.length + dropped.length);
 }
 
-function versionChanges({ versions: ours }: RecordHeader, { versions }: RecordHeader): string[] {
-  if (ours.length !== versions.length) return [`takes the path ${versions.join(' → ')}`];
-  return versions.flatMap((it, at) =>
-    it === ours[at] ? [] : [`runs ${it} in place of ${ours[at] ?? ''}`],
-  );
+function changesFrom(one: RecordHeader, other: RecordHeader) {
+  const [ours, theirs] = [procedureOf(one), procedureOf(other)];
+  const onlyIn = (these: typeof ours, those: typeof ours) =>
+    [...these].flatMap(([key, text]) => (those.has(key) ? [] : `“${text}”`));
+  return {
+    versions: versionChanges(one.versions, other.versions),
+    added: onlyIn(theirs, ours),
+    dropped: onlyIn(ours, theirs),
+  };
 }
 
-function procedureChanges(one: RecordHeader, other: RecordHeader): string[] {
-  const [ours, theirs] = [settingsOf(one), settingsOf(other)];
-  const keys = Object.keys({ ...ours, ...theirs }).filter((key) => ours[key] !== theirs[key]);
-  return [
-    ...keys.map(
-      (key) => `has ${key} ${theirs[key] ?? 'unset'} in place of ${ours[key] ?? 'unset'}`,
-    ),
-    ...phasesOnlyIn(other, one).map((it) => `adds “${it}”`),
-    ...phasesOnlyIn(one, other).map((it) => `leaves out “${it}”`),
-  ];
+function versionChanges(ours: string[], theirs: string[]): string[] {
+  if (ours.length !== theirs.length) return [theirs.join(' → ')];
+  return theirs.flatMap((it, at) => (it === ours[at] ? [] : `${it} in place of ${ours[at] ?? ''}`));
 }
 
-function phasesOnlyIn(header: RecordHeader, other: RecordHeader): string[] {
-  const kind = (title: string) => title.replace(/\d+\.\d+\.\d+(-\w+\.\d+)?/g, '');
-  const unmatched = other.plan.map((it) => kind(it.title));
-  return header.plan
-    .map((it) => it.title)
-    .filter((title) => {
-      const match = unmatched.indexOf(kind(title));
-      if (match >= 0) unmatched.splice(match, 1);
-      return match < 0;
-    });
+/** A case's settings and phases, keyed by what is left of them once the releases are taken out. */
+function procedureOf(header: RecordHeader): Map<string, string> {
+  const settings = Object.entries(settingsOf(header)).map(([key, value]) => `${key}: ${value}`);
+  // The first phase, the birth, follows from the settings; a last one may do nothing but check.
+  const phases = header.plan
+    .slice(1)
+    .filter(({ steps }) => steps.some((it) => it.action.do !== 'settle'));
+  const texts = [...settings, ...phases.map((it) => it.title)];
+  return new Map(texts.map((it) => [it.replace(/\d+\.\d+\.\d+(-\w+\.\d+)?/g, ''), it]));
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { CaseRun } from '../../../model/results.ts';
 import { describeExpectation } from '../../../model/settings.ts';
+import { compareVersions } from '../../../model/version.ts';
 import { and, unique } from '../../../model/words.ts';
 import { unexpectedFirst } from '../../account.ts';
 import { groupBy, type Group } from '../../group-by.ts';
@@ -48,7 +49,9 @@ export function Matrix({ cases, open }: { cases: Group<CaseRun>; open: boolean }
       {grids.map((it) => (
         <Grid cases={it} />
       ))}
-      {rebuilds.length > 0 && <small>Rebuilt, and not upstream's bytes: {and(rebuilds)}.</small>}
+      {rebuilds.length > 0 && (
+        <small>Rebuilt, and not upstream's bytes: {and(rebuilds.sort(compareVersions))}.</small>
+      )}
       <Story cases={cases} palette={palette} open={open} />
     </section>
   );

@@ -46,6 +46,6 @@ export function Story({ cases, palette, open }: Props): VNode {
 function contrast(run: CaseRun, healthy: CaseRun): string {
   const changes = differences(run.header, healthy.header);
   return changes.length > 0
-    ? `The difference: it ${changes.join(', and ')}.`
-    : 'It has the same versions, cluster settings and phases.';
+    ? `The difference: it ${changes.join('; it ')}.`
+    : 'It has the same releases and cluster settings, and the same kinds of phase.';
 }

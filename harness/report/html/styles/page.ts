@@ -56,7 +56,8 @@ const VERDICTS = `
 const OVERVIEW = `
 .tally { display: flex; flex-wrap: wrap; gap: 8px 32px; list-style: none; padding: 0; margin: 12px 0 18px; }
 .tally b { font-size: 1.15rem; margin-right: 2px; }
-.tally small { display: block; }
+.tally li { max-width: 250px; }
+.tally small { display: block; line-height: 1.35; margin-top: 2px; }
 .conclusion li { white-space: pre-wrap; }
 .conclusion ul + h2 { margin-top: 14px; }
 .matrix { padding-bottom: 6px; }
@@ -97,7 +98,7 @@ const CASE = `
 .events { list-style: none; padding: 0; }
 .events li { margin: 4px 0; padding: 3px 10px; border-left: 3px solid var(--tone, var(--border)); background: var(--wash, transparent); font-size: .92rem; }
 .picker { display: flex; gap: 6px; margin: 12px 0 10px; padding-top: 14px; border-top: 1px solid var(--border); }
-.picker select { min-width: 0; flex: 0 1 560px; font-weight: 600; }
+.picker select { min-width: 0; flex: 0 1 760px; font-weight: 600; }
 .beliefs td { white-space: pre-line; }
 .beliefs th, .beliefs td { padding-block: 3px; }
 .beliefs .id { margin-left: 4px; }
@@ -129,6 +130,7 @@ const FIGURE = `
 .column { fill: transparent; cursor: pointer; }
 .column:hover, .column.chosen { fill: var(--link); fill-opacity: .12; }
 .column.chosen { stroke: var(--link); stroke-width: 1.5; }
+.milestones { display: none; list-style: none; padding: 0; font-size: .85rem; font-weight: 600; }
 figcaption { display: flex; flex-wrap: wrap; gap: 0 16px; font-size: .8rem; color: var(--quiet); }
 figcaption span { display: flex; align-items: center; gap: 6px; }
 `;
@@ -138,6 +140,9 @@ const PHONE = `
   body { padding: 0 10px 32px; }
   h1 { font-size: 1.25rem; }
   .card { padding: 12px; }
+  .tagline { display: none; }
+  .tally li { max-width: none; }
+  .milestones { display: block; }
   .cases li { grid-template-columns: minmax(0, 1fr); }
   .cases .surprise { margin: 0 -12px; padding: 8px 12px; }
   .beside { margin-left: 0; }

@@ -3,6 +3,7 @@ import type { CaseProps } from '../case/props.ts';
 import { caseId } from '../links.ts';
 import { layoutOf, NAMES_WIDTH } from './layout.ts';
 import { legendOf, SAMPLE } from './legend.tsx';
+import { captionOf } from './milestones.ts';
 import { Names, Plot } from './plot.tsx';
 import { timelineOf, type Timeline } from './timeline.ts';
 
@@ -41,6 +42,12 @@ export function Figure({ run, history, palette }: CaseProps): VNode {
           </svg>
         </div>
       </div>
+      <ul class="milestones">
+        {timeline.milestones.map((it) => (
+          <li>{captionOf(it)}</li>
+        ))}
+        <li class="quiet">The picture scrolls sideways.</li>
+      </ul>
       <figcaption>
         {legendOf([timeline]).map(({ meaning, sample }) => (
           <span>
@@ -58,7 +65,7 @@ export function Figure({ run, history, palette }: CaseProps): VNode {
 export function describe({ lanes, steps, reached, milestones }: Timeline): string {
   const sentences = [
     `${lanes.length} members over ${reached} of ${steps.length} steps`,
-    ...milestones.map(({ step, text }) => `Step ${step}: ${text}`),
+    ...milestones.map(captionOf),
   ];
   return `${sentences.join('. ')}.`;
 }

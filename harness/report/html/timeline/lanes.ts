@@ -71,7 +71,9 @@ function damageOf(
     .filter((it) => it.kind === 'latent' && it.members.includes(member))
     .map(({ step, bug }) => {
       const next = checkpoints.find((it) => it > step) ?? step;
-      const lasts = sightings.some((it) => it.step === next && it.bug.id === bug.id);
+      const lasts = sightings
+        .filter((it) => it.step === next && it.bug.id === bug.id)
+        .some((it) => it.kind === 'symptom' || it.members.includes(member));
       const from = middleOf(step);
       return { from, to: lasts ? Math.min(middleOf(next), end) : from, value: 'damaged' };
     });

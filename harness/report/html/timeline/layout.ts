@@ -27,7 +27,7 @@ export interface Layout {
 
 export function layoutOf({ steps, lanes, milestones, wrongLists }: Timeline): Layout {
   const count = Math.max(1, steps.length);
-  const column = Math.min(72, Math.max(13, 640 / count));
+  const column = Math.min(170, Math.max(13, 640 / count));
   const x = (at: number) => `${Number(((100 * at) / count).toFixed(3))}%`;
   const laneY = (index: number) => HEAD + (index + 0.5) * ROW;
   const bottom = HEAD + (lanes.length + (wrongLists.length > 0 ? 2 : 1)) * ROW + 2;

@@ -3,6 +3,7 @@ import type { Finding, Verdict } from '../../../model/verdict.ts';
 import { minorOf, minorsBetween } from '../../../model/version.ts';
 import { groupBy, type Group } from '../../group-by.ts';
 import type { History } from '../history.ts';
+import { lastingSightings } from '../sightings.ts';
 
 /** A step that the reader should look at first. */
 export interface Milestone {
@@ -11,8 +12,12 @@ export interface Milestone {
   text: string;
 }
 
+export function captionOf({ step, text }: Milestone): string {
+  return `Step ${step}: ${text}`;
+}
+
 export function milestonesOf(history: History, verdict: Verdict): Milestone[] {
-  const bugs = groupBy(verdict.timeline, (it) => it.bug.id);
+  const bugs = groupBy(lastingSightings(verdict), (it) => it.bug.id);
   const failures = verdict.unexplained.slice(0, 1).map(({ step, member }): Milestone => ({
     step,
     kind: 'symptom',
@@ -58,7 +63,7 @@ function pointsOfNoReturn({ attempt, observations }: History): Milestone[] {
     const now = minors.sort(minorsBetween)[0];
     if (now === undefined) continue;
     const was = before ?? now;
-    const shutOut = starts.findLast(
+    const shutOut = starts.some(
       (it) =>
         it.step <= step &&
         minorsBetween(was, it.version) >= 0 &&
@@ -68,7 +73,7 @@ function pointsOfNoReturn({ attempt, observations }: History): Milestone[] {
       points.push({
         step,
         kind: 'no-return',
-        text: `Point of no return: cluster version ${now} shuts out ${minorOf(shutOut.version)}`,
+        text: `Point of no return (now ${now})`,
       });
     }
     before = now;

@@ -3,6 +3,7 @@ import type { Palette } from '../palette.ts';
 import { Bar, MemberBars } from './bars.tsx';
 import { BAR, Glyph } from './glyphs.tsx';
 import type { Layout } from './layout.ts';
+import { captionOf } from './milestones.ts';
 import { middleOf } from './spans.ts';
 import type { Timeline } from './timeline.ts';
 
@@ -96,7 +97,7 @@ function shorten(title: string, letters: number): string {
   const brief = title.replace(/ \(.*/, '');
   return brief.length <= letters
     ? brief
-    : brief.slice(0, Math.max(0, letters + 1)).replace(/( on| to)? ?\S*$/, '');
+    : brief.slice(0, Math.max(0, letters + 1)).replace(/( on| to|^The)? ?\S*$/, '');
 }
 
 function Snapshots({ timeline, layout }: Props) {
@@ -126,7 +127,7 @@ function MilestoneLines({ timeline, layout }: Props) {
 function MilestoneLabels({ timeline, layout }: Props) {
   return timeline.milestones.map(({ step, kind, text }, index) => {
     const [x, y] = [layout.x(middleOf(step)), layout.milestoneY(index)];
-    const label = `Step ${step}: ${text}`;
+    const label = captionOf({ step, kind, text });
     const left = layout.letters(step - 1) > label.length || step > timeline.steps.length / 2;
     return (
       <>

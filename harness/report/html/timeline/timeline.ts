@@ -3,6 +3,7 @@ import { eventsOf, stepsOf, type RecordedStep } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import { listRows, oddCells } from '../case/beliefs.ts';
 import type { History } from '../history.ts';
+import { lastingSightings } from '../sightings.ts';
 import { lanesOf, statesOf, type Lane } from './lanes.ts';
 import { milestonesOf, type Milestone } from './milestones.ts';
 import { middleOf, spansOf, type Span } from './spans.ts';
@@ -21,7 +22,10 @@ export interface Timeline {
   milestones: Milestone[];
 }
 
-export function timelineOf({ header, verdict }: CaseRun, history: History): Timeline {
+export function timelineOf(
+  { header, verdict }: Pick<CaseRun, 'header' | 'verdict'>,
+  history: History,
+): Timeline {
   const states = statesOf(history);
   const wrong = (it?: Observation) => it && oddCells(listRows(it, history)).length > 0;
   return {
@@ -31,7 +35,7 @@ export function timelineOf({ header, verdict }: CaseRun, history: History): Time
       const from = (steps[0]?.number ?? 0) - 1;
       return steps.length > 0 ? [{ from, to: from + steps.length, value: title }] : [];
     }),
-    lanes: lanesOf(history, verdict.timeline),
+    lanes: lanesOf(history, lastingSightings(verdict)),
     snapshots: eventsOf(history.attempt, 'snapshot-received')
       .map(({ step, from, member }) => ({
         at: middleOf(step),
