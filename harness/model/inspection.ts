@@ -52,6 +52,8 @@ export interface Doubt {
 export interface Inspection {
   schema: 1;
   findings: InspectionFinding[];
+  /** What a log shows in an earlier start, and later starts show to be over. */
+  past: InspectionFinding[];
   doubts: Doubt[];
   stores: InspectedStore[];
   logs: InspectedLog[];

@@ -15,7 +15,7 @@ const LONGEST_QUOTE = 400;
 
 /** An inspection as plain text: what was read, what was found, and what is still open. */
 export function describeInspection(inspection: Inspection, command: string): string {
-  const { stores, logs, skipped, findings, doubts } = inspection;
+  const { stores, logs, skipped, findings, past, doubts } = inspection;
   const paragraphs = [
     ...stores.map(storeLines),
     logs.map(logLine),
@@ -26,6 +26,7 @@ export function describeInspection(inspection: Inspection, command: string): str
         command,
       ),
     ),
+    past.map((it) => `Earlier, and over by the log's end: ${it.signature}. ${it.summary}.`),
     ...unique(doubts.map((it) => it.bring)).map((bring) => [
       'Not settled',
       ...doubts.filter((it) => it.bring === bring).map((it) => `  ${it.file}: ${it.text}`),

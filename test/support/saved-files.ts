@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
 import { ReproError } from '../../harness/model/errors.ts';
+import { rejection } from './rejection.ts';
 
 export function fixture(path: string): string {
   return fileURLToPath(new URL(`../fixtures/${path}`, import.meta.url));
@@ -24,10 +25,7 @@ export function useSavedFiles(): (name: string, content: string | Uint8Array) =>
 
 /** The message with which the work is refused. It must be one that is meant for a user. */
 export async function refusalOf(work: Promise<unknown>): Promise<string> {
-  const error = await work.then(
-    () => expect.fail('it was not refused'),
-    (thrown: unknown) => thrown,
-  );
+  const error = await rejection(work);
   expect(error).to.be.instanceOf(ReproError);
-  return (error as ReproError).message;
+  return error.message;
 }

@@ -25,6 +25,7 @@ export async function inspect(paths: string[], options: InspectOptions = {}): Pr
   const inspection: Inspection = {
     schema: 1,
     findings: [],
+    past: [],
     doubts: [],
     stores: [],
     logs: [],
@@ -37,8 +38,9 @@ export async function inspect(paths: string[], options: InspectOptions = {}): Pr
       backups.push(await openBackup(input, options.checksum));
       return;
     }
-    const { log, findings } = await inspectLog(input.path);
+    const { log, findings, past } = await inspectLog(input.path);
     inspection.logs.push(log);
+    inspection.past.push(...past);
     inspection.findings.push(...findings);
   };
   for (const path of unique(paths)) {

@@ -1,30 +1,37 @@
+import type { Signature } from '../../checks/signature.ts';
 import { SIGNATURES } from '../../checks/signatures/index.ts';
 import { readLogFile, type Start } from '../../etcd/offline/log-file.ts';
-import type { InspectedLog, InspectionFinding } from '../../model/inspection.ts';
+import type { InspectedLog, Inspection } from '../../model/inspection.ts';
 import { count, unique } from '../../model/words.ts';
 import { evidenceOf, findingOf } from './findings.ts';
 
 export async function inspectLog(
   file: string,
-): Promise<{ log: InspectedLog; findings: InspectionFinding[] }> {
+): Promise<{ log: InspectedLog } & Pick<Inspection, 'findings' | 'past'>> {
   const { lines, writers } = await readLogFile(file);
   const versions = unique(writers.flat().flatMap((it) => it.version ?? []));
+  const seen = writers.flatMap((starts) =>
+    SIGNATURES.flatMap((it) => lastSeen(it, file, starts) ?? []),
+  );
   return {
     log: { file, lines, versions },
-    findings: writers.flatMap((it) => findingsIn(file, it)),
+    findings: seen.filter((it) => it.stands).map((it) => it.finding),
+    past: seen.filter((it) => !it.stands).map((it) => it.finding),
   };
 }
 
 /** As in a run, a signature sees one start at a time: a restart replays and logs old entries. */
-function findingsIn(file: string, starts: Start[]): InspectionFinding[] {
-  return SIGNATURES.flatMap((signature) => {
-    for (const [since, { lines }] of starts.toReversed().entries()) {
-      const sighting = signature.match(evidenceOf({ logs: lines }));
-      if (!sighting) continue;
-      const later = `The member has started ${count(since, 'time')} since, and has not shown it again.`;
-      const facts = since > 0 ? [...sighting.facts, later] : sighting.facts;
-      return findingOf(signature.bug, file, { ...sighting, facts });
-    }
-    return [];
-  });
+function lastSeen(signature: Signature, file: string, starts: Start[]) {
+  const sightingIn = (some: Start[]) =>
+    signature.match(evidenceOf({ logs: some.flatMap((it) => it.lines) }));
+  const index = starts.findLastIndex((start) => sightingIn([start]));
+  const sighting = index < 0 ? undefined : sightingIn(starts.slice(index, index + 1));
+  if (!sighting) return undefined;
+  const since = starts.length - 1 - index;
+  const later = since > 0 ? [`The member has started ${count(since, 'time')} since.`] : [];
+  return {
+    finding: findingOf(signature.bug, file, { ...sighting, facts: [...sighting.facts, ...later] }),
+    // A crash still wants a remedy after a rollback. A cluster version that has risen does not.
+    stands: sightingIn(starts.slice(index)) !== undefined,
+  };
 }

@@ -5,7 +5,7 @@ import type { Setting } from './config.ts';
 /**
  * The releases that take each flag, or `flag=value`. One that is not listed is in every release,
  * or if it is experimental in none. Where the patch release that brought a flag is not known, the
- * whole series counts as having it.
+ * range errs on the early side.
  */
 const RELEASES: Record<string, string> = {
   '<3.4': 'ca-file peer-ca-file',
@@ -33,9 +33,10 @@ const RELEASES: Record<string, string> = {
   '>=3.5 <3.7': `experimental-bootstrap-defrag-threshold-megabytes experimental-downgrade-check-time
     experimental-memory-mlock experimental-txn-mode-write-with-shared-buffer
     experimental-enable-distributed-tracing experimental-distributed-tracing-address
-    experimental-distributed-tracing-instance-id experimental-distributed-tracing-sampling-rate
+    experimental-distributed-tracing-instance-id
     experimental-distributed-tracing-service-name`,
-  '>3.5.0 <3.7': 'experimental-compaction-sleep-interval',
+  '>3.5.0 <3.7':
+    'experimental-compaction-sleep-interval experimental-distributed-tracing-sampling-rate',
   '>=3.5.5 <3.7': 'experimental-compact-hash-check-enabled experimental-compact-hash-check-time',
   '>=3.5.14 <3.7': 'experimental-snapshot-catchup-entries experimental-stop-grpc-service-on-defrag',
   '3.6': 'experimental-warning-unary-request-duration',
@@ -48,7 +49,7 @@ const RELEASES: Record<string, string> = {
   '>=3.7': 'feature-gates=FastLeaseKeepAlive feature-gates=PriorityRequest',
 };
 
-const RANGES = new Map(
+export const FLAG_RANGES = new Map(
   Object.entries(RELEASES).flatMap(([range, flags]) => flags.split(/\s+/).map((it) => [it, range])),
 );
 
@@ -82,7 +83,7 @@ export function identityOf({ name, value }: Pick<Setting, 'name' | 'value'>): st
 }
 
 function isIn(version: Version, flag: string): boolean {
-  const range = RANGES.get(flag);
+  const range = FLAG_RANGES.get(flag);
   return range ? satisfies(version.replace(/-.*/, ''), range) : !/^experimental-[^=]*$/.test(flag);
 }
 
@@ -100,7 +101,7 @@ export function respell(setting: Setting, version: Version): Setting | undefined
   const identity = identityOf(setting);
   const twins = [`experimental-${identity}`, identity.replace(/^experimental-/, '')];
   const spellings =
-    SYNONYMS.find((it) => it.includes(identity)) ?? twins.filter((it) => RANGES.has(it));
+    SYNONYMS.find((it) => it.includes(identity)) ?? twins.filter((it) => FLAG_RANGES.has(it));
   const bareValue = setting.name === GATES ? setting.value.replace(/^[^=]*=/, '') : setting.value;
   return spellings
     .map((spelling) => {

@@ -21,7 +21,7 @@ export class Digest {
     this.byMessage.set(key, lines);
     if (lines.length === 2 * AT_EACH_END) lines.splice(AT_EACH_END, 1);
     // A copy, since a slice of a string keeps the whole chunk that it was cut from in memory.
-    lines.push({ ...line, text: structuredClone(line.text) });
+    lines.push({ ...line, text: Buffer.from(line.text).toString() });
   }
 
   restart(): void {

@@ -1,0 +1,44 @@
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { type CaseDefinition, eventsOf, lastTry, runCase } from '../../harness/commands/index.ts';
+
+/** Call in a `describe`. Gives a function that runs a case on real etcd and keeps what it leaves. */
+export function useKeptClusters() {
+  const folders: string[] = [];
+  after(() => folders.forEach((it) => rmSync(it, { recursive: true, force: true })));
+
+  return async (definition: CaseDefinition) => {
+    const out = mkdtempSync(join(tmpdir(), 'etcd-repro-test-'));
+    folders.push(out);
+    const { result, load } = await runCase({ name: 'kept', ...definition }, { out, keep: true });
+    const record = await load();
+    const sites = record.tries
+      .flatMap((attempt) => eventsOf(attempt, 'note'))
+      .flatMap(({ text }) => /^The data is kept in (.*)/.exec(text)?.[1] ?? []);
+    folders.push(...sites);
+    expect(result.asExpected, result.summary).to.be.true;
+
+    const site = sites.at(-1);
+    const attempt = lastTry(record);
+    const { roster } = eventsOf(attempt, 'observation').at(-1);
+    const save = (name: string, lines: string[]) => {
+      writeFileSync(join(out, name), lines.join('\n'));
+      return join(out, name);
+    };
+    const backup = (name: string) => name.startsWith('backup-');
+    return {
+      backups: readdirSync(site)
+        .filter(backup)
+        .map((it) => join(site, it)),
+      dataFolders: roster.map((it) => join(site, it.member)),
+      logs: Object.entries(attempt.logs).map(([member, lines]) => save(`${member}.log`, lines)),
+      /** The members that the harness started, in the form of `etcdctl member list`. */
+      members: save(
+        'members',
+        roster.map((it) => `${it.id}, started, ${it.member}, , , ${it.learner}`),
+      ),
+    };
+  };
+}
