@@ -16,7 +16,7 @@ export async function packLogs(attempt: Try, verdict: Verdict, budget: number): 
   const ranked = rankLines(logs, cited);
   while (packed.length > budget && ranked.length > 0) {
     // The lines that stay are the least alike and compress worst, so aim under the budget.
-    const keep = Math.floor(ranked.length * (budget / packed.length) * 0.8);
+    const keep = Math.floor(ranked.length * (budget / packed.length) * 0.9);
     for (const { log, index } of ranked.splice(Math.max(0, keep))) log.lines[index] = null;
     packed = await pack(logs);
   }
