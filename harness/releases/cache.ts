@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { Binary, type Program } from '../model/binary.ts';
 import { codeOf } from '../model/errors.ts';
+import { isOrphaned, OWNER } from '../model/owner.ts';
 import { compareVersions, parseVersion, type Version } from '../model/version.ts';
 import { sha256Of } from './identify.ts';
 
@@ -14,6 +15,9 @@ const MANIFEST = 'manifest.json';
 /** A lock that nobody has refreshed for this long belongs to a run that was killed. */
 const LOCK_STALE_MS = 5000;
 const LOCK_POLL_MS = 200;
+
+/** For the workshop of a run on another machine, of which we cannot tell whether it lives. */
+const ABANDONED_MS = 86_400_000;
 
 /** It holds no path, so that a cache can be moved. */
 const Manifest = Binary.omit({ path: true }).extend({
@@ -102,17 +106,26 @@ export class Cache {
   ): Promise<T> {
     await mkdir(this.#root, { recursive: true });
     const unlock = await lock(join(this.#root, version), waiting);
-    const prefix = `${version}.partial-`;
     let folder: string | undefined;
     try {
-      const abandoned = (await readdir(this.#root)).filter((name) => name.startsWith(prefix));
-      await Promise.allSettled(abandoned.map((name) => remove(join(this.#root, name))));
-      folder = await mkdtemp(join(this.#root, prefix));
+      await Promise.allSettled(
+        (await readdir(this.#root)).map((it) => this.#removeIfAbandoned(it)),
+      );
+      folder = await mkdtemp(join(this.#root, `${version}.partial-${OWNER}-`));
       return await work(folder);
     } finally {
       if (folder) await remove(folder);
       await unlock().catch(() => undefined);
     }
+  }
+
+  /** A lapsed lock is no proof: its holder may only have been suspended. */
+  async #removeIfAbandoned(name: string): Promise<void> {
+    const owner = /\.partial-(.+)-\w+$/.exec(name)?.[1];
+    if (!owner) return;
+    const path = join(this.#root, name);
+    const age = Date.now() - (await stat(path)).mtimeMs;
+    if (isOrphaned(owner) || age > ABANDONED_MS) await remove(path);
   }
 }
 

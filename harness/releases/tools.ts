@@ -18,6 +18,10 @@ export interface ToolResult {
   startError?: string;
 }
 
+/** How to end each tool that runs. In groups of their own, they would outlast an abrupt exit. */
+const running = new Set<() => void>();
+process.on('exit', () => running.forEach((kill) => kill()));
+
 /** Runs a program to its end. An abort or a timeout ends its children too, such as compilers. */
 export async function runTool(
   file: string,
@@ -45,9 +49,9 @@ export async function runTool(
   const deadline = timeout === undefined ? undefined : AbortSignal.timeout(timeout);
   const endings = [signal, deadline];
   for (const it of endings) it?.addEventListener('abort', killGroup);
-  process.on('exit', killGroup);
+  running.add(killGroup);
   const result = await child;
-  process.off('exit', killGroup);
+  running.delete(killGroup);
   for (const it of endings) it?.removeEventListener('abort', killGroup);
   signal.throwIfAborted();
   return {

@@ -1,6 +1,7 @@
 import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
 import { connect, type Engine } from '../../docker/engine.ts';
+import { sweep } from '../../docker/labels.ts';
 import { copyProgram } from '../../docker/programs.ts';
 import { ensureImage, imageName } from '../../docker/images.ts';
 import type { Source, Surroundings } from '../source.ts';
@@ -11,6 +12,7 @@ export function imageSource({ env, signal }: Surroundings): Source {
   return async ({ version, program, into, say }) => {
     if (process.platform !== 'linux') throw new Error("an image's programs run only on Linux");
     const engine = await (connecting ??= connect(env, signal));
+    await sweep(engine);
     const image = imageName(version, env);
     await ensureImage(engine, image, { signal, say });
     say(`copying out of ${image}`);
