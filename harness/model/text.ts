@@ -40,6 +40,7 @@ export async function readText(file: string, limitBytes: number): Promise<string
   }
   const isLatin1 = encoding === 'utf-8' && !isUtf8(bytes);
   const text = isLatin1 ? decodeMixed(bytes) : new TextDecoder(encoding).decode(bytes);
+  if (text.includes('\0')) throw new ReproError(at({ file }, 'is not text: it has a zero byte'));
   return withoutFence(text.replace(/^\uFEFF+/, '').replace(/\r{1,2}\n|\r/g, '\n'));
 }
 
@@ -65,14 +66,17 @@ function decodeMixed(bytes: Buffer): string {
 export async function* readLines(file: string, longest: number): AsyncGenerator<string[]> {
   let decoder: TextDecoder | undefined;
   let unfinished = '';
-  const tidy = (line: string) => (line.endsWith('\r') ? line.slice(0, -1) : line).slice(0, longest);
+  const cut = (line: string) => line.slice(0, longest);
   for await (const chunk of chunksOf(file)) {
     decoder ??= new TextDecoder(textEncoding(file, chunk));
-    const lines = (unfinished + decoder.decode(chunk, { stream: true })).split('\n');
-    unfinished = lines.pop()?.slice(0, longest) ?? '';
-    yield lines.map(tidy);
+    // A carriage return at the chunk's end waits to see whether a line feed follows.
+    const lines = (unfinished + decoder.decode(chunk, { stream: true })).split(
+      /\r{0,2}\n|\r(?!\r?$)/,
+    );
+    unfinished = cut(lines.pop() ?? '');
+    yield lines.map(cut);
   }
-  if (unfinished) yield [tidy(unfinished)];
+  if (unfinished) yield [unfinished.trimEnd()];
 }
 
 /** A file's bytes in order. The first chunk is long enough to tell the file's kind by. */
@@ -107,8 +111,9 @@ function textEncoding(file: string, bytes: Buffer): Encoding {
 /** Nothing, for bytes that are not text. */
 export function guessEncoding(head: Buffer): Encoding | undefined {
   const encoding = likeliestEncoding(head);
-  // eslint-disable-next-line no-control-regex -- text has none of these, and binary files have many
-  return /[\0-\x06\x0e-\x19]/.test(new TextDecoder(encoding).decode(head)) ? undefined : encoding;
+  // eslint-disable-next-line no-control-regex -- binary files have many, and a log may have a few
+  const controls = new TextDecoder(encoding).decode(head).match(/[\0-\x06\x0e-\x19]/g) ?? [];
+  return controls.length > head.length / 100 ? undefined : encoding;
 }
 
 function likeliestEncoding(head: Buffer): Encoding {

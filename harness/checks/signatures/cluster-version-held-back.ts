@@ -1,6 +1,16 @@
-import type { Evidence } from '../../model/evidence.ts';
+import type { Evidence, LogLine } from '../../model/evidence.ts';
 import type { MemberView, RosterEntry } from '../../model/observation.ts';
+import type { Sighting } from '../../model/verdict.ts';
 import { highest, type Minor, minorOf, minorsBetween, parseVersion } from '../../model/version.ts';
+import { unique } from '../../model/words.ts';
+import {
+  caught,
+  clusterVersions,
+  includes,
+  isLogAlone,
+  raftConfigurations,
+  seenInLog,
+} from '../in-log.ts';
 import { linesWith, type Signature } from '../signature.ts';
 
 export const clusterVersionHeldBack: Signature = {
@@ -22,6 +32,7 @@ export const clusterVersionHeldBack: Signature = {
   },
 
   match(evidence) {
+    if (isLogAlone(evidence)) return inLog(evidence.logs);
     const { roster = [], views, earlier, failures } = evidence;
     const lag = lagOf(views);
     if (!lag) return undefined;
@@ -92,4 +103,51 @@ function whyOlder({ member }: RosterEntry, { views }: Evidence, newer: Minor): s
   return server && minorsBetween(server, newer) > 0
     ? `runs ${server}, and the lowest minor decides`
     : undefined;
+}
+
+const SERVER = /(?:etcd Version: |\[version: |"(?:etcd|local-server)-version": ?")(3\.\d+)\./;
+const UNASKED =
+  /(?:cannot get the version of member |failed to get version.*-member-id": ?")(\w+)\W/;
+/** The leader asks every 4 s. Two minutes of that is more than a restart in an upgrade takes. */
+const PATIENT_ASKINGS = 30;
+
+function inLog(logs: LogLine[]): Sighting | undefined {
+  const [server] = caught(logs, SERVER);
+  const cluster = clusterVersions(logs)
+    .sort((a, b) => minorsBetween(b.value, a.value))
+    .at(-1);
+  if (!server || !cluster || minorsBetween(cluster.value, server.value) <= 0) return undefined;
+
+  const askings = caught(logs, UNASKED);
+  const raft = raftConfigurations(logs).at(-1);
+  const absent = unique(askings.map((it) => it.value)).flatMap((id) => {
+    const lines = askings.filter((it) => it.value === id).map((it) => it.line);
+    const last = lines.at(-1);
+    const isBack = logs.some(
+      ({ number, text }) =>
+        last && number > last.number && /became active/.test(text) && text.includes(id),
+    );
+    // One that raft does not have has been removed since, or is a zombie.
+    return last && !isBack && (!raft || includes(raft, id))
+      ? { id, last, times: lines.length }
+      : [];
+  });
+  const isFounder = logs.some(({ text }) =>
+    /"member-initialized": ?false.*"initial-cluster-state": ?"new"/.test(text),
+  );
+  // In an upgrade under way the version is meant to wait, but never at 3.0 and never at birth.
+  const isUndecided = cluster.value === '3.0' && server.value !== '3.1';
+  if (!isUndecided && !isFounder && absent.every((it) => it.times < PATIENT_ASKINGS))
+    return undefined;
+
+  const otherwise = isUndecided
+    ? "The first leader could not ask every member's version. The leader's log says whose."
+    : `A founder runs ${cluster.value}, and the lowest minor decides.`;
+  return seenInLog(
+    `the cluster version stays at ${cluster.value}.0 on a ${server.value} server`,
+    absent.length > 0
+      ? absent.map((it) => `The leader cannot ask the version of ${it.id}.`)
+      : [otherwise],
+    [cluster.line, ...absent.map((it) => it.last)],
+  );
 }

@@ -1,5 +1,8 @@
+import type { LogLine } from '../../model/evidence.ts';
 import type { PeerPort } from '../../model/observation.ts';
+import type { Sighting } from '../../model/verdict.ts';
 import { and } from '../../model/words.ts';
+import { caught, isLogAlone, seenInLog } from '../in-log.ts';
 import { linesWith, type Signature } from '../signature.ts';
 
 export const silentPeerListener: Signature = {
@@ -21,6 +24,7 @@ export const silentPeerListener: Signature = {
   },
 
   match(evidence) {
+    if (isLogAlone(evidence)) return inLog(evidence.logs);
     const deaf = evidence.views.flatMap(({ member, peerPorts = [] }) => {
       const urls = (test: (port: PeerPort) => boolean): string[] =>
         peerPorts.filter(test).map((it) => it.url);
@@ -65,3 +69,17 @@ export const silentPeerListener: Signature = {
     };
   },
 };
+
+function inLog(logs: LogLine[]): Sighting | undefined {
+  const listeners = caught(logs, /listening for peers on (\S+)/);
+  // A peer that is down gives an error. `<nil>` is one that took the call and has not answered.
+  const probe = caught(logs, /health check for peer \w+ could not connect: (\S+)/).at(-1);
+  const election = caught(logs, /(became candidate|elected leader|changed leader)/).at(-1);
+  if (listeners.length < 2 || probe?.value !== '<nil>') return undefined;
+  if (election?.value !== 'became candidate') return undefined;
+  return seenInLog(
+    'etcd finds no leader, and its peers take its calls and never answer',
+    [`It listens on ${listeners.length} peer URLs, and so, most likely, do they.`],
+    [...listeners, probe, election].map((it) => it.line),
+  );
+}

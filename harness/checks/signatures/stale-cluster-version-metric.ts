@@ -1,4 +1,7 @@
-import { and } from '../../model/words.ts';
+import type { LogLine } from '../../model/evidence.ts';
+import type { Sighting } from '../../model/verdict.ts';
+import { and, unique } from '../../model/words.ts';
+import { caught, clusterVersions, isLogAlone, seenInLog } from '../in-log.ts';
 import { linesWith, type Signature } from '../signature.ts';
 
 export const staleClusterVersionMetric: Signature = {
@@ -16,6 +19,7 @@ export const staleClusterVersionMetric: Signature = {
   },
 
   match(evidence) {
+    if (isLogAlone(evidence)) return inLog(evidence.logs);
     const doubled = evidence.views.flatMap(({ member, metrics = [] }) => {
       // A sound release keeps the old series too, at 0.
       const current = metrics.filter((it) => it.name === 'etcd_cluster_version' && it.value === 1);
@@ -37,3 +41,18 @@ export const staleClusterVersionMetric: Signature = {
     };
   },
 };
+
+/** No log shows a metric, and sound releases log the same steps: only the release tells them apart. */
+function inLog(logs: LogLine[]): Sighting | undefined {
+  const [release] = caught(logs, /etcd(?: Version: |-version":")(3\.4\.[012])\b/);
+  const steps = clusterVersions(logs).filter((it) => !it.line.text.includes('from store'));
+  const versions = unique(steps.map((it) => it.value));
+  if (!release || versions.length < 2) return undefined;
+  return seenInLog(
+    `etcd ${release.value} goes through the cluster versions ${and(versions)}, and keeps exporting each`,
+    [
+      'This is inferred from the release. To see it, count the etcd_cluster_version series at 1 in /metrics.',
+    ],
+    [release, ...steps].map((it) => it.line),
+  );
+}

@@ -1,7 +1,9 @@
-import type { Evidence } from '../../model/evidence.ts';
+import type { Evidence, LogLine } from '../../model/evidence.ts';
 import { describeFailure, type Failure } from '../../model/failure.ts';
 import type { MemberEntry } from '../../model/member.ts';
+import type { Sighting } from '../../model/verdict.ts';
 import { and, unique } from '../../model/words.ts';
+import { caught, isLogAlone, raftConfigurations, seenInLog } from '../in-log.ts';
 import { violates } from '../invariants.ts';
 import { linesWith, nameOf, type Signature } from '../signature.ts';
 
@@ -32,6 +34,7 @@ export const staleLearnerFlag: Signature = {
   },
 
   match(evidence) {
+    if (isLogAlone(evidence)) return inLog(evidence.logs);
     const stale = staleFlags(evidence);
     if (stale.length === 0) return undefined;
     const explains = evidence.failures.filter((it) => follows(it, stale, evidence));
@@ -104,4 +107,41 @@ function follows(failure: Failure, stale: StaleFlag[], { logs }: Evidence): bool
   if (text.includes('bad leader transferee')) return stale.some(isListed);
   const believesIt = stale.some((it) => it.holder === member && isListed(it));
   return believesIt && (text.includes(TOO_MANY) || violates(failure, 'voters-are-voters'));
+}
+
+const LOADED_LEARNER = /"recovered-remote-peer-id": ?"(\w+)".*-is-learner": ?true/;
+
+function inLog(logs: LogLine[]): Sighting | undefined {
+  const configurations = raftConfigurations(logs);
+  const raftAt = ({ number }: LogLine) => configurations.findLast((it) => it.line.number < number);
+  const loaded = caught(logs, LOADED_LEARNER);
+  const stale = loaded.filter(({ line, value }) => raftAt(line)?.voters.includes(value));
+  const facts = stale.map(
+    (it) => `It loads ${it.value} as a learner, though raft has it as a voter.`,
+  );
+
+  // A cluster that does have a learner refuses a second one in the very same words. So does a
+  // restart that replays an old add against a store which has one by now.
+  const hasTrueLearner = loaded.some(({ value }) =>
+    configurations.at(-1)?.learners.includes(value),
+  );
+  const refusal = logs.find(
+    (it) => it.text.includes(TOO_MANY) && !raftAt(it)?.learners.length && !hasTrueLearner,
+  );
+  const lines = [...stale.map((it) => it.line), ...(refusal ? [refusal] : [])];
+  if (!refusal) {
+    return stale[0] && seenInLog('etcd takes a voter for a learner', facts, lines);
+  }
+  if (/(bootstrap|discovery) failed/.test(refusal.text)) {
+    const flagged = loaded.map((it) => `Its v3 store marks ${it.value} as a learner.`);
+    return seenInLog(`etcd does not start: ${TOO_MANY}`, flagged, lines);
+  }
+  facts.push(
+    raftAt(refusal)
+      ? 'Raft has no learner at that moment.'
+      : 'The log is too short to show who was a learner. If one truly was, etcd was right to refuse.',
+  );
+  const crash = logs.find((it) => it.text.includes(UNKNOWN));
+  const summary = `etcd refuses a learner (${TOO_MANY})${crash ? ', and crashes when it starts' : ''}`;
+  return seenInLog(summary, facts, crash ? [...lines, crash] : lines);
 }

@@ -1,7 +1,9 @@
-import type { Evidence } from '../../model/evidence.ts';
+import type { Evidence, LogLine } from '../../model/evidence.ts';
 import { describeFailure, type Failure } from '../../model/failure.ts';
 import type { MemberEntry } from '../../model/member.ts';
+import type { Sighting } from '../../model/verdict.ts';
 import { and, count, unique } from '../../model/words.ts';
+import { caught, includes, isLogAlone, raftConfigurations, seenInLog } from '../in-log.ts';
 import { violates } from '../invariants.ts';
 import { linesWith, type Signature } from '../signature.ts';
 
@@ -18,12 +20,13 @@ export const zombieMembers: Signature = {
       'https://github.com/etcd-io/etcd/issues/20967',
     ],
     affected: 'Planted by a restore with 3.4 or earlier; shows on 3.5.0 and on 3.6',
-    fixed: '3.5.26 removes them; 3.5.1 to 3.5.25 only hide them',
+    fixed: '3.5.26 (3.5.1 to 3.5.25 only hide them)',
     workarounds: ['Go to 3.6 by way of 3.5.26 or later.', 'Restore with etcdutl of 3.5 or later.'],
     matrix: 'zombie-members',
   },
 
   match(evidence) {
+    if (isLogAlone(evidence)) return inLog(evidence.logs);
     const isZombie = zombieTest(evidence);
     const idsIn = (entries: MemberEntry[] = []): string[] =>
       entries.filter(isZombie).map((it) => it.id);
@@ -33,7 +36,7 @@ export const zombieMembers: Signature = {
       stored: idsIn(store),
     }));
     const ids = unique(seen.flatMap((it) => [...it.listed, ...it.stored])).sort();
-    if (ids.length === 0) return undefined;
+    if (ids.length === 0) return evidence.roster ? undefined : sharedAddresses(evidence);
 
     const listers = seen.filter((it) => it.listed.length > 0).map((it) => it.member);
     const holders = seen.filter((it) => it.stored.length > 0).map((it) => it.member);
@@ -107,4 +110,46 @@ function follows(failure: Failure): boolean {
   // The strict check counts them as members that are down.
   if (during === 'add' || during === 'remove') return text.endsWith('unhealthy cluster');
   return violates(failure, 'no-strangers');
+}
+
+/** etcd gives no two members one peer URL, so of two such records one is a zombie's. */
+function sharedAddresses({ views }: Evidence): Sighting | undefined {
+  const [found] = views.flatMap(({ member, store = [] }) => {
+    const ids = store
+      .filter((a) =>
+        store.some((b) => a !== b && a.peerUrls.some((url) => b.peerUrls.includes(url))),
+      )
+      .map((it) => it.id);
+    return ids.length > 0 ? { member, ids } : [];
+  });
+  if (!found) return undefined;
+  const summary = `The v3 store of ${found.member} holds several members at one address, which 3.6 would list`;
+  const facts = [`Each of ${and(found.ids)} shares a peer URL with another, so not all exist.`];
+  return { kind: 'latent', summary, members: [found.member], facts, logs: [], explains: [] };
+}
+
+/** A zombie is a member that etcd loads or dials, and that raft has never heard of. */
+function inLog(logs: LogLine[]): Sighting | undefined {
+  const configurations = raftConfigurations(logs);
+  const latest = configurations.at(-1);
+  if (!latest) return undefined;
+  // Until a member has replayed its log, raft may not have heard of a true member either.
+  const hasCaughtUp = logs.some((it) => it.text.includes('published local member'));
+  const loaded = hasCaughtUp ? caught(logs, /"recovered-remote-peer-id": ?"(\w+)"/) : [];
+  const isWholeStart = logs.some((it) => it.text.includes('starting etcd server'));
+  const dialled = caught(
+    logs,
+    /prober detected unhealthy status.*"remote-peer-id": ?"(\w+)"/,
+  ).filter(({ line }) => line.number > latest.line.number && (hasCaughtUp || !isWholeStart));
+  const removed = caught(logs, /"removed-remote-peer-id": ?"(\w+)"/).map((it) => it.value);
+  const zombies = [...loaded, ...dialled].filter(
+    ({ value }) => !removed.includes(value) && !configurations.some((it) => includes(it, value)),
+  );
+  const ids = unique(zombies.map((it) => it.value)).sort();
+  if (ids.length === 0) return undefined;
+  return seenInLog(
+    `etcd deals with ${count(ids.length, 'member')} that raft does not have`,
+    [`No such member: ${and(ids)}.`],
+    [latest.line, ...ids.flatMap((id) => zombies.find((it) => it.value === id)?.line ?? [])],
+  );
 }

@@ -10,6 +10,20 @@ import {
 import { at, ReproError } from '../../model/errors.ts';
 import type { Word } from './words.ts';
 
+const DEEPEST = 100;
+/** The parser searches the whole document for each. */
+const MOST_ALIASES = 100;
+
+/** The parser recurses, and near the end of its stack it can take the process down with it. */
+function isNestedTooDeep(text: string): boolean {
+  let depth = 0;
+  for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
+    depth = Math.max(0, depth + ('[{'.includes(bracket) ? 1 : -1));
+    if (depth > DEEPEST) return true;
+  }
+  return new RegExp(`(?:[-?:] +){${DEEPEST}}`).test(text);
+}
+
 /** A place in a YAML document. Asking for what is not there gives an empty place. */
 export class YamlNode {
   private readonly node: unknown;
@@ -24,6 +38,11 @@ export class YamlNode {
 
   /** The root of each document, read as Go reads it: YAML 1.1, where a repeated key is no error. */
   static parse(file: string, text: string): YamlNode[] {
+    if (isNestedTooDeep(text))
+      throw new ReproError(at({ file }, 'is nested far deeper than any config'));
+    if ((text.match(/[\s[{,]\*[^\s.]/g)?.length ?? 0) > MOST_ALIASES) {
+      throw new ReproError(at({ file }, `has more than ${MOST_ALIASES} aliases`));
+    }
     const lineCounter = new LineCounter();
     // A pretty error quotes the line, which may hold a secret.
     const options = { version: '1.1', uniqueKeys: false, prettyErrors: false } as const;

@@ -4,7 +4,7 @@ import { idFromDecimal, type MemberEntry } from '../../model/member.ts';
 import { readText } from '../../model/text.ts';
 import { DecimalId, parseKeepingDigits } from '../member-json.ts';
 
-const LIMIT_BYTES = 1024 * 1024;
+const LIMIT_BYTES = 256 * 1024;
 const WANTED = 'give the output of `etcdctl member list`, in simple, table or JSON form';
 
 /** What a member list is needed for. */
@@ -50,14 +50,20 @@ const JsonList = z.union([
   z.object({ members: z.array(JsonMember) }).transform((it) => it.members),
 ]);
 
-/** From the line that opens it to the last line that ends in a bracket. */
-const JSON_PART = /^[ \t]*(\[\s*)?\{[^]*[\]}][ \t]*$/m;
+/** From the line that opens it to the last line that closes something, less etcdctl's warnings. */
+function jsonIn(text: string): string {
+  const lines = text
+    .split('\n')
+    .map((it) => it.trim())
+    .filter((it) => !it.startsWith('{"level":'));
+  const first = lines.findIndex((it) => /^(\[ ?)?\{|^\[$/.test(it));
+  return lines.slice(first, lines.findLastIndex((it) => /[\]}]$/.test(it)) + 1).join('\n');
+}
 
 function fromJson(file: string, text: string): ListedMember[] {
-  const json = JSON_PART.exec(text.replace(/^\{"level":.*/gm, ''))?.[0] ?? '';
   let members;
   try {
-    members = JsonList.parse(parseKeepingDigits(json)).map((it) => ({
+    members = JsonList.parse(parseKeepingDigits(jsonIn(text))).map((it) => ({
       ...it,
       id: it.ID ?? it.id ?? '',
     }));

@@ -136,6 +136,11 @@ ExecStart=/usr/bin/docker run --name etcd -v /a:/var/lib/etcd etcd:v3.5.21 /bin/
     });
   }
 
+  it('refuses YAML that would exhaust its parser', async () => {
+    expect(await refusalOf(read('{\n'.repeat(100_000)))).to.contain('nested');
+    expect(await refusalOf(read('a: &a [*a]\n'.repeat(20_000)))).to.contain('aliases');
+  });
+
   it('reads or refuses any mangled file, and lets nothing private through', async () => {
     const cut = fc.tuple(fc.nat(), fc.nat(12), fc.constantFrom('', '"', '\n', ' ', ':', '*', '$'));
     const property = fc.asyncProperty(fc.constantFrom(...SAMPLES), cut, async (name, edit) => {

@@ -1,0 +1,63 @@
+import type { Evidence, LogLine } from '../model/evidence.ts';
+import { idFromDecimal, type MemberId } from '../model/member.ts';
+import type { Sighting } from '../model/verdict.ts';
+
+/**
+ * Whether the evidence is one start of one member's log, and nothing else, as `inspect` has it.
+ * A run asks the members, so its verdict never rests on what a log only suggests.
+ */
+export function isLogAlone({ roster, views }: Evidence): boolean {
+  return roster === undefined && views.length === 0;
+}
+
+/** What a log shows has already happened, so it is a symptom. The summary follows whose log it is. */
+export function seenInLog(summary: string, facts: string[], lines: LogLine[]): Sighting {
+  const members = lines.slice(0, 1).map((it) => it.member);
+  const logs = lines.toSorted((a, b) => a.number - b.number);
+  return {
+    kind: 'symptom',
+    summary: `In ${members.join()}, ${summary}`,
+    members,
+    facts,
+    logs,
+    explains: [],
+  };
+}
+
+/** The lines that match, each with what the pattern's first group caught. */
+export function caught(logs: LogLine[], pattern: RegExp): { line: LogLine; value: string }[] {
+  return logs.flatMap((line) => {
+    const match = pattern.exec(line.text);
+    return match ? { line, value: match[1] ?? '' } : [];
+  });
+}
+
+/** Who raft counts as members, which is right whatever the stores say. */
+export interface RaftConfiguration {
+  line: LogLine;
+  voters: MemberId[];
+  learners: MemberId[];
+}
+
+// It must end where it should: a line that is cut before its learners would say there are none.
+const SWITCHED = /switched to configuration voters=\(([\d ]+)\)(?: learners=\(([\d ]+)\)|"|$)/;
+
+export function raftConfigurations(logs: LogLine[]): RaftConfiguration[] {
+  const ids = (decimals = '') => decimals.split(' ').filter(Boolean).map(idFromDecimal);
+  return logs.flatMap((line) => {
+    const [, voters, learners] = SWITCHED.exec(line.text) ?? [];
+    return voters ? { line, voters: ids(voters), learners: ids(learners) } : [];
+  });
+}
+
+export function includes({ voters, learners }: RaftConfiguration, id: MemberId): boolean {
+  return voters.includes(id) || learners.includes(id);
+}
+
+const CLUSTER_VERSION =
+  /(?:set|updated) (?:the )?(?:initial )?cluster version.*?(?: to |"(?:to|cluster-version)": ?")(\d\.\d+)/;
+
+/** Each cluster version that the member loaded or took on. A restart replays the old ones. */
+export function clusterVersions(logs: LogLine[]): { line: LogLine; value: string }[] {
+  return caught(logs, CLUSTER_VERSION);
+}

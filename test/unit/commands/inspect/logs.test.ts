@@ -1,0 +1,124 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { inspect } from '../../../../harness/commands/inspect/inspect.ts';
+import { fixture, refusalOf, useSavedFiles } from '../../../support/saved-files.ts';
+
+// Trimmed logs of real runs. Each name begins with the signature that it shows, or with `healthy`.
+const NAMES = readdirSync(fixture('logs'));
+const linesOf = (name) =>
+  readFileSync(fixture(`logs/${name}`), 'utf8')
+    .trimEnd()
+    .split('\n');
+
+const COLLECTORS = {
+  'as etcd wrote it': (line) => line,
+  journald: (line) => `Dec 25 03:44:03 cp-1 etcd[812]: ${line}`,
+  'journalctl -o json': (line) => JSON.stringify({ _PID: '812', MESSAGE: line }),
+  "docker's json-file": (line) => JSON.stringify({ log: `${line}\n`, stream: 'stderr' }),
+  'docker compose': (line) => `\u001b[36metcd-1  | \u001b[0m${line}`,
+  kubelet: (line) => `2026-12-25T03:44:03.123456789Z stderr F ${line}`,
+  Windows: (line) => `${line}\r`,
+};
+
+describe('inspect, of logs', () => {
+  const save = useSavedFiles();
+  const look = (lines) => inspect([save('etcd.log', lines.join('\n'))]);
+  const found = async (lines) => (await look(lines)).findings.map((it) => it.signature);
+
+  for (const name of NAMES) {
+    it(`judges ${name}, however it was collected`, async () => {
+      const expected = name.startsWith('healthy') ? [] : [name.split('.')[0]];
+      for (const [collector, dress] of Object.entries(COLLECTORS)) {
+        expect(await found(linesOf(name).map(dress)), collector).to.deep.equal(expected);
+      }
+    });
+  }
+
+  it('quotes the lines, and gives the fix and the matrix', async () => {
+    const lines = linesOf('zombie-members.log');
+    const { findings, logs } = await look(lines);
+    expect(logs[0]).to.deep.include({ lines: lines.length, versions: ['3.6.4'] });
+    expect(findings[0]).to.include({ matrix: 'zombie-members' }).and.have.property('fixed');
+    expect(findings[0].logs).to.have.length(4);
+    for (const { line, text } of findings[0].logs) expect(text).to.equal(lines[line - 1]);
+  });
+
+  it('names a bug from one pasted line, and says how far that goes', async () => {
+    const line = linesOf('stale-learner-flag.refused.log').find((it) => it.includes('too many'));
+    const [finding] = (await look([line.slice(20, -1)])).findings;
+    expect(finding.signature).to.equal('stale-learner-flag');
+    expect(finding.facts.join()).to.contain('too short');
+  });
+
+  it('keeps apart the members of one file', async () => {
+    const [sick, sound] = ['zombie-members.log', 'healthy.late-3.4.log'].map(linesOf);
+    const mixed = sick.flatMap((line, i) => [`a  | ${line}`, `b  | ${sound[i] ?? ''}`]);
+    const { findings } = await look([
+      ...mixed,
+      ...sound.slice(sick.length).map((it) => `b  | ${it}`),
+    ]);
+    expect(findings.map((it) => it.summary))
+      .to.have.length(1)
+      .and.match(/etcd\.log \(a\)/);
+  });
+
+  it('keeps a crash after a rollback, and lets go of a version that has risen', async () => {
+    const rolledBack = ['stale-learner-flag.no-start.log', 'healthy.late-3.5.log'].flatMap(linesOf);
+    expect((await look(rolledBack)).findings[0].facts.at(-1)).to.contain('started 1 time since');
+    const { past } = await look(linesOf('healthy.mended.log'));
+    expect(past.map((it) => it.signature)).to.deep.equal(['cluster-version-held-back']);
+  });
+
+  it('lets an upgrade wait for a restart, but not for good', async () => {
+    const lines = linesOf('cluster-version-held-back.absent.log').map((it) =>
+      it
+        .replace('"3.0"', '"3.4"')
+        .replace('"member-initialized":false', '"member-initialized":true'),
+    );
+    const asking = lines.find((it) => it.includes('failed to get version'));
+    expect(await found(lines)).to.be.empty;
+    expect(await found([...lines, ...Array(30).fill(asking)])).to.have.length(1);
+  });
+
+  it('finds the few lines that matter in a flood, and in a crash loop', async () => {
+    const flood = Array.from({ length: 20_000 }, (_, i) => `{"msg":"slow request","key":"/${i}"}`);
+    const lines = linesOf('stale-learner-flag.refused.log');
+    const flooded = [...lines.slice(0, 3), ...flood, ...lines.slice(3), ...flood];
+    expect(await found(flooded)).to.deep.equal(['stale-learner-flag']);
+    const loop = Array(1000).fill(linesOf('stale-learner-flag.no-start.log')).flat();
+    expect(await found(loop)).to.deep.equal(['stale-learner-flag']);
+  });
+
+  it('raises no alarm at a healthy log that has lost its beginning, or the ends of its lines', async () => {
+    const healthy = fc.constantFrom(
+      ...NAMES.filter((it) => /^healthy\.(?!second|mended)/.test(it)),
+    );
+    const width = fc.integer({ min: 80, max: 400 });
+    const property = fc.asyncProperty(healthy, fc.nat(), width, async (name, start, columns) => {
+      const lines = linesOf(name);
+      const cut = lines.slice(start % lines.length).map((it) => it.slice(0, columns));
+      expect(await found(cut.map(COLLECTORS.journald))).to.be.empty;
+    });
+    await fc.assert(property, { seed: 7, numRuns: 300 });
+  });
+
+  it('reads UTF-16, as PowerShell saves a log', async () => {
+    const text = `\uFEFF${linesOf('zombie-members.log').join('\r\n')}`;
+    const { findings } = await inspect([save('wide.log', Buffer.from(text, 'utf16le'))]);
+    expect(findings).to.have.length(1);
+  });
+
+  it('reads past a stray zero byte, and takes any line ending', async () => {
+    const text = `\0${linesOf('zombie-members.log').join('\r')}`;
+    expect(await found([text])).to.deep.equal(['zombie-members']);
+  });
+
+  it('says why a file is no log', async () => {
+    const refusal = (content) => refusalOf(inspect([save('other', content)]));
+    expect(await refusal('')).to.contain('is empty');
+    expect(await refusal(gzipSync('a log'))).to.contain('gzip');
+    expect(await refusal('GET / 200\n')).to.contain("no line of it is etcd's");
+  });
+});
