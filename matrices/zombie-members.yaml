@@ -21,12 +21,12 @@ cases:
     expect: { latent: zombie-members }
 
   - name: back-on-3.6
-    path: [3.4.16, { put: 10 }, backup, { restore: 3.4.16 }, 3.5.21, 3.6.4]
+    path: [3.4.16, { put: 10 }, backup, { restore: 3.4.16 }, 3.5.21, 3.6.18]
     expect: { reproduces: zombie-members }
 
   - name: fixed
     description: From 3.5.26 on, a member removes them from its v3 store as it starts.
-    path: [3.4.16, { put: 10 }, backup, { restore: 3.4.16 }, 3.5.37, 3.6.4]
+    path: [3.4.16, { put: 10 }, backup, { restore: 3.4.16 }, 3.5.37, 3.6.18]
 
   - name: control-no-restore
     path: [3.4.16, 3.5.0]

@@ -41,6 +41,8 @@ export class Cluster implements Ground {
   traffic?: Traffic;
   /** Who the harness calls as, once authentication is on. */
   login?: Login;
+  /** Who led when the members last agreed. */
+  lastLeader?: Member;
   step = 0;
   /** Why members ended unasked, in order. */
   readonly mishaps: Error[] = [];

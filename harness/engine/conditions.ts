@@ -2,6 +2,7 @@
 import type { Status } from '../etcd/client.ts';
 import { askMembers, askVersions, type Versions } from '../etcd/probes.ts';
 import type { MemberEntry } from '../model/member.ts';
+import type { Launch } from '../model/plan.ts';
 import { and } from '../model/words.ts';
 import type { Cluster } from './cluster.ts';
 import type { Member } from './member.ts';
@@ -26,8 +27,10 @@ export function strangersIn(cluster: Cluster, list: MemberEntry[]): MemberEntry[
   return list.filter((entry) => !cluster.members.some((it) => it.id === entry.id));
 }
 
-/** Waits for the member's peer port, and learns from it the ids that etcd gave to founders. */
-export async function awaitListening(cluster: Cluster, member: Member): Promise<void> {
+/** Starts a member, waits for its peer port, and learns from it the ids that etcd gave to founders. */
+export async function launchAndListen(cluster: Cluster, launch: Launch): Promise<void> {
+  const member = cluster.member(launch.member);
+  await member.launch(launch);
   const list = await cluster.until(`${member.name} to listen`, () => listOf(member), member);
   for (const it of cluster.members) {
     it.id ??= list.find((entry) => entry.peerUrls.some((url) => it.peerUrls.includes(url)))?.id;
@@ -64,6 +67,7 @@ export function awaitAgreement(cluster: Cluster): Promise<Agreement> {
     const goal = (target ??= Math.max(...all.map((it) => it.committed)));
     const behind = all.find((it) => it.applied < goal);
     if (behind) throw new NotYet(`${behind.member.name} had applied ${behind.applied} of ${goal}`);
+    cluster.lastLeader = leader;
     return { leader, revision: Math.min(...all.map((it) => it.revision)) };
   });
 }

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { type Milestone, milestoneOf } from '../etcd/log-lines.ts';
 
 const LIMIT_BYTES = 16 * 1024 * 1024;
@@ -16,7 +17,10 @@ export class MemberLog {
   length = 0;
   /** The stored lines of the latest start. */
   lines: string[] = [];
+  /** The milestones of every start. */
+  readonly everReached = new Set<Milestone>();
   private milestones = new Map<Milestone, number>();
+  private readonly events = new EventEmitter();
   private partial = '';
   private bytes = 0;
   private tail: string[] = [];
@@ -33,6 +37,11 @@ export class MemberLog {
     return this.milestones.get(milestone);
   }
 
+  /** Settles when it is next logged, which may be never: for those who cannot afford to poll. */
+  next(milestone: Milestone): Promise<unknown> {
+    return once(this.events, milestone);
+  }
+
   take(output: string): void {
     const lines = (this.partial + output).split('\n').map((it) => it.slice(0, LINE_LIMIT));
     this.partial = lines.pop() ?? '';
@@ -42,6 +51,7 @@ export class MemberLog {
   end(): void {
     if (this.partial) this.take('\n');
     this.store(this.tail.splice(0));
+    this.events.removeAllListeners();
   }
 
   /** Returns whether the line is to be stored now. */
@@ -49,6 +59,8 @@ export class MemberLog {
     const milestone = milestoneOf(line);
     if (milestone) {
       this.milestones.set(milestone, performance.now());
+      this.everReached.add(milestone);
+      this.events.emit(milestone);
       this.listener.onMilestone(milestone, line);
     }
     const wasFlooded = this.bytes > LIMIT_BYTES;

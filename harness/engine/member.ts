@@ -153,7 +153,12 @@ export class Member {
 
   async setPaused(paused: boolean): Promise<void> {
     if (this.state === (paused ? 'running' : 'paused')) this.state = paused ? 'paused' : 'running';
-    await this.run?.process.signal(paused ? 'SIGSTOP' : 'SIGCONT');
+    await this.freeze(paused);
+  }
+
+  /** Unlike a pause, this is for a moment only, and changes nothing in the roster. */
+  async freeze(frozen: boolean): Promise<void> {
+    await this.run?.process.signal(frozen ? 'SIGSTOP' : 'SIGCONT');
   }
 
   private onExit(exit: Exit): void {

@@ -4,11 +4,16 @@ import { z } from 'zod';
 import type { MemberId } from '../model/member.ts';
 
 const MILESTONES = {
+  /** A joiner has finished questioning its peers, and is about to meet the leader. */
+  bootstrapped: /starting (local )?member/,
   listening: /listening for peers on|serving peer traffic/,
   serving: /ready to serve client requests/,
+  sendingSnapshot: /sending (merged|database) snapshot"|start to send database snapshot/,
   receivedSnapshot: /received and saved database snapshot/,
   appliedSnapshot: /finished applying incoming snapshot|applied snapshot/,
   savedSnapshot: /saved snapshot/,
+  /** Its database and log are closed. All that is left is to wait a second for idle peers. */
+  closedData: /stopping serving peer traffic/,
 };
 
 export type Milestone = keyof typeof MILESTONES;

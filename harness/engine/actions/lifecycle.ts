@@ -1,12 +1,11 @@
-import { rm } from 'node:fs/promises';
-import type { ActionOf, Launch } from '../../model/plan.ts';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { ActionOf } from '../../model/plan.ts';
 import { lowest, minorOf } from '../../model/version.ts';
 import type { Cluster } from '../cluster.ts';
-import { awaitCalm, awaitListening, listOf, strangersIn, versionsOf } from '../conditions.ts';
+import { awaitCalm, launchAndListen, versionsOf } from '../conditions.ts';
 import { Spoiled } from '../faults.ts';
-import type { Member } from '../member.ts';
 import { NotYet } from '../wait.ts';
-import { enrol, expel } from './membership.ts';
+import { join } from './join.ts';
 
 /** Makes these the cluster's only members, each knowing of all. */
 export async function appointFounders(cluster: Cluster, names: string[]): Promise<void> {
@@ -14,12 +13,6 @@ export async function appointFounders(cluster: Cluster, names: string[]): Promis
   for (const name of names) cluster.members.push(await cluster.prepare(name));
   const initialCluster = Object.fromEntries(cluster.members.map((it) => [it.name, it.peerUrls]));
   for (const member of cluster.members) member.origin = { initialCluster, state: 'new' };
-}
-
-async function launchAndListen(cluster: Cluster, launch: Launch): Promise<void> {
-  const member = cluster.member(launch.member);
-  await member.launch(launch);
-  await awaitListening(cluster, member);
 }
 
 export async function found(
@@ -54,64 +47,35 @@ export async function start(cluster: Cluster, launch: ActionOf<'start'>): Promis
   await awaitCalm(cluster);
 }
 
-const MOST_REJOINS = 8;
-const STALL_MS = 100;
-
-async function join(cluster: Cluster, member: Member, launch: Launch): Promise<void> {
-  const via = member.addedVia;
-  const mayRejoin = cluster.isFast && member.learner && via?.isServing && cluster.hasQuorum;
-  for (let rejoins = 0; ; rejoins++) {
-    member.origin = { initialCluster: await peersToJoin(cluster), state: 'existing' };
-    await launchAndListen(cluster, launch);
-    if (!mayRejoin || rejoins === MOST_REJOINS || !(await stalls(cluster, member))) return;
-
-    const text = `${member.name} stalled in joining, so it was removed and added again.`;
-    cluster.emit({ type: 'shortcut', text });
-    await member.end('abandoned');
-    await expel(cluster, member, via);
-    await rm(member.dataDir, { recursive: true });
-    member.addresses = await cluster.allocate(member.name);
-    await enrol(cluster, member, via);
-  }
-}
-
-/** A joiner must be told of every member that the cluster lists, real or not. */
-async function peersToJoin(cluster: Cluster): Promise<Record<string, string[]>> {
-  const contact = cluster.members.findLast((it) => it.isListening);
-  const list = contact ? await cluster.until('a member list', () => listOf(contact), contact) : [];
-  return Object.fromEntries([
-    ...cluster.members.map((it) => [it.name, it.peerUrls] as const),
-    ...strangersIn(cluster, list).map((it) => [it.id, it.peerUrls] as const),
-  ]);
-}
-
-/**
- * When a joiner's own announcement is already inside the snapshot that it gets, it never sees it
- * applied, and sits out a request timeout of over 5 s. Joining afresh is quicker. A restart would
- * be too, but it rewrites the member's stored record and so repairs what a case may be looking for.
- */
-function stalls(cluster: Cluster, member: Member): Promise<boolean> {
-  const probe = (): boolean => {
-    if (member.isServing) return false;
-    const applied = member.log.timeOf('appliedSnapshot');
-    if (applied !== undefined && performance.now() - applied > STALL_MS) return true;
-    throw new NotYet('it had not published itself');
-  };
-  return cluster.until(`${member.name} to join`, probe, member);
-}
-
 /** Old releases can sit out a request timeout in handing over, and a stuck one never stops. */
 const GRACE_MS = { fast: 2000, real: 30_000 };
+const LINGER_MS = 30;
 
 export async function stop(cluster: Cluster, action: ActionOf<'stop'>): Promise<void> {
   const member = cluster.member(action.member);
   const graceMs = GRACE_MS[cluster.settings.timing];
-  const overdue = setTimeout(() => {
-    const text = `${member.name} had not stopped ${graceMs / 1000} s after SIGTERM, and was killed.`;
-    cluster.emit({ type: cluster.isFast ? 'shortcut' : 'note', text });
-    void member.end('killed');
-  }, graceMs);
-  await member.end('stopped', 'SIGTERM').finally(() => clearTimeout(overdue));
+  const timers = new AbortController();
+  const after = (ms: number): Promise<void> => delay(ms, undefined, { signal: timers.signal });
+  const impatience = [
+    after(graceMs).then(() => `had not stopped ${graceMs / 1000} s after SIGTERM`),
+    ...(cluster.isFast
+      ? [
+          member.log
+            .next('closedData')
+            .then(() => after(LINGER_MS))
+            .then(() => 'had closed its data and was only waiting for idle peers'),
+        ]
+      : []),
+  ];
+  const why = await Promise.race([member.end('stopped', 'SIGTERM'), ...impatience]);
+  timers.abort();
+  if (why) {
+    cluster.emit({
+      type: cluster.isFast ? 'shortcut' : 'note',
+      text: `${member.name} ${why}, so it was killed.`,
+    });
+    await member.end('stopped');
+  }
   await awaitCalm(cluster);
 }
 
