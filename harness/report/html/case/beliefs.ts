@@ -56,7 +56,7 @@ function statusRows({ views, due }: Observation, { nameOf }: History): Row[] {
   const late = (it: Cell | undefined) =>
     it && due && minorOf(it.text) !== due ? { ...it, odd: `should be ${due}` } : it;
   return [
-    { ...cluster, due, cells: cluster.cells.map(late) },
+    { ...cluster, due: due && `${due}, by the plan`, cells: cluster.cells.map(late) },
     compared(
       'Storage version',
       views.map((it) => it.storage),

@@ -6,7 +6,7 @@ export interface LogLineParts {
   fields: string;
 }
 
-/** Splits a line of etcd's log for display, be it JSON (3.5 on) or text. No part of it is lost. */
+/** Splits a line of etcd's log for display, be it JSON (3.5 on) or text. */
 export function readLogLine(text: string): LogLineParts {
   const levelOf = (word: string) => {
     if (/^(error|d?panic|fatal|E|C)$/.test(word)) return 'error';

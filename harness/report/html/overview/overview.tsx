@@ -1,10 +1,13 @@
 import type { VNode } from 'preact';
-import type { Conclusion, Run } from '../../../model/results.ts';
+import type { CaseRun, Conclusion, Run } from '../../../model/results.ts';
 import { OUTCOMES } from '../../../model/verdict.ts';
 import { headline, INTERRUPTED } from '../../account.ts';
 import { groupBy } from '../../group-by.ts';
-import { OUTCOME_WORDS, OutcomeBadge } from '../badges.tsx';
+import { Expected, OUTCOME_WORDS, OutcomeBadge } from '../badges.tsx';
+import { caseLink } from '../links.ts';
 import { Matrix } from './matrix.tsx';
+
+const titleOf = ({ result }: CaseRun) => `${result.matrix} / ${result.name}`;
 
 /** The page that opens first. It needs no script, but for its timelines. */
 export function Overview({ run }: { run: Run }): VNode {
@@ -16,6 +19,7 @@ export function Overview({ run }: { run: Run }): VNode {
       {run.conclusion ? <Answer {...run.conclusion} /> : <Headline run={run} />}
       {run.interrupted && <p class="notice">{INTERRUPTED}</p>}
       <Tally run={run} />
+      {matrices[1]?.met === false && <Surprises run={run} />}
       {matrices.map(({ cases }, index) => (
         <Matrix cases={cases} open={index === 0} />
       ))}
@@ -55,6 +59,19 @@ function Answer({ headline, good, sections }: Conclusion) {
         </section>
       )}
     </>
+  );
+}
+
+/** For when they are in several matrices, and so cannot all be at the top. */
+function Surprises({ run }: { run: Run }) {
+  const surprises = run.cases.filter((it) => !it.result.asExpected);
+  return (
+    <p class="line surprises">
+      <Expected met={false} />
+      {groupBy(surprises, titleOf).map(([it]) => (
+        <a href={caseLink(it)}>{titleOf(it)}</a>
+      ))}
+    </p>
   );
 }
 

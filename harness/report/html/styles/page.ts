@@ -58,6 +58,7 @@ const OVERVIEW = `
 .tally b { font-size: 1.15rem; margin-right: 2px; }
 .tally li { max-width: 250px; }
 .tally small { display: block; line-height: 1.35; margin-top: 2px; }
+.surprises { margin-bottom: 16px; }
 .conclusion li { white-space: pre-wrap; }
 .conclusion ul + h2 { margin-top: 14px; }
 .matrix { padding-bottom: 6px; }
@@ -143,6 +144,7 @@ const PHONE = `
   .tagline { display: none; }
   .tally li { max-width: none; }
   .milestones { display: block; }
+  .plot .strong.halo { display: none; }
   .cases li { grid-template-columns: minmax(0, 1fr); }
   .cases .surprise { margin: 0 -12px; padding: 8px 12px; }
   .beside { margin-left: 0; }

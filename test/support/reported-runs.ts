@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { toCaseRun } from '../../harness/commands/records/case-run.ts';
+import { lastTry } from '../../harness/model/record.ts';
+
+export const MARKUP =
+  '</script><img src=x onerror=alert(1)> "\' &amp; ]]> | **b** [a](b) `c` %0A ::warning::x';
+
+/** A real run of `MATRIX/CASE`, judged after `change` has had its way with the record. */
+export function caseRun(name, change?) {
+  const file = new URL(`../fixtures/reports/${name.replace('/', '.')}.json.gz`, import.meta.url);
+  const record = JSON.parse(gunzipSync(readFileSync(file)).toString());
+  change?.(record);
+  const { matrix, name: caseName, repeat } = record.header;
+  const path = `${matrix.name}/${caseName}/${repeat}/events.jsonl`;
+  return { ...toCaseRun(record, { at: () => path }, path), load: async () => record };
+}
+
+export const runOf = (...cases) => ({ cases, interrupted: false });
+
+export function withHeader(changes) {
+  return (record) => Object.assign(record.header, changes);
+}
+
+/** The learner bug, unexpected, with markup wherever a user or etcd could put it. */
+export function hostileRun() {
+  return caseRun('learner-promotion/affected', (record) => {
+    Object.assign(record.header, {
+      matrix: { name: MARKUP, title: MARKUP, issue: 'javascript:alert(1)' },
+      name: MARKUP,
+      description: MARKUP,
+      expect: 'healthy',
+      warnings: [MARKUP],
+      rerun: `${MARKUP}\r\n::error::second line \0\x1b[31m\ud800`,
+    });
+    record.header.plan[1].title = record.header.plan[0].steps[0].title = MARKUP;
+    const { logs } = lastTry(record);
+    logs.m7 = logs.m7.map((it) => (it.includes('too many learner') ? `${it} ${MARKUP}` : it));
+  });
+}
