@@ -1,15 +1,13 @@
-import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
 import { toCaseRun } from '../../harness/commands/records/case-run.ts';
 import { lastTry } from '../../harness/model/record.ts';
+import { realRecord } from './records.ts';
 
 export const MARKUP =
   '</script><img src=x onerror=alert(1)> "\' &amp; ]]> | **b** [a](b) `c` %0A ::warning::x';
 
 /** A real run of `MATRIX/CASE`, judged after `change` has had its way with the record. */
 export function caseRun(name, change?) {
-  const file = new URL(`../fixtures/reports/${name.replace('/', '.')}.json.gz`, import.meta.url);
-  const record = JSON.parse(gunzipSync(readFileSync(file)).toString());
+  const record = realRecord(name);
   change?.(record);
   const { matrix, name: caseName, repeat } = record.header;
   const path = `${matrix.name}/${caseName}/${repeat}/events.jsonl`;
