@@ -34,7 +34,7 @@ const layerRules = Object.entries(mayImport).map(([folder, allowed]) => {
 });
 
 export default defineConfig(
-  { ignores: ['dist/', 'reports/', 'test/fixtures/'] },
+  { ignores: ['.build/', 'dist/', 'reports/', 'test/fixtures/'] },
   js.configs.recommended,
   { languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } } },
   {

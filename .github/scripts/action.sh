@@ -2,7 +2,7 @@
 # The two steps of action.yml. Inputs come through the environment, and no shell ever parses them.
 set -euo pipefail
 
-repro=(node "$GITHUB_ACTION_PATH/scripts/run.js" harness/cli/main.ts run)
+repro=(node "$GITHUB_ACTION_PATH/scripts/repro.js" run)
 matrices=()
 while read -r line; do [ -z "$line" ] || repro+=("$line"); done <<<"$REPRO_OPTIONS"
 while read -r line; do [ -z "$line" ] || matrices+=("$line"); done <<<"$REPRO_MATRIX"

@@ -6,11 +6,13 @@ import { interruption } from './interruption.ts';
 import { adaptToNpmRun } from './npm.ts';
 import { createProgram } from './program.ts';
 
-try {
+async function main(): Promise<void> {
   const program = createProgram();
   adaptToNpmRun(program);
   await program.parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, '--help']);
-} catch (error) {
+}
+
+function complain(error: unknown): void {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.asExpected : EXIT.error;
   } else if (!interruption.aborted) {
@@ -19,4 +21,9 @@ try {
     process.exitCode = EXIT.error;
   }
 }
-if (interruption.aborted) process.exitCode = EXIT.interrupted;
+
+void main()
+  .catch(complain)
+  .finally(() => {
+    if (interruption.aborted) process.exitCode = EXIT.interrupted;
+  });

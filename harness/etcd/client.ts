@@ -1,14 +1,14 @@
 import { createWriteStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { noop } from 'cockatiel';
-import { DowngradeAction, Etcd3, type ICallable, type ISnapshotResponse } from 'etcd3';
+import type { Etcd3, ICallable, ISnapshotResponse } from 'etcd3';
 import { z } from 'zod';
 import { idFromDecimal, idToDecimal, type MemberId } from '../model/member.ts';
 import type { MemberView } from '../model/observation.ts';
 import type { Minor } from '../model/version.ts';
 import { type Endpoint, urlOf } from './endpoint.ts';
 import { EtcdError, fromGrpc } from './errors.ts';
+import { loadEtcd3 } from './etcd3.ts';
 
 export interface Status {
   id: MemberId;
@@ -40,6 +40,7 @@ export class Client {
   private closed = false;
 
   constructor({ address, tls }: Endpoint, login?: Login) {
+    const { Etcd3, noop } = loadEtcd3();
     this.etcd = new Etcd3({
       hosts: urlOf(address, tls !== undefined),
       credentials: tls && { rootCertificate: tls.ca, certChain: tls.cert, privateKey: tls.key },
@@ -107,12 +108,14 @@ export class Client {
   }
 
   async enableDowngrade(version: Minor): Promise<void> {
+    const { DowngradeAction } = loadEtcd3();
     await this.call((etcd) =>
       etcd.maintenance.downgrade({ action: DowngradeAction.Enable, version }),
     );
   }
 
   async cancelDowngrade(): Promise<void> {
+    const { DowngradeAction } = loadEtcd3();
     await this.call((etcd) => etcd.maintenance.downgrade({ action: DowngradeAction.Cancel }));
   }
 

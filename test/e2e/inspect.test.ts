@@ -6,7 +6,7 @@ import { inspect } from '../../harness/commands/index.ts';
 import { useKeptClusters } from '../support/kept-cluster.ts';
 
 function command(args: string[], input?: string) {
-  return execa('node', ['scripts/run.js', 'harness/cli/main.ts', 'inspect', ...args], {
+  return execa('node', ['scripts/repro.js', 'inspect', ...args], {
     reject: false,
     input,
   });

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { loadEtcd3 } from '../../etcd/etcd3.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import { lowest, minorOf } from '../../model/version.ts';
 import type { Cluster } from '../cluster.ts';
@@ -25,6 +26,7 @@ export async function found(
   for (const wave of [launches.slice(0, 1), launches.slice(1)]) {
     await Promise.all(wave.map((launch) => launchAndListen(cluster, launch)));
   }
+  loadEtcd3();
   const agreement = await awaitCalm(cluster);
   if (!agreement) return;
 

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { version } from '../model/fields.ts';
+import { STEPS } from '../model/steps.ts';
+import {
+  WrittenCase,
+  WrittenCluster,
+  WrittenHop,
+  WrittenMatrix,
+  WrittenUpgrade,
+} from './schema.ts';
+
+const orList = (item: z.ZodType): z.ZodType => z.union([item, z.array(item)]);
+
+/** In a grid, any setting may be a list of its values. */
+function withLists({ shape }: z.ZodObject): z.ZodObject {
+  const entries = Object.entries<z.ZodType>(shape).map(([key, field]) => {
+    const inner = field instanceof z.ZodOptional ? (field.unwrap() as z.ZodType) : field;
+    const listed =
+      key === 'flags' ? FLAGS : orList(inner instanceof z.ZodObject ? withLists(inner) : inner);
+    const described = field.description ?? inner.description;
+    const value = described ? listed.describe(described) : listed;
+    return [key, field === inner ? value : value.optional()] as const;
+  });
+  return z.strictObject(Object.fromEntries(entries));
+}
+
+const FLAGS = z.record(
+  z.string(),
+  orList(z.union([z.string(), z.number(), z.boolean(), z.null()])),
+);
+
+function stepForms(): z.ZodType[] {
+  return Object.entries(STEPS).flatMap(([name, { about, options, main }]) => {
+    const short = main === undefined ? [] : [options.shape[main] as z.ZodType];
+    const map = z.strictObject({ [name]: z.union([options, ...short]).describe(about) });
+    return options.safeParse({}).success ? [z.literal(name).describe(about), map] : [map];
+  });
+}
+
+/** What editors complete a matrix from. `npm run schema` writes it to matrix.schema.json. */
+export function matrixJsonSchema(): object {
+  const cluster = withLists(WrittenCluster).meta({ id: 'cluster' }).optional();
+  const upgrade = withLists(WrittenUpgrade).meta({ id: 'upgrade' }).optional();
+  const item = z.union([version, withLists(WrittenHop), ...stepForms()]).meta({ id: 'pathItem' });
+  const path = z.array(orList(item)).min(1).describe('The version at birth, then hops and steps.');
+  const cases = z.array(WrittenCase.extend({ cluster, upgrade, path })).min(1);
+  const schema = z.toJSONSchema(WrittenMatrix.extend({ cluster, upgrade, cases }), {
+    io: 'input',
+    target: 'draft-7',
+  });
+  return { ...schema, title: 'An etcd-upgrade-repro matrix', patternProperties: { '^x-': {} } };
+}
