@@ -47,7 +47,7 @@ export default defineConfig(
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
   },
-  { files: ['{test,scripts}/**/*.ts'], extends: [ts.configs.recommended] },
+  { files: ['{test,scripts}/**/*.{ts,tsx}'], extends: [ts.configs.recommended] },
   // chai asserts with getters, such as `expect(list).to.be.empty`.
   { files: ['test/**'], rules: { '@typescript-eslint/no-unused-expressions': 'off' } },
   layerRules,

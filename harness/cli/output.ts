@@ -1,11 +1,18 @@
 import { join } from 'node:path';
 import type { FinishedRun, RunOptions } from '../commands/index.ts';
+import type { Job } from '../commands/jobs.ts';
 import { catchInterruptions } from './interruption.ts';
 import { COMMAND } from './npm.ts';
 import type { RunFlags, SelectionFlags } from './options.ts';
 
 export function print({ json }: SelectionFlags, data: unknown, text: string): void {
   console.log(json ? JSON.stringify(data, null, 2) : text);
+}
+
+export async function printPlans(flags: SelectionFlags, jobs: Job[]): Promise<void> {
+  const { describeJobs } = await import('../commands/dry-run.ts');
+  const { plans, text } = describeJobs(jobs);
+  print(flags, { schema: 1, plans }, text);
 }
 
 export function optionsOf(flags: RunFlags): RunOptions {

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { addBisect } from './bisect.ts';
+import { addExplore } from './explore.ts';
 import { addFetch } from './fetch.ts';
 import { addInspect } from './inspect.ts';
 import { addList } from './list.ts';
@@ -38,5 +40,7 @@ export function createProgram(): Command {
   addReport(program);
   addFetch(program);
   addInspect(program);
+  addBisect(program);
+  addExplore(program);
   return program;
 }

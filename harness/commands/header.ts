@@ -31,8 +31,11 @@ export function headerOf(job: Job, binaries: Binary[], options: RerunOptions): R
   };
 }
 
-function rerunCommand({ scenario: { matrix, name }, seed }: Job, options: RerunOptions): string {
-  const { command = 'etcd-repro', timing, runtime, binaries = {} } = options;
+function rerunCommand(
+  { scenario: { matrix, name }, seed, timing }: Job,
+  options: RerunOptions,
+): string {
+  const { command = 'etcd-repro', runtime, binaries = {} } = options;
   const file = pathFromHere(matrix.file).replace(/^-/, './-');
   const args = [
     ...['run', isBundled(matrix.file) ? matrix.name : file, '--case', name],

@@ -1,4 +1,6 @@
 // The library. docs/library.md describes it, and every export here is a promise to keep.
+export { bisect, type Bisection, type BisectOptions } from './bisect/bisect.ts';
+export { explore, type Exploration, type ExploreOptions } from './explore/explore.ts';
 export { dryRun, type PlannedCase } from './dry-run.ts';
 export { fetchReleases } from './fetch.ts';
 export { inspect, type InspectOptions } from './inspect/inspect.ts';

@@ -9,6 +9,8 @@ export interface Job {
   plan: Plan;
   repeat: number;
   seed: number;
+  /** The timing that was asked for, in place of the matrix's. */
+  timing?: Timing;
 }
 
 export interface JobOptions {
@@ -31,6 +33,7 @@ export function planJobs(cases: Case[], { repeat = 1, seed = 1, timing }: JobOpt
       plan: planCase(scenario, seed + index),
       repeat: index + 1,
       seed: seed + index,
+      timing,
     }));
   });
 }

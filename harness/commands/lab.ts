@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
+import { dirname } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { judge } from '../checks/judge.ts';
 import { runTry, type TryEnd } from '../engine/run-try.ts';
@@ -82,6 +83,11 @@ export class Lab {
     const finished = await Promise.all(runs);
     this.halt.signal.throwIfAborted();
     return finished.filter((it) => it !== undefined);
+  }
+
+  /** Removes a run's record. It must then be left out of the reports. */
+  discard({ result }: CaseRun): void {
+    this.out.clear(`${dirname(result.record)}/`);
   }
 
   /** Writes the reports: of every run so far, or of those given. */

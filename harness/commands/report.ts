@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { relative, sep } from 'node:path';
+import { basename, relative, sep } from 'node:path';
 import { type CaseRecord, eventsOf, lastTry } from '../model/record.ts';
 import type { CaseRun } from '../model/results.ts';
 import { unique } from '../model/words.ts';
@@ -37,8 +37,10 @@ export async function report(runs: string[], options: { out?: string } = {}): Pr
   return publish({ cases, interrupted }, out);
 }
 
+/** Separate runs of one case become its repeats. */
 function copy({ header, tries }: CaseRecord, out: OutFolder): string {
   const folder = out.claim(header);
+  header.repeat = Number(basename(folder));
   const write = (file: string, lines: string[]): void =>
     out.write(`${folder}/${file}`, lines.map((it) => `${it}\n`).join(''));
   write(

@@ -2,7 +2,18 @@ import { applyFlagChanges, type ClusterSettings, type UpgradeSettings } from '..
 import type { Field } from './field.ts';
 import { WrittenCluster, WrittenUpgrade } from './schema.ts';
 
-const DEFAULT_UPGRADE: UpgradeSettings = {
+export const DEFAULT_CLUSTER: ClusterSettings = {
+  size: 3,
+  bootstrap: 'static',
+  timing: 'fast',
+  flags: {},
+  peerUrls: { listen: 1, advertise: 1 },
+  tls: false,
+  traffic: false,
+  members: {},
+};
+
+export const DEFAULT_UPGRADE: UpgradeSettings = {
   strategy: 'in-place',
   order: 'oldest-first',
   leader: 'last',
@@ -28,12 +39,7 @@ export function readCluster(matrix: Field, written: Field): ClusterSettings {
   const own = section(written, 'cluster').parse(WrittenCluster);
   const peerUrls = { advertise: 1, ...shared.peerUrls, ...own.peerUrls };
   const cluster: ClusterSettings = {
-    size: 3,
-    bootstrap: 'static',
-    timing: 'fast',
-    tls: false,
-    traffic: false,
-    members: {},
+    ...DEFAULT_CLUSTER,
     ...shared,
     ...own,
     flags: applyFlagChanges({}, { ...shared.flags, ...own.flags }),

@@ -42,15 +42,15 @@ export class OutFolder {
     return join(this.path, file);
   }
 
-  /** Removes what earlier runs wrote here, and nothing else. */
-  clear(): void {
+  /** Removes what runs wrote here, or in one folder of it, and nothing else. */
+  clear(folder = ''): void {
     guarded(this.path, () => {
-      for (const file of this.ours) {
+      for (const file of [...this.ours].filter((it) => it.startsWith(folder))) {
         rmSync(this.at(file), { force: true });
+        this.ours.delete(file);
         this.removeEmptyFoldersAbove(file);
       }
-      this.ours.clear();
-      writeFileSync(this.at(MANIFEST), '');
+      writeFileSync(this.at(MANIFEST), [...this.ours].map((it) => `${it}\n`).join(''));
     });
   }
 

@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import { ReproError } from '../model/errors.ts';
+import type { Version } from '../model/version.ts';
+import { EXIT } from './exit.ts';
+import { each, type RunFlags, version, withFlags } from './options.ts';
+import { optionsOf, printPlans, printRun, withProgress } from './output.ts';
+
+type Flags = RunFlags & { vary: Version; between: Version[] };
+
+export function addBisect(program: Command): void {
+  withFlags(program.command('bisect'), [
+    'case',
+    'out',
+    'repeat',
+    'jobs',
+    'seed',
+    'timing',
+    'runtime',
+    'binary',
+    'dryRun',
+    'keep',
+    'json',
+  ])
+    .description("find the release at which a case's outcome changes")
+    .argument('<matrix>', 'a file, or the name of a bundled matrix')
+    .requiredOption('--vary <version>', 'the version to vary, wherever the case has it', version)
+    .requiredOption('--between <versions...>', 'the two ends of the range', each(version))
+    .action(async (matrix: string, flags: Flags) => {
+      const [first, last, ...more] = flags.between;
+      if (!first || !last || more.length > 0) throw new ReproError('--between takes two releases');
+      if (flags.case && flags.case.length > 1) throw new ReproError('bisect takes one --case');
+      const range = {
+        case: flags.case?.[0],
+        vary: flags.vary,
+        between: [first, last] as [Version, Version],
+      };
+
+      const { bisect, planBisection } = await import('../commands/bisect/bisect.ts');
+      if (flags.dryRun)
+        return printPlans(
+          flags,
+          (await planBisection(matrix, { ...optionsOf(flags), ...range })).ends,
+        );
+      const finished = await withProgress(flags, (options) =>
+        bisect(matrix, { ...options, ...range }),
+      );
+      await printRun(flags, finished, finished.bisection);
+      process.exitCode = finished.bisection.confirmed ? EXIT.asExpected : EXIT.unexpected;
+    });
+}

@@ -1,0 +1,44 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Version } from '../model/version.ts';
+import { EXIT, exitCodeOf } from './exit.ts';
+import { each, type RunFlags, version, withFlags } from './options.ts';
+import { optionsOf, printPlans, printRun, withProgress } from './output.ts';
+
+type Flags = RunFlags & { budget?: number; first?: boolean };
+
+function seconds(text: string): number {
+  const [, hours = 0, minutes = 0, seconds = 0] =
+    /^(?:([\d.]+)h)?(?:([\d.]+)m)?(?:([\d.]+)s)?$/.exec(text) ?? [];
+  const total = Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
+  if (total > 0) return total;
+  throw new InvalidArgumentError('It must be a time with its unit, such as 90s, 10m or 1h30m.');
+}
+
+export function addExplore(program: Command): void {
+  withFlags(program.command('explore'), [
+    'out',
+    'jobs',
+    'seed',
+    'timing',
+    'runtime',
+    'binary',
+    'dryRun',
+    'keep',
+    'json',
+  ])
+    .description('search for an ordinary procedure that fails along a path')
+    .argument('<version...>', 'the version at birth, then each hop', each(version))
+    .option('--budget <time>', 'how long to search (default: 10m)', seconds)
+    .option('--first', 'stop at the first failure')
+    .action(async (versions: Version[], flags: Flags) => {
+      const { explore, planExploration } = await import('../commands/explore/explore.ts');
+      if (flags.dryRun) return printPlans(flags, planExploration(versions, optionsOf(flags)));
+      const limits = { budgetSeconds: flags.budget, first: flags.first };
+      const finished = await withProgress(flags, (options) =>
+        explore(versions, { ...options, ...limits }),
+      );
+      await printRun(flags, finished, finished.exploration);
+      if (finished.exploration.found.length > 0) process.exitCode = EXIT.unexpected;
+      else if (exitCodeOf(finished) === EXIT.error) process.exitCode = EXIT.error;
+    });
+}

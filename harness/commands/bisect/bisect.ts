@@ -1,0 +1,198 @@
+import { matrixOf } from '../../matrix/write.ts';
+import type { Case } from '../../model/case.ts';
+import { ReproError } from '../../model/errors.ts';
+import type { CaseRun, Conclusion } from '../../model/results.ts';
+import { compareVersions, type Version } from '../../model/version.ts';
+import { and, unique } from '../../model/words.ts';
+import { createReleases, ReleaseUnavailable } from '../../releases/releases.ts';
+import { gistOf } from '../gist.ts';
+import { type Job, planJobs } from '../jobs.ts';
+import { Lab, type LabOptions } from '../lab.ts';
+import { casesOf, loadCases } from '../load.ts';
+import type { FinishedRun } from '../records/publish.ts';
+import { releasesBetween } from './releases-between.ts';
+import { narrow, type Side } from './search.ts';
+
+export interface BisectOptions extends LabOptions {
+  /** May be left out if the matrix has one case. */
+  case?: string;
+  /** The version to vary, wherever the case has it. */
+  vary: Version;
+  between: [Version, Version];
+}
+
+export interface Bisection {
+  schema: 1;
+  /** The last release with the first outcome, and the first with another; null with no change. */
+  before: Version | null;
+  after: Version | null;
+  outcomes: { before: string; after: string } | null;
+  /** Releases that could not be had, or gave no verdict. */
+  skipped: Version[];
+  /** Whether both sides did the same again. */
+  confirmed: boolean;
+}
+
+const CONFIRMATIONS = 2;
+
+/** The case at both ends of the range. Planning them refuses bad input before anything starts. */
+export async function planBisection(
+  matrix: string,
+  options: BisectOptions,
+): Promise<{ scenario: Case; ends: Job[] }> {
+  const [scenario, ...others] = await loadCases([matrix], {
+    cases: options.case ? [options.case] : [],
+  });
+  if (!scenario || others.length > 0) {
+    throw new ReproError(
+      `bisect takes one case. Choose with --case from: ${[scenario, ...others].map((it) => it?.name).join(', ')}`,
+    );
+  }
+  const versions = unique(
+    planJobs([scenario], {}).flatMap((job) => job.plan.tools.map((it) => it.version)),
+  );
+  if (!versions.includes(options.vary)) {
+    throw new ReproError(
+      `--vary ${options.vary}: case "${scenario.name}" runs only ${and(versions)}`,
+    );
+  }
+  if (options.between[0] === options.between[1])
+    throw new ReproError('--between needs two different releases');
+  const ends = options.between.flatMap((it) =>
+    casesOf(varied(scenario, options.vary, it), scenario.matrix.file),
+  );
+  return { scenario, ends: planJobs(ends, { ...options, repeat: 1 }) };
+}
+
+/** Finds the release at which a case's outcome changes, for better or for worse. */
+export async function bisect(
+  matrix: string,
+  options: BisectOptions,
+): Promise<FinishedRun & { bisection: Bisection }> {
+  const { scenario } = await planBisection(matrix, options);
+  const lab = await Lab.open(options);
+  const skipped = new Map<Version, string>();
+  const jobsFor = (version: Version, repeat: number): Job[] => {
+    const cases = lab.store(
+      `matrices/${version}/${scenario.matrix.name}.yaml`,
+      varied(scenario, options.vary, version),
+    );
+    return planJobs(cases, { ...options, repeat }).map((job, _, [first = job]) => ({
+      ...first,
+      repeat: job.repeat,
+    }));
+  };
+
+  async function probe(version: Version): Promise<string | undefined> {
+    const reason = await whyUnavailable(lab, version, scenario);
+    const runs = reason ? [] : await runAll(lab, jobsFor(version, 1));
+    const [told] = runs.filter((it) => it.result.outcome !== 'inconclusive');
+    if (!told) skipped.set(version, reason ?? runs[0]?.result.summary ?? '');
+    return told && gistOf(told.verdict);
+  }
+
+  async function holds({ version, outcome }: Side): Promise<boolean> {
+    const again = await runAll(
+      lab,
+      jobsFor(version, 1 + (options.repeat ?? CONFIRMATIONS)).slice(1),
+    );
+    return again.every((it) => gistOf(it.verdict) === outcome);
+  }
+
+  const [first, last] = options.between.toSorted(compareVersions) as [Version, Version];
+  const cached = await createReleases().cached();
+  let sides: [Side, Side] | undefined;
+  let confirmed = false;
+  try {
+    sides = await narrow(releasesBetween(first, last), probe, (it) => cached.includes(it));
+    if (sides && isChange(sides)) confirmed = (await Promise.all(sides.map(holds))).every(Boolean);
+  } catch (error) {
+    if (!lab.signal.aborted) throw await lab.finish().then(() => error);
+  }
+
+  const change = sides && isChange(sides) ? sides : undefined;
+  const bisection: Bisection = {
+    schema: 1,
+    before: change?.[0].version ?? null,
+    after: change?.[1].version ?? null,
+    outcomes: change ? { before: change[0].outcome, after: change[1].outcome } : null,
+    skipped: [...skipped.keys()].sort(compareVersions),
+    confirmed,
+  };
+  return {
+    ...(await lab.finish(lab.signal.aborted ? undefined : conclude(sides, skipped, confirmed))),
+    bisection,
+  };
+}
+
+function isChange([before, after]: [Side, Side]): boolean {
+  return before.outcome !== after.outcome;
+}
+
+/** The matrix of a case with one release in place of another, wherever it has it. */
+function varied(scenario: Case, from: Version, to: Version): string {
+  const { birth, path, cluster } = scenario;
+  const swapped = JSON.parse(JSON.stringify({ birth, path, cluster }), (_, value: unknown) =>
+    value === from ? to : value,
+  ) as Partial<Case>;
+  return matrixOf({
+    ...scenario,
+    ...swapped,
+    name: `${scenario.name}/${to}`,
+    description: undefined,
+  });
+}
+
+async function whyUnavailable(
+  lab: Lab,
+  version: Version,
+  { images }: Case,
+): Promise<string | undefined> {
+  try {
+    await lab.supply([{ version, program: 'etcd' }], images);
+    return undefined;
+  } catch (error) {
+    if (error instanceof ReleaseUnavailable) return error.message;
+    throw error;
+  }
+}
+
+async function runAll(lab: Lab, jobs: Job[]): Promise<CaseRun[]> {
+  const runs = await lab.run(jobs);
+  lab.signal.throwIfAborted();
+  const failed = runs.find((it) => it.result.outcome === 'error');
+  if (failed) throw new ReproError(`${failed.result.name}: ${failed.result.summary}`);
+  return runs;
+}
+
+function conclude(
+  sides: [Side, Side] | undefined,
+  skipped: Map<Version, string>,
+  confirmed: boolean,
+): Conclusion {
+  const lines = [...skipped].flatMap(([version, reason]) => `${version}: ${reason}`.split('\n'));
+  const sections = lines.length > 0 ? [{ title: 'Skipped', lines }] : [];
+  if (!sides)
+    return {
+      headline: 'Fewer than two releases of the range could be tried.',
+      good: false,
+      sections,
+    };
+
+  const [before, after] = sides;
+  if (!isChange(sides)) {
+    return {
+      headline: `No change: ${before.version} ${before.outcome}, and so it is with ${after.version}.`,
+      good: false,
+      sections,
+    };
+  }
+  const suspects = releasesBetween(before.version, after.version).slice(1);
+  const where = suspects.length === 1 ? `in ${after.version}` : `in one of ${and(suspects)}`;
+  const headline =
+    `The outcome changes ${where}: ${before.version} ${before.outcome}, and ${after.version} ${after.outcome}.` +
+    (confirmed
+      ? ' Both did the same again.'
+      : ' But they did not both do the same again, so chance has a part in it.');
+  return { headline, good: confirmed, sections };
+}

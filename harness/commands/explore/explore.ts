@@ -1,0 +1,137 @@
+import { ReproError } from '../../model/errors.ts';
+import type { Conclusion } from '../../model/results.ts';
+import { minorsBetween, type Version } from '../../model/version.ts';
+import { count, unique } from '../../model/words.ts';
+import { type Job, planJobs } from '../jobs.ts';
+import { defaultJobs, Lab } from '../lab.ts';
+import { casesOf } from '../load.ts';
+import type { FinishedRun } from '../records/publish.ts';
+import { Generator } from './generator.ts';
+import { matrixFor } from './procedure.ts';
+import { CONFIRMATIONS, type Find, Search, type SearchOptions } from './search.ts';
+import { fingerprintOf, type Trial } from './trials.ts';
+
+export type ExploreOptions = SearchOptions;
+
+export interface Exploration {
+  schema: 1;
+  found: Find[];
+  /** Failures that were seen, but did not come again every time. */
+  unconfirmed: string[];
+  /** How many distinct procedures were run. */
+  procedures: number;
+  /** For each choice, how many of them made it. */
+  covered: Record<string, Record<string, number>>;
+  seconds: number;
+}
+
+/** Searches for an ordinary procedure along a path that fails every time. */
+export async function explore(
+  versions: Version[],
+  options: ExploreOptions = {},
+): Promise<FinishedRun & { exploration: Exploration }> {
+  ensureLegal(versions);
+  // The line for each of hundreds of runs would bury what matters.
+  const lab = await Lab.open({ ...options, onCase: undefined });
+  await lab.supply(
+    unique(versions).map((version) => ({ version, program: 'etcd' })),
+    {},
+  );
+
+  const search = new Search(lab, versions, options);
+  const workers = await Promise.allSettled(
+    Array.from({ length: options.jobs ?? defaultJobs() }, () => search.work()),
+  );
+  const crashed = workers.find((it) => it.status === 'rejected');
+  if (crashed && !options.signal?.aborted) throw crashed.reason;
+  options.onProgress?.({ subject: 'explore', text: 'done', fleeting: true, done: true });
+
+  const { finds: found, trials } = search;
+  const exploration: Exploration = {
+    schema: 1,
+    found,
+    unconfirmed: [...search.pursuits.keys()].filter(
+      (gist) => !found.some((it) => it.outcome === gist),
+    ),
+    procedures: trials.all.length,
+    covered: coverageOf(trials.all),
+    seconds: Math.round(search.seconds),
+  };
+  return {
+    ...(await lab.finish(conclude(exploration, search.followUps), search.notable)),
+    exploration,
+  };
+}
+
+/** The first procedures that a search with this seed would try. */
+export function planExploration(versions: Version[], options: ExploreOptions): Job[] {
+  ensureLegal(versions);
+  const generator = new Generator(versions, options.seed ?? 1);
+  const legal = Array.from({ length: 100 }, () => generator.next().procedure).filter(fingerprintOf);
+  const cases = legal
+    .slice(0, 3)
+    .flatMap((it, index) => casesOf(matrixFor(it, { name: `p${index + 1}` }), 'explore.yaml'));
+  return planJobs(cases, { timing: options.timing });
+}
+
+function ensureLegal(versions: Version[]): void {
+  for (const [index, to] of versions.slice(1).entries()) {
+    const from = versions[index] ?? to;
+    if ([0, 1].includes(minorsBetween(from, to))) continue;
+    throw new ReproError(
+      `${from} to ${to} is no legal hop: explore goes up one minor version at a time`,
+    );
+  }
+}
+
+function coverageOf(trials: Trial[]): Exploration['covered'] {
+  const covered: Exploration['covered'] = {};
+  for (const { procedure, gists } of trials) {
+    const { size, bootstrap, busy, stages } = procedure;
+    const hops = stages.slice(1).map((it) => it.upgrade);
+    const chores = stages.flatMap((it) => it.chores);
+    const choices = {
+      size: [String(size)],
+      bootstrap: [bootstrap],
+      strategy: hops.map((it) => it.strategy),
+      order: hops.map((it) => it.order),
+      leader: hops.map((it) => it.leader),
+      snapshots: [busy ? 'all the time' : chores.includes('snapshot') ? 'between hops' : 'none'],
+      restarts: [chores.includes('restart-each') ? 'between hops' : 'none'],
+      outcome: gists.slice(0, 1),
+    };
+    for (const [name, values] of Object.entries(choices)) {
+      const counts = (covered[name] ??= {});
+      for (const value of unique(values)) counts[value] = (counts[value] ?? 0) + 1;
+    }
+  }
+  return covered;
+}
+
+function conclude(
+  { found, unconfirmed, procedures, covered, seconds }: Exploration,
+  followUps: number,
+): Conclusion {
+  const tally = (counts: Record<string, number>): string =>
+    Object.entries(counts)
+      .map(([value, times]) => `${value} (${times})`)
+      .join(', ');
+  const sections = [
+    {
+      title: `Covered: ${count(procedures, 'distinct procedure')}, ${followUps} of them following up on latent damage`,
+      lines: Object.entries(covered).map(([name, counts]) => `${name}: ${tally(counts)}`),
+    },
+    { title: 'Seen, but not every time', lines: unconfirmed },
+    {
+      title: `Found, and confirmed by ${CONFIRMATIONS} runs and one more at etcd's own timing`,
+      lines: found.flatMap((it) => [`After ${it.seconds} s: ${it.summary}`, `  ${it.matrix}`]),
+    },
+  ];
+  const what =
+    found.length > 0 ? count(found.length, 'failure') : 'no failure that comes every time';
+  return {
+    headline: `Found ${what} in ${seconds} s.`,
+    good: found.length === 0,
+    sections: sections.filter((it) => it.lines.length > 0),
+  };
+}

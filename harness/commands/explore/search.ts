@@ -1,0 +1,163 @@
+import type { CaseRun } from '../../model/results.ts';
+import type { Expectation } from '../../model/settings.ts';
+import type { Version } from '../../model/version.ts';
+import { expectationMetBy, gistOf } from '../gist.ts';
+import { planJobs } from '../jobs.ts';
+import type { Lab, LabOptions } from '../lab.ts';
+import { Generator } from './generator.ts';
+import { matrixFor, type Procedure } from './procedure.ts';
+import { shrink } from './shrink.ts';
+import { type Trial, Trials } from './trials.ts';
+
+export interface SearchOptions extends LabOptions {
+  /** No procedure is begun after this long. A failure seen by then is still confirmed. */
+  budgetSeconds?: number;
+  /** Stop at the first confirmed failure. */
+  first?: boolean;
+}
+
+export interface Find {
+  /** The shrunk procedure, as an ordinary matrix. */
+  matrix: string;
+  outcome: string;
+  summary: string;
+  /** Into the search, when it was first seen. */
+  seconds: number;
+}
+
+export const DEFAULT_BUDGET_SECONDS = 600;
+export const CONFIRMATIONS = 5;
+/** While shrinking, a procedure must fail this often to be taken. */
+const RUNS_TO_SHRINK = 2;
+/** A failure that does not come every time is given this many chances, with other procedures. */
+const MOST_PURSUITS = 3;
+/** After so many draws in a row that are not new, every procedure has been tried. */
+const MOST_DRAWS = 500;
+
+export class Search {
+  readonly trials: Trials;
+  readonly finds: Find[] = [];
+  /** The runs that the report shows: confirmations, and sightings that led to none. */
+  readonly notable: CaseRun[] = [];
+  /** How often each failure was pursued, by its gist. */
+  readonly pursuits = new Map<string, number>();
+  followUps = 0;
+  private written = 0;
+  private readonly pursuing = new Set<string>();
+  private readonly generator: Generator;
+  private readonly began = performance.now();
+
+  constructor(
+    private readonly lab: Lab,
+    versions: Version[],
+    private readonly options: SearchOptions,
+  ) {
+    this.trials = new Trials(lab, options.timing);
+    this.generator = new Generator(versions, options.seed ?? 1);
+  }
+
+  get seconds(): number {
+    return (performance.now() - this.began) / 1000;
+  }
+
+  private get isOutOfTime(): boolean {
+    return this.seconds > (this.options.budgetSeconds ?? DEFAULT_BUDGET_SECONDS);
+  }
+
+  /** One worker. Several share a search. */
+  async work(): Promise<void> {
+    while (!this.isOutOfTime && !(this.options.first && this.finds.length > 0)) {
+      const trial = this.draw();
+      if (!trial) return;
+      const run = await this.trials.run(trial);
+      const { outcome } = run.verdict;
+      const failure =
+        (outcome === 'broken' || outcome === 'reproduced') && expectationMetBy(run.verdict);
+      if (failure && this.isWorthPursuing(gistOf(run.verdict)))
+        await this.pursue(trial.procedure, failure, run);
+      else if (outcome === 'error') this.notable.push(run);
+      else this.lab.discard(run);
+      if (!failure) this.generator.learnFrom(trial.procedure, run);
+      this.say(
+        `${this.trials.all.length} procedures tried in ${Math.round(this.seconds)} s, ${this.finds.length} found`,
+      );
+    }
+  }
+
+  private draw(): Trial | undefined {
+    for (let draws = 0; draws < MOST_DRAWS; draws++) {
+      const { procedure, isFollowUp } = this.generator.next();
+      const trial = this.trials.lookUp(procedure);
+      if (!trial?.isNew) continue;
+      if (isFollowUp) this.followUps++;
+      return trial;
+    }
+    return undefined;
+  }
+
+  private isWorthPursuing(gist: string): boolean {
+    const isSettled = this.pursuing.has(gist) || this.finds.some((it) => it.outcome === gist);
+    return !isSettled && (this.pursuits.get(gist) ?? 0) < MOST_PURSUITS;
+  }
+
+  private async pursue(
+    procedure: Procedure,
+    expect: Expectation,
+    sighting: CaseRun,
+  ): Promise<void> {
+    const outcome = gistOf(sighting.verdict);
+    const seconds = Math.round(this.seconds);
+    this.pursuing.add(outcome);
+    this.pursuits.set(outcome, (this.pursuits.get(outcome) ?? 0) + 1);
+    this.say(`after ${seconds} s, shrinking a procedure that ${outcome}`, true);
+
+    const smallest = await shrink(procedure, (candidate) => this.failsAgain(candidate, outcome));
+    const file = `found/failure-${++this.written}.yaml`;
+    const title = `${smallest.stages.map((it) => it.version).join(' → ')} ${outcome}`;
+    const runs = await this.confirm(file, matrixFor(smallest, { title, name: 'affected', expect }));
+    const isConfirmed = runs.length > 0 && runs.every((it) => it.result.asExpected);
+    this.notable.push(...runs, ...(isConfirmed ? [] : [sighting]));
+    if (isConfirmed) {
+      this.lab.discard(sighting);
+      this.finds.push({
+        matrix: this.lab.out.at(file),
+        outcome,
+        summary: (runs[0] ?? sighting).result.summary,
+        seconds,
+      });
+      this.say(`found ${this.lab.out.at(file)}`, true);
+    }
+    this.pursuing.delete(outcome);
+  }
+
+  private async failsAgain(procedure: Procedure, gist: string): Promise<boolean> {
+    const trial = this.trials.lookUp(procedure);
+    if (!trial) return false;
+    while (trial.gists.every((it) => it === gist)) {
+      if (trial.gists.length >= RUNS_TO_SHRINK) return true;
+      if (this.isOutOfTime) return false;
+      this.lab.discard(await this.trials.run(trial));
+    }
+    return false;
+  }
+
+  /** From the very file that is handed over; and once with no shortcut, lest one be the cause. */
+  private async confirm(file: string, matrix: string): Promise<CaseRun[]> {
+    const cases = this.lab.store(file, matrix);
+    const [job] = planJobs(cases, { timing: this.options.timing });
+    const [real] = planJobs(cases, { timing: 'real' });
+    if (!job || !real) return [];
+    const quick = await this.lab.run(
+      Array.from({ length: CONFIRMATIONS }, (_, index) => ({ ...job, repeat: index + 1 })),
+    );
+    const slow = quick.every((it) => it.result.asExpected)
+      ? await this.lab.run([{ ...real, repeat: CONFIRMATIONS + 1 }])
+      : [];
+    this.lab.signal.throwIfAborted();
+    return [...quick, ...slow];
+  }
+
+  private say(text: string, done?: boolean): void {
+    this.options.onProgress?.({ subject: 'explore', text, done });
+  }
+}

@@ -1,0 +1,45 @@
+import { DEFAULT_UPGRADE } from '../../matrix/settings.ts';
+import type { UpgradeSettings } from '../../model/settings.ts';
+import { type Procedure, withStage } from './procedure.ts';
+
+/** Every procedure that is one move plainer, the biggest gains first. No version is ever skipped. */
+export function plainerThan(procedure: Procedure): Procedure[] {
+  const { size, stages } = procedure;
+  const candidates: Procedure[] = [
+    ...(stages.length > 1 ? [stages.slice(0, -1), stages.slice(1)] : []).map((it) => ({
+      ...procedure,
+      stages: it,
+    })),
+    ...[1, 2, 3].filter((it) => it < size).map((it) => ({ ...procedure, size: it })),
+    { ...procedure, bootstrap: 'static' },
+    { ...procedure, busy: false },
+    ...stages.flatMap(({ chores, upgrade }, index) => [
+      ...chores.map((_, at) => withStage(procedure, index, { chores: chores.toSpliced(at, 1) })),
+      ...(index === 0 ? [] : plainerUpgrades(upgrade)).map((it) =>
+        withStage(procedure, index, { upgrade: it }),
+      ),
+    ]),
+  ];
+  return candidates.filter((it) => JSON.stringify(it) !== JSON.stringify(procedure));
+}
+
+function plainerUpgrades(upgrade: UpgradeSettings): UpgradeSettings[] {
+  const oneByOne = Object.entries(DEFAULT_UPGRADE).map(([key, value]) => ({
+    ...upgrade,
+    [key]: value,
+  }));
+  // Steering of any kind is plainer than chance.
+  const steered = upgrade.leader === 'unsteered' ? [{ ...upgrade, leader: 'first' as const }] : [];
+  return [DEFAULT_UPGRADE, ...oneByOne, ...steered];
+}
+
+/** Makes a procedure plainer for as long as it goes on failing. */
+export async function shrink(
+  start: Procedure,
+  stillFails: (procedure: Procedure) => Promise<boolean>,
+): Promise<Procedure> {
+  for (const candidate of plainerThan(start)) {
+    if (await stillFails(candidate)) return shrink(candidate, stillFails);
+  }
+  return start;
+}

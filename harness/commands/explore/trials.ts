@@ -1,0 +1,70 @@
+import { ReproError } from '../../model/errors.ts';
+import type { CaseRun } from '../../model/results.ts';
+import type { Timing } from '../../model/settings.ts';
+import { gistOf } from '../gist.ts';
+import { planJobs } from '../jobs.ts';
+import type { Lab } from '../lab.ts';
+import { casesOf } from '../load.ts';
+import { matrixFor, type Procedure, writtenCase } from './procedure.ts';
+
+export interface Trial {
+  procedure: Procedure;
+  name: string;
+  /** What each of its runs came to. */
+  gists: string[];
+}
+
+/** Runs procedures, and remembers how each went. Two with the same plan are one. */
+export class Trials {
+  private readonly byPlan = new Map<string, Trial>();
+
+  constructor(
+    private readonly lab: Lab,
+    private readonly timing: Timing | undefined,
+  ) {}
+
+  get all(): Trial[] {
+    return [...this.byPlan.values()].filter((it) => it.gists.length > 0);
+  }
+
+  /** Nothing if the planner refuses it, as it does a learner on 3.3. */
+  lookUp(procedure: Procedure): (Trial & { isNew: boolean }) | undefined {
+    const key = fingerprintOf(procedure);
+    if (key === undefined) return undefined;
+    const known = this.byPlan.get(key);
+    const trial = known ?? { procedure, name: `p${this.byPlan.size + 1}`, gists: [] };
+    this.byPlan.set(key, trial);
+    return { ...trial, isNew: !known };
+  }
+
+  /** A long search makes thousands of records, so the caller keeps or discards each. */
+  async run({ procedure, name, gists }: Trial): Promise<CaseRun> {
+    const cases = this.lab.store(`tried/${name}/explore.yaml`, matrixFor(procedure, { name }));
+    const jobs = planJobs(cases, { timing: this.timing }).map((job) => ({
+      ...job,
+      repeat: gists.length + 1,
+    }));
+    const [run] = await this.lab.run(jobs);
+    this.lab.signal.throwIfAborted();
+    if (!run) throw new Error('a job that was not interrupted has no run');
+    gists.push(gistOf(run.verdict));
+    this.lab.out.append(
+      'tried/all.jsonl',
+      `${JSON.stringify({ name, outcome: gists.at(-1), ...writtenCase(procedure) })}\n`,
+    );
+    return run;
+  }
+}
+
+export function fingerprintOf(procedure: Procedure): string | undefined {
+  try {
+    const [job] = planJobs(casesOf(matrixFor(procedure, { name: 'p' }), 'p.yaml'), {});
+    return JSON.stringify([
+      procedure.busy,
+      job?.plan.phases.flatMap((it) => it.steps.map((step) => step.title)),
+    ]);
+  } catch (error) {
+    if (error instanceof ReproError) return undefined;
+    throw error;
+  }
+}
