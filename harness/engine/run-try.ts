@@ -32,8 +32,7 @@ export async function runTry(options: TryOptions): Promise<TryEnd> {
   try {
     const site = await runtime.open();
     try {
-      if (keep)
-        recorder.event({ type: 'note', step: 0, text: `The data is kept in ${site.folder}` });
+      if (keep) recorder.event({ type: 'kept', step: 0, folder: site.folder });
       const certificates = settings.tls ? await makeCertificates(site.folder, plan) : undefined;
       return await drive(new Cluster({ ...options, site, certificates }), options);
     } finally {

@@ -86,6 +86,7 @@ export const RecordEvent = z.discriminatedUnion('type', [
   event('failure', Failure.shape),
   /** Something done only for speed, and never under `timing: real`. */
   event('shortcut', { text: z.string() }),
+  event('kept', { folder: z.string() }),
   event('note', { text: z.string() }),
   event('traffic', {
     acknowledged: z.number(),

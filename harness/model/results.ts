@@ -31,6 +31,8 @@ export interface CaseRun {
   result: CaseResult;
   header: RecordHeader;
   verdict: Verdict;
+  /** With `keep`: for each try, the folder that holds its members' data and its backups. */
+  kept: string[];
   load: () => Promise<CaseRecord>;
 }
 

@@ -58,10 +58,15 @@ export function describeRun(run: Run, stream: { isTTY?: boolean }): string {
   const warnings = unique(
     run.cases.flatMap((it) => it.header.warnings.map((text) => `Warning: ${titleOf(it)}: ${text}`)),
   );
+  const kept = run.cases.flatMap((it) =>
+    it.kept.map((folder) => plain(`Kept: ${titleOf(it)}: ${folder}`)),
+  );
   const ending = run.conclusion
     ? describeConclusion(run.conclusion, stream)
     : totalsOf(run, colours);
-  return [table(rows), ...stories, warnings.join('\n'), ending].filter(Boolean).join('\n\n');
+  return [table(rows), ...stories, warnings.map(plain).join('\n'), kept.join('\n'), ending]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function storyOf({ header, verdict }: CaseRun): string[] {

@@ -12,11 +12,12 @@ export function useKeptClusters() {
   return async (definition: CaseDefinition) => {
     const out = mkdtempSync(join(tmpdir(), 'etcd-repro-test-'));
     folders.push(out);
-    const { result, load } = await runCase({ name: 'kept', ...definition }, { out, keep: true });
+    const {
+      result,
+      load,
+      kept: sites,
+    } = await runCase({ name: 'kept', ...definition }, { out, keep: true });
     const record = await load();
-    const sites = record.tries
-      .flatMap((attempt) => eventsOf(attempt, 'note'))
-      .flatMap(({ text }) => /^The data is kept in (.*)/.exec(text)?.[1] ?? []);
     folders.push(...sites);
     expect(result.asExpected, result.summary).to.be.true;
 

@@ -1,5 +1,5 @@
 import { judge } from '../../checks/judge.ts';
-import { type CaseRecord, lastTry } from '../../model/record.ts';
+import { type CaseRecord, eventsOf, lastTry } from '../../model/record.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { OutFolder } from './out-folder.ts';
 import { readRecord } from './reader.ts';
@@ -23,7 +23,8 @@ export function toCaseRun(record: CaseRecord, out: OutFolder, file: string): Cas
     seconds: Math.round((lastTry(record).events.at(-1)?.at ?? 0) / 10) / 100,
     record: file,
   };
-  return { result, header, verdict, load: loader(out.at(file)) };
+  const kept = record.tries.flatMap((attempt) => eventsOf(attempt, 'kept').map((it) => it.folder));
+  return { result, header, verdict, kept, load: loader(out.at(file)) };
 }
 
 /** Made apart, so that the closure cannot hold on to the record. */

@@ -1,0 +1,52 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { execa } from 'execa';
+import { ROOT, useCommand } from '../support/command.ts';
+
+const USES_THE_LIBRARY = `
+import { runCase, type CaseRun } from 'etcd-upgrade-repro';
+const { result }: CaseRun = await runCase({ path: ['3.5.21', '3.6.4'] }, { out: 'by-library' });
+console.log(result.outcome);`;
+
+describe('the package', () => {
+  const place = useCommand();
+  const run = (command, ...args) =>
+    execa(command, args, { cwd: place.folder, env: { TMPDIR: place.temp, GITHUB_ACTIONS: '' } });
+
+  async function installAndRun(spec) {
+    place.save('package.json', '{ "type": "module" }');
+    await run('npm', 'install', '--no-audit', '--prefer-offline', spec);
+    const { stdout } = await run('node_modules/.bin/etcd-repro', 'learner-promotion');
+    const [report] = readdirSync(join(place.folder, 'reports'));
+    expect(stdout)
+      .to.include('5 of 5 case runs as expected')
+      .and.include(`reports/${report}/index.html`);
+    expect(
+      JSON.parse(place.read('node_modules/etcd-upgrade-repro/matrix.schema.json')),
+    ).to.have.property('properties');
+  }
+
+  it("runs from npm pack's tarball, as a command and as a typed library", async () => {
+    const { stdout } = await execa(
+      'npm',
+      ['pack', '--silent', '--pack-destination', place.folder],
+      { cwd: ROOT },
+    );
+    await installAndRun(`./${stdout.trim()}`);
+    place.save('use.ts', USES_THE_LIBRARY);
+    const options = [
+      '--strict',
+      '--module',
+      'nodenext',
+      '--types',
+      'node',
+      '--typeRoots',
+      join(ROOT, 'node_modules/@types'),
+    ];
+    await run(join(ROOT, 'node_modules/.bin/tsc'), 'use.ts', ...options);
+    expect((await run('node', 'use.js')).stdout).to.equal('healthy');
+  });
+
+  it('runs from a git URL', () => installAndRun(`git+file://${ROOT}`));
+});

@@ -1,0 +1,203 @@
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { judge } from '../../../harness/checks/judge.ts';
+import { toCaseRun } from '../../../harness/commands/records/case-run.ts';
+import { eventsOf, lastTry } from '../../../harness/model/record.ts';
+import { describeRun } from '../../../harness/report/console.ts';
+import { renderHtml } from '../../../harness/report/html/page.tsx';
+import { renderJunit } from '../../../harness/report/junit.ts';
+import { realRecord, realRecordNames } from '../../support/records.ts';
+
+/** The verdict on a real record, once `change` has had its way with it. */
+function verdictOn(name, change?) {
+  const record = realRecord(name);
+  const attempt = lastTry(record);
+  change?.({
+    header: record.header,
+    attempt,
+    last: eventsOf(attempt, 'observation').at(-1),
+    failure: eventsOf(attempt, 'failure')[0],
+  });
+  return judge(record);
+}
+
+describe('the judge', () => {
+  for (const name of realRecordNames()) {
+    it(`finds ${name} as expected, with no help from its name or expectation`, () => {
+      const verdict = verdictOn(name);
+      expect(verdict.asExpected, verdict.summary).to.be.true;
+      const blind = verdictOn(name, ({ header }) =>
+        Object.assign(header, {
+          name: 'x',
+          matrix: { name: 'x' },
+          versions: [],
+          expect: { broken: '' },
+        }),
+      );
+      expect(blind).to.deep.include({ outcome: verdict.outcome, signatures: verdict.signatures });
+    });
+  }
+
+  it('counts latent damage at the end only, though the timeline shows it', () => {
+    const { outcome, timeline } = verdictOn('learner-promotion/workaround-restart');
+    expect(outcome).to.equal('healthy');
+    expect(timeline.map((it) => `${it.kind} ${it.bug.id}`)).to.deep.equal([
+      'latent stale-learner-flag',
+    ]);
+  });
+
+  for (const [name, expected] of [
+    ['learner-promotion/affected', 'healthy'],
+    ['learner-promotion/affected', { latent: ['stale-learner-flag'] }],
+    ['learner-promotion/affected', { reproduces: ['zombie-members'] }],
+    ['learner-promotion/affected', { reproduces: ['stale-learner-flag', 'zombie-members'] }],
+    ['learner-promotion/affected', { broken: 'too many' }],
+    ['learner-promotion/before-the-failure', 'healthy'],
+    ['learner-promotion/fixed', { reproduces: ['stale-learner-flag'] }],
+  ]) {
+    it(`does not take ${name} for ${JSON.stringify(expected)}`, () => {
+      expect(verdictOn(name, ({ header }) => (header.expect = expected)).asExpected).to.be.false;
+    });
+  }
+
+  describe('holds a healthy cluster to each invariant:', () => {
+    const breaches = {
+      answers: (view) => (view.unanswered = ['status: no answer']),
+      'nobody-missing': (view) => view.members.pop(),
+      'same-peer-urls': (view) => view.members[0].peerUrls.push('http://127.0.0.1:1'),
+      versions: (view) => (view.storage = '3.5.0'),
+      'writes-kept': (view) => (view.writes.lost = 1),
+      'hashes-agree': (view) => view.hash.value++,
+      'learners-are-learners': (_, last) => (last.roster[0].learner = true),
+    };
+    for (const [name, breach] of Object.entries(breaches)) {
+      it(name, () => {
+        const { outcome, unexplained } = verdictOn('learner-promotion/fixed', ({ last }) =>
+          breach(last.views[1], last),
+        );
+        expect([outcome, ...new Set(unexplained.map((it) => it.during))]).to.deep.equal([
+          'broken',
+          name,
+        ]);
+      });
+    }
+  });
+
+  describe('lets a signature excuse only what it explains:', () => {
+    it('another refusal beside stale flags is broken', () => {
+      const verdict = verdictOn('learner-promotion/affected', ({ failure, header }) => {
+        failure.text = 'etcdserver: ID exists';
+        header.expect = { broken: 'ID exists' };
+      });
+      expect(verdict).to.include({ outcome: 'broken', asExpected: true });
+    });
+
+    it('the same refusal from a member with a sound list is broken', () => {
+      expect(
+        verdictOn('learner-promotion/affected', ({ failure }) => (failure.member = 'm6')).outcome,
+      ).to.equal('broken');
+    });
+
+    it('a lost write beside zombies is broken', () => {
+      expect(
+        verdictOn('zombie-members/hidden', ({ last }) => (last.views[0].writes.lost = 1)).outcome,
+      ).to.equal('broken');
+    });
+
+    it('a timeout with no port answering is broken', () => {
+      const deafen = ({ last }) =>
+        last.views.forEach((view) => view.peerPorts.forEach((it) => (it.answer = 'silent')));
+      expect(verdictOn('two-peer-urls/affected-fresh', deafen).outcome).to.equal('broken');
+    });
+  });
+
+  it('says which member holds the cluster version back, why, and by which lines', () => {
+    const causes = {
+      'member-absent': 'has never been started',
+      'peer-url-unreachable': 'does not listen on the peer URL',
+      'older-binary': 'runs 3.5.21',
+    };
+    for (const [name, cause] of Object.entries(causes)) {
+      const [finding] = verdictOn(`cluster-version-lag/${name}`).findings;
+      expect(finding.summary).to.include(`because m3 ${cause}`);
+      expect(finding.logs.map((it) => it.text).join()).to.include(
+        'setting up initial cluster version',
+      );
+    }
+  });
+
+  describe('calls a fix inconclusive', () => {
+    it('if a snapshot came from another member', () => {
+      const verdict = verdictOn('learner-promotion/fixed', ({ attempt }) => {
+        eventsOf(attempt, 'snapshot-received').findLast((it) => it.member === 'm6').from = 'm4';
+      });
+      expect(verdict).to.include({ outcome: 'inconclusive', asExpected: false });
+      expect(verdict.summary).to.include('m6 took its snapshot from m4, not from m3');
+    });
+
+    it('if only an abandoned join got a snapshot', () => {
+      const verdict = verdictOn('learner-promotion/fixed', ({ attempt }) => {
+        const last = eventsOf(attempt, 'snapshot-received').findLast((it) => it.member === 'm6');
+        attempt.events.splice(attempt.events.indexOf(last), 1);
+      });
+      expect(verdict.summary).to.include('m6 was sent no snapshot');
+    });
+
+    it('if the unreachable member came to lead', () => {
+      const verdict = verdictOn(
+        'cluster-version-lag/peer-url-unreachable-then-mended',
+        ({ attempt }) => {
+          const { views, roster } = eventsOf(attempt, 'observation').find(
+            (it) => it.views.length === 3,
+          );
+          views[0].leader = roster[2].id;
+        },
+      );
+      expect(verdict.outcome).to.equal('inconclusive');
+    });
+  });
+
+  it("watches a matrix's own signatures", () => {
+    const withSignature = (conditions) =>
+      verdictOn('learner-promotion/affected', ({ header, failure }) => {
+        failure.text = 'something new';
+        header.signatures = [{ id: 'mine', title: 'Mine', ...conditions }];
+      });
+    expect(withSignature({ error: 'something new', during: 'add' }).outcome).to.equal('reproduced');
+    expect(
+      withSignature({ error: 'something new', log: 'Validation on configuration' }).signatures,
+    ).to.include('mine');
+    expect(withSignature({ error: 'something new', during: 'remove' }).outcome).to.equal('broken');
+    expect(withSignature({ error: 'something new', log: 'never logged' }).outcome).to.equal(
+      'broken',
+    );
+    expect(
+      withSignature({ log: 'Validation on configuration' }).outcome,
+      'a log line excuses no refusal',
+    ).to.equal('broken');
+  });
+
+  it('judges and renders any beginning of a record, and never as a pass', async () => {
+    const property = fc.asyncProperty(
+      fc.constantFrom(...realRecordNames()),
+      fc.nat(),
+      async (name, cut) => {
+        const { header, tries } = realRecord(name);
+        const events = tries[0].events.slice(0, cut % tries[0].events.length);
+        const record = {
+          header,
+          tries: events.length > 0 ? [{ events, logs: tries[0].logs }] : [],
+        };
+        const caseRun = {
+          ...toCaseRun(record, { at: String }, 'events.jsonl'),
+          load: async () => record,
+        };
+        const run = { cases: [caseRun], interrupted: true };
+        expect(caseRun.result).to.include({ outcome: 'error', asExpected: false });
+        for (const text of [await renderHtml(run), renderJunit(run), describeRun(run, {})])
+          expect(text).to.include('interrupted');
+      },
+    );
+    await fc.assert(property, { seed: 13196, numRuns: 60 });
+  });
+});

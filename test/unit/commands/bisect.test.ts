@@ -1,0 +1,40 @@
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { releasesBetween } from '../../../harness/commands/bisect/releases-between.ts';
+import { narrow } from '../../../harness/commands/bisect/search.ts';
+
+describe('bisecting', () => {
+  it('runs on from one series into the next, and keeps a release candidate at an end', () => {
+    expect(releasesBetween('3.5.36', '3.6.1')).to.deep.equal([
+      '3.5.36',
+      '3.5.37',
+      '3.6.0',
+      '3.6.1',
+    ]);
+    expect(releasesBetween('3.6.0-rc.2', '3.6.1')).to.deep.equal(['3.6.0-rc.2', '3.6.0', '3.6.1']);
+  });
+
+  it('ends on the nearest releases that can be had, whatever is missing or at hand', async () => {
+    const releases = releasesBetween('3.5.0', '3.5.20');
+    const some = fc.subarray(releases);
+    const property = fc.asyncProperty(fc.nat(21), some, some, async (change, missing, atHand) => {
+      const tried = [];
+      const outcomeOf = (it) => (releases.indexOf(it) < change ? 'old' : 'new');
+      const probe = async (it) => (
+        tried.push(it),
+        missing.includes(it) ? undefined : outcomeOf(it)
+      );
+      const sides = await narrow(releases, probe, (it) => atHand.includes(it));
+
+      const had = releases.filter((it) => !missing.includes(it));
+      const pair = [
+        had.findLast((it) => outcomeOf(it) === 'old'),
+        had.find((it) => outcomeOf(it) === 'new'),
+      ];
+      const due = had.length < 2 ? undefined : pair.every(Boolean) ? pair : [had[0], had.at(-1)];
+      expect(sides?.map((it) => it.version)).to.deep.equal(due);
+      expect(new Set(tried).size, 'nothing is asked for twice').to.equal(tried.length);
+    });
+    await fc.assert(property, { seed: 19557, numRuns: 300 });
+  });
+});

@@ -1,0 +1,136 @@
+import { expect } from 'chai';
+import { planCase } from '../../../harness/plan/planner.ts';
+import { actionsOf, caseOf, planOf, refusal, titlesOf } from '../../support/cases.ts';
+
+describe('the planner', () => {
+  it('replaces members under the one that goes last, adding through the newest', () => {
+    expect(
+      titlesOf(planOf('path: [3.5.19, { to: 3.5.21, strategy: replace }]').phases[1]),
+    ).to.deep.equal([
+      'put 10 via m3',
+      ...[
+        'have m3 lead',
+        'add m4 as a learner via m3',
+        'start m4 on 3.5.21',
+        'promote m4 via m3',
+        'remove m1 via m4',
+      ],
+      ...[
+        'have m3 lead',
+        'add m5 as a learner via m4',
+        'start m5 on 3.5.21',
+        'promote m5 via m3',
+        'remove m2 via m5',
+      ],
+      ...[
+        'have m3 lead',
+        'add m6 as a learner via m5',
+        'start m6 on 3.5.21',
+        'promote m6 via m3',
+        'have m6 lead',
+        'remove m3 via m6',
+      ],
+      'settle at cluster version 3.5, and check',
+    ]);
+  });
+
+  it('rolls in place under the member that goes first', () => {
+    const plan = planOf(
+      'cluster: { size: 2 }',
+      'path: [3.5.21, { to: 3.6.4, order: newest-first, leader: first }]',
+    );
+    expect(titlesOf(plan.phases[1]).slice(1, -1)).to.deep.equal([
+      ...['have m2 lead', 'stop m2', 'start m2 on 3.6.4'],
+      ...['have m2 lead', 'stop m1', 'start m1 on 3.6.4'],
+    ]);
+  });
+
+  it('stops all before it starts any, all at once', () => {
+    const plan = planOf('path: [3.5.21, { to: 3.6.4, strategy: all-at-once, leader: unsteered }]');
+    expect(plan.phases[1].steps.map((it) => it.action.do).join(' ')).to.equal(
+      'put stop stop stop start start start settle',
+    );
+  });
+
+  it('grows a cluster from one founder', () => {
+    const birth = (bootstrap) =>
+      planOf(`cluster: { size: 2, bootstrap: ${bootstrap} }`, 'path: [3.5.21]').phases[0];
+    expect(titlesOf(birth('voters')).slice(0, -1)).to.deep.equal([
+      'start m1 on 3.5.21',
+      'add m2 as a voter via m1',
+      'start m2 on 3.5.21',
+    ]);
+    expect(titlesOf(birth('learners'))).to.include('promote m2 via m1');
+  });
+
+  it("keeps a hop's flags in force until one is removed", () => {
+    const plan = planOf(
+      'cluster: { size: 1, flags: { a: 1 } }',
+      'path: [3.5.19, { to: 3.5.21, flags: { b: 2 } }, restart-each, { to: 3.6.4, strategy: replace, flags: { a: null } }]',
+    );
+    const starts = actionsOf(plan).filter((it) => it.do === 'start');
+    expect(starts.map((it) => it.flags)).to.deep.equal([
+      { a: '1', b: '2' },
+      { a: '1', b: '2' },
+      { b: '2' },
+    ]);
+  });
+
+  it('shuffles by the seed alone', () => {
+    const scenario = caseOf('cluster: { size: 7 }', 'path: [3.5.21, { to: 3.6.4, order: random }]');
+    expect(planCase(scenario, 7))
+      .to.deep.equal(planCase(scenario, 7))
+      .and.not.to.deep.equal(planCase(scenario, 8));
+  });
+
+  it('makes a role true before it uses it, and brings back whom it took down', () => {
+    const plan = planOf('path: [3.5.21, { kill: leader }, { start: leader }]');
+    expect(plan.phases.slice(1, 3).flatMap(titlesOf)).to.deep.equal([
+      'have m1 lead',
+      'kill m1',
+      'start m1 on 3.5.21',
+    ]);
+    expect(titlesOf(planOf('path: [3.2.21, { stop: follower }]').phases[1])).to.deep.equal([
+      'hold elections until m1 leads',
+      'stop m3',
+    ]);
+  });
+
+  it('calls for no cluster version while a member is down', () => {
+    const dues = (path) =>
+      actionsOf(planOf(`path: ${path}`))
+        .filter((it) => it.do === 'settle')
+        .map((it) => it.due);
+    expect(
+      dues('[3.5.21, { stop: m1 }, check, { start: { member: m1, version: 3.6.4 } }]'),
+    ).to.deep.equal(['3.5', undefined, '3.5']);
+  });
+
+  it('warns of a skipped minor, and of a leader that cannot be moved, and still plans', () => {
+    expect(planOf('path: [3.4.16, 3.6.4]').warnings).to.deep.equal([
+      '3.4.16 to 3.6.4 skips a minor version, which etcd does not support.',
+    ]);
+    expect(planOf('path: [3.1.16, 3.2.6]').warnings[0]).to.include('leadership cannot be moved');
+  });
+
+  for (const [path, reason] of [
+    [
+      '[3.3.15, { add: learner }]',
+      'a learner needs etcd 3.4 or later, and 3.3.15 is in the cluster',
+    ],
+    ['[3.3.15, { to: 3.4.16, strategy: replace }]', 'needs etcd 3.4 or later'],
+    ['[3.2.21, { move-leader: m2 }]', '`move-leader` needs etcd 3.3 or later'],
+    ['[3.5.21, { downgrade: 3.4.16 }]', '`downgrade` needs etcd 3.6 or later'],
+    ['[3.5.21, { stop: m4 }]', 'there is no m4 by then: the members are m1, m2, m3'],
+    ['[3.5.21, { start: m1 }]', 'm1 is running by then'],
+    ['[3.5.21, { promote: m1 }]', 'm1 is a voter already'],
+    ['[3.5.21, { stop: m1 }, { stop: m2 }, put]', '`put` needs a quorum'],
+    ['[3.5.21, restore]', '`restore` needs an earlier `backup`'],
+  ]) {
+    it(`refuses ${path}`, () => {
+      expect(refusal(() => planOf('name: c', `path: ${path}`)))
+        .to.match(/^m.yaml:3: case "c": /)
+        .and.include(reason);
+    });
+  }
+});
