@@ -4,6 +4,7 @@ import type { Login } from '../etcd/client.ts';
 import type { MemberId, MemberName } from '../model/member.ts';
 import { hasQuorum } from '../model/observation.ts';
 import type { ClusterSettings } from '../model/settings.ts';
+import type { Minor } from '../model/version.ts';
 import type { Site } from '../runtime/runtime.ts';
 import type { Certificates } from './certificates.ts';
 import { Ledger } from './ledger.ts';
@@ -32,13 +33,19 @@ export class Cluster implements Ground {
   readonly certificates?: Certificates;
   readonly isLastTry: boolean;
   readonly token = randomUUID();
+  /** Of every user that a step adds. */
+  readonly password = randomUUID();
   /** Those in the cluster now, oldest first. */
   members: Member[] = [];
   /** Those that ever were. */
   readonly everyone: Member[] = [];
   ledger = new Ledger();
-  backup?: { file: string; ledger: Ledger };
+  backup?: { file: string; ledger: Ledger; login?: Login };
   traffic?: Traffic;
+  /** What may be stored of a line that etcd or a tool logs: less, once a user's data is in. */
+  censor = (line: string): string => line;
+  /** From the call that enables a downgrade, until etcd has ended it or it is cancelled. */
+  downgradingTo?: Minor;
   /** Who the harness calls as, once authentication is on. */
   login?: Login;
   /** Who led when the members last agreed. */

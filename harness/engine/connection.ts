@@ -1,4 +1,4 @@
-import { Client, type Login } from '../etcd/client.ts';
+import { Client } from '../etcd/client.ts';
 import type { Tls } from '../etcd/endpoint.ts';
 import { HttpPort } from '../etcd/http.ts';
 import type { Address } from '../runtime/runtime.ts';
@@ -21,11 +21,12 @@ export class Connection {
     }));
   }
 
-  grpc(login?: Login): Client {
+  /** One client for each user, so that each keeps its token. */
+  grpc(user?: { name: string; logIn: () => Promise<string> }): Client {
     const client =
-      this.clients.get(login?.username) ??
-      new Client({ address: this.client.dial, tls: this.tls }, login);
-    this.clients.set(login?.username, client);
+      this.clients.get(user?.name) ??
+      new Client({ address: this.client.dial, tls: this.tls }, user?.logIn);
+    this.clients.set(user?.name, client);
     return client;
   }
 

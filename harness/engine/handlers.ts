@@ -1,10 +1,13 @@
 import type { Action } from '../model/plan.ts';
 import type { Handlers } from '../model/step-kind.ts';
+import { addRole, addUser, enableAuth, logIn, permit } from './actions/auth.ts';
+import { call, health, v2 } from './actions/calls.ts';
 import { awaitLog, backup, put, snapshot } from './actions/data.ts';
 import { setDowngrade } from './actions/downgrade.ts';
 import { elect, moveLeader } from './actions/leadership.ts';
+import { awaitExpiry, checkLease, grantLease } from './actions/leases.ts';
 import { found, kill, pauseOrResume, start, stop } from './actions/lifecycle.ts';
-import { add, promote, remove, removeStranger } from './actions/membership.ts';
+import { add, promote, remove, removeStranger, updatePeerUrl } from './actions/membership.ts';
 import { restore } from './actions/restore.ts';
 import { settle } from './actions/settle.ts';
 import type { Cluster } from './cluster.ts';
@@ -21,6 +24,7 @@ export const HANDLERS: Handlers<Action, Cluster, Promise<void>> = {
   promote,
   remove,
   'remove-stranger': removeStranger,
+  'update-peer-url': updatePeerUrl,
   'move-leader': moveLeader,
   elect,
   restore,
@@ -33,4 +37,17 @@ export const HANDLERS: Handlers<Action, Cluster, Promise<void>> = {
   snapshot,
   backup,
   'await-log': awaitLog,
+  'enable-auth': enableAuth,
+  'add-role': addRole,
+  permit,
+  'add-user': addUser,
+  login: logIn,
+  'grant-lease': grantLease,
+  'check-lease': checkLease,
+  'await-expiry': awaitExpiry,
+  status: call,
+  'member-list': call,
+  'auth-status': call,
+  health,
+  v2,
 };

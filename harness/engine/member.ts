@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Client } from '../etcd/client.ts';
+import type { Client, Login } from '../etcd/client.ts';
 import { urlOf } from '../etcd/endpoint.ts';
 import { type MemberConfig, serverArguments } from '../etcd/flags.ts';
 import { lastWords, snapshotSenderOf } from '../etcd/log-lines.ts';
@@ -9,6 +9,7 @@ import type { RosterEntry } from '../model/observation.ts';
 import type { Launch } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';
 import { type Address, type Exit, PortTaken, type RunningMember } from '../runtime/runtime.ts';
+import { downgradePace } from './actions/downgrade.ts';
 import type { Cluster } from './cluster.ts';
 import { Connection } from './connection.ts';
 import { StepFailure } from './faults.ts';
@@ -44,6 +45,7 @@ export class Member {
     public addresses: Addresses,
   ) {
     this.log = new MemberLog({
+      censor: (line) => cluster.censor(line),
       onLines: (lines) => cluster.recorder.log(name, lines),
       onFlood: () =>
         cluster.emit({
@@ -83,8 +85,19 @@ export class Member {
   }
 
   get client(): Client {
+    return this.clientAs(this.cluster.login);
+  }
+
+  clientAs(login: Login | undefined): Client {
     if (!this.isServing) throw new NotYet(`${this.name} does not serve clients`);
-    return this.connection.grpc(this.cluster.login);
+    return this.connection.grpc(login && { name: login.username, logIn: () => this.logIn(login) });
+  }
+
+  /** A learner takes no login, but honours the token of a voter's. */
+  private async logIn(login: Login): Promise<string> {
+    const voter = [this, ...this.cluster.members].find((it) => it.isServing && !it.learner);
+    if (!voter) throw new NotYet('no voter serves clients');
+    return voter.clientAs(undefined).logIn(login);
   }
 
   get knownId(): MemberId {
@@ -107,7 +120,7 @@ export class Member {
       certificates: certificates?.files,
       forceNewCluster: launch.forceNewCluster,
       timing: settings.timing,
-      flags: launch.flags ?? {},
+      flags: { ...downgradePace(this.cluster, launch), ...launch.flags },
     };
   }
 

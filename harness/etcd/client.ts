@@ -9,6 +9,7 @@ import type { Minor } from '../model/version.ts';
 import { type Endpoint, urlOf } from './endpoint.ts';
 import { EtcdError, fromGrpc } from './errors.ts';
 import { loadEtcd3 } from './etcd3.ts';
+import { sendTokens } from './token.ts';
 
 export interface Status {
   id: MemberId;
@@ -26,6 +27,10 @@ export interface Login {
 
 type Stream = Readable & { cancel(): void };
 
+interface SnapshotStub {
+  snapshot(request: object, metadata: unknown, options: object): Stream;
+}
+
 const HashReply = z.object({ hash: z.number(), compact_revision: z.coerce.number() });
 
 /** A raft proposal can be dropped without a word; after this long, ask again. */
@@ -39,12 +44,12 @@ export class Client {
   private readonly streams = new Set<Stream>();
   private closed = false;
 
-  constructor({ address, tls }: Endpoint, login?: Login) {
+  /** With `logIn`, which gives a token, every call is made as that user. */
+  constructor({ address, tls }: Endpoint, logIn?: () => Promise<string>) {
     const { Etcd3, noop } = loadEtcd3();
     this.etcd = new Etcd3({
       hosts: urlOf(address, tls !== undefined),
       credentials: tls && { rootCertificate: tls.ca, certChain: tls.cert, privateKey: tls.key },
-      auth: login,
       // By default etcd3 sends a write up to four times, and then refuses all calls for 5 s.
       faultHandling: { global: noop, host: () => noop },
       defaultCallOptions: ({ isStream }) => (isStream ? {} : within(PROPOSAL_MS)),
@@ -57,6 +62,12 @@ export class Client {
         ...(tls && { 'grpc.ssl_target_name_override': 'localhost' }),
       },
     });
+    if (logIn) sendTokens(this.pool, logIn);
+  }
+
+  /** etcd3 keeps it private, but has no other way to what it lacks. */
+  private get pool(): ICallable<unknown> {
+    return (this.etcd as unknown as { pool: ICallable<unknown> }).pool;
   }
 
   /** Any call of etcd3's, with this class's errors. */
@@ -89,6 +100,11 @@ export class Client {
     };
   }
 
+  /** Gives a token, which every member that applies the login will take. */
+  async logIn({ username: name, password }: Login): Promise<string> {
+    return (await this.call((etcd) => etcd.auth.authenticate({ name, password }))).token;
+  }
+
   async addMember(peerURLs: string[], isLearner: boolean): Promise<MemberId> {
     const { member } = await this.call((etcd) => etcd.cluster.memberAdd({ peerURLs, isLearner }));
     return idFromDecimal(member.ID);
@@ -96,6 +112,10 @@ export class Client {
 
   async promoteMember(id: MemberId): Promise<void> {
     await this.call((etcd) => etcd.cluster.memberPromote({ ID: idToDecimal(id) }));
+  }
+
+  async updateMember(id: MemberId, peerURLs: string[]): Promise<void> {
+    await this.call((etcd) => etcd.cluster.memberUpdate({ ID: idToDecimal(id), peerURLs }));
   }
 
   async removeMember(id: MemberId): Promise<void> {
@@ -132,17 +152,21 @@ export class Client {
   }
 
   async hashAt(revision: number): Promise<NonNullable<MemberView['hash']>> {
-    // etcd3's own hashKV calls a method that does not exist, so go through its private pool.
-    const { pool } = this.etcd as unknown as { pool: ICallable<unknown> };
+    // etcd3's own hashKV calls a method that does not exist.
     const send = (): Promise<unknown> =>
-      pool.exec('Maintenance', 'HashKV', { revision }, within(STREAM_MS));
+      this.pool.exec('Maintenance', 'HashKV', { revision }, within(STREAM_MS));
     const reply = HashReply.parse(await this.call(send));
     return { revision, compacted: reply.compact_revision, value: reply.hash };
   }
 
   /** Saves the member's database with its checksum, as `etcdctl snapshot save` does. */
   async saveDatabase(file: string): Promise<void> {
-    const stream = await this.stream((etcd) => etcd.maintenance.snapshot(within(STREAM_MS)));
+    // etcd3's own call mixes its arguments up, and so sends no token.
+    const stream = await this.stream(() =>
+      this.pool.withConnection('Maintenance', ({ client, metadata }) =>
+        (client as unknown as SnapshotStub).snapshot({}, metadata, within(STREAM_MS)),
+      ),
+    );
     const blobs = stream.map((reply: ISnapshotResponse) => reply.blob);
     await this.call(() => pipeline(blobs, createWriteStream(file, { mode: 0o600 })));
   }

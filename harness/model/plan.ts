@@ -42,6 +42,7 @@ export type Action =
   | { do: 'promote'; member: MemberName; via: MemberName }
   | { do: 'remove'; member: MemberName; via: MemberName }
   | { do: 'remove-stranger'; via: MemberName }
+  | { do: 'update-peer-url'; member: MemberName; via: MemberName }
   | { do: 'move-leader'; member: MemberName }
   | { do: 'elect'; member: MemberName }
   | { do: 'restore'; founders: MemberName[]; tool: Tool; file?: string }

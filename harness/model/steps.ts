@@ -40,6 +40,11 @@ const CHANGES = {
     { member: member('stranger'), via },
     'member',
   ),
+  'update-peer-url': stepKind(
+    'Give a member a new peer URL. If it is running, restart it there.',
+    { member: member(), via },
+    'member',
+  ),
   'move-leader': stepKind('Hand leadership to a member.', { member: member() }, 'member'),
   restore: stepKind(
     "Replace the cluster with new members, restored from the last backup by a release's own tool.",

@@ -1,4 +1,4 @@
-import { FIRST_WITH, type Feature, has } from '../model/features.ts';
+import { type Feature, has, seriesWith } from '../model/features.ts';
 import type { MemberName } from '../model/member.ts';
 import { hasQuorum, type RosterEntry } from '../model/observation.ts';
 import type { Action, Plan } from '../model/plan.ts';
@@ -26,7 +26,9 @@ export class Draft {
   /** Whom `leader` and `follower` last meant, so that `stop: leader` pairs with `start: leader`. */
   readonly lastInRole = new Map<string, PlannedMember>();
   downgradingTo?: Minor;
-  hasBackup = false;
+  /** The users, roles and leases that requests have made: now, and as of the last backup. */
+  made = new Set<string>();
+  madeAtBackup?: Set<string>;
   hasTraffic = false;
   /** Everyone who ever was a member. */
   readonly names: MemberName[] = [];
@@ -97,7 +99,7 @@ export class Draft {
     const version = this.oldestVersion(...others);
     if (has(version, feature)) return;
     throw new Unplannable(
-      `${what} needs etcd ${minorOf(FIRST_WITH[feature])} or later, and ${version} is in the cluster`,
+      `${what} needs etcd ${seriesWith(feature)}, and ${version} is in the cluster`,
     );
   }
 

@@ -1,22 +1,16 @@
 import { has } from '../model/features.ts';
-import { isRequest, type Request } from '../model/requests.ts';
+import { isRequest } from '../model/requests.ts';
 import { handle, type Handlers } from '../model/step-kind.ts';
 import type { Change, Step } from '../model/steps.ts';
 import { minorOf } from '../model/version.ts';
 import { type Draft, Unplannable } from './draft.ts';
 import * as move from './moves.ts';
+import { planRequest } from './requests.ts';
 import { resolve, resolveAbsent, resolveVia } from './roles.ts';
 
 export function planStep(draft: Draft, step: Step): void {
   if (isRequest(step)) planRequest(draft, step);
   else handle(PLANNERS, draft, step);
-}
-
-function planRequest(draft: Draft, request: Request): void {
-  draft.needQuorum(`\`${request.do}\``);
-  const { member } = resolveVia(draft, request.via) ?? draft.contact();
-  draft.emit({ ...request, member });
-  draft.hasBackup ||= request.do === 'backup';
 }
 
 function halt(draft: Draft, step: Extract<Change, { do: 'stop' | 'kill' }>): void {
@@ -68,13 +62,22 @@ const PLANNERS: Handlers<Change, Draft, void> = {
     draft.emit({ do: 'remove-stranger', via: (via ?? draft.contact()).member });
   },
 
+  'update-peer-url'(draft, step) {
+    draft.needQuorum('`update-peer-url`');
+    const member = resolve(draft, step.member);
+    const via = resolveVia(draft, step.via) ?? draft.contact();
+    move.needState(member, 'unstarted', 'running', 'stopped');
+    draft.emit({ do: 'update-peer-url', member: member.member, via: via.member });
+    if (member.state === 'running') move.restart(draft, member);
+  },
+
   'move-leader'(draft, step) {
     draft.needFeature('moveLeader', '`move-leader`');
     move.lead(draft, resolve(draft, step.member));
   },
 
   restore(draft, { with: version = draft.version, size = draft.members.length, file }) {
-    if (file === undefined && !draft.hasBackup)
+    if (file === undefined && !draft.madeAtBackup)
       throw new Unplannable('`restore` needs an earlier `backup`, or a `file`');
     if (file !== undefined && !has(version, 'etcdutl')) {
       throw new Unplannable(
@@ -83,6 +86,7 @@ const PLANNERS: Handlers<Change, Draft, void> = {
     }
     move.haltAll(draft, 'kill');
     draft.members = [];
+    draft.made = new Set(file === undefined ? draft.madeAtBackup : []);
     const founders = Array.from({ length: size }, () => draft.enrol(draft.version));
     const tool = { version, program: has(version, 'etcdutl') ? 'etcdutl' : 'etcdctl' } as const;
     draft.emit({ do: 'restore', founders: founders.map((it) => it.member), tool, file });

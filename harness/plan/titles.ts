@@ -20,6 +20,7 @@ const TITLES: Handlers<Exclude<Action, PlannedRequest>, void, string> = {
   promote: (_, it) => `promote ${it.member} via ${it.via}`,
   remove: (_, it) => `remove ${it.member} via ${it.via}`,
   'remove-stranger': (_, it) => `remove a listed member that nobody started, via ${it.via}`,
+  'update-peer-url': (_, it) => `give ${it.member} a new peer URL via ${it.via}`,
   'move-leader': (_, it) => `have ${it.member} lead`,
   elect: (_, it) => `hold elections until ${it.member} leads`,
   restore: (_, { founders, tool }) =>
@@ -40,7 +41,8 @@ export function titleOf(action: Action): string {
 /** A step much as a matrix has it: `put 8`, `restart m2, version 3.6.4`. */
 export function asWritten({ do: name, ...options }: Step): string {
   const parts = Object.entries<unknown>(options)
-    .filter(([, value]) => value !== undefined)
+    // A backup is often named after its host, which must not reach a report.
+    .filter(([key, value]) => value !== undefined && key !== 'file')
     .map(([key, value]) => {
       const text = typeof value === 'string' ? value : JSON.stringify(value);
       return key === STEPS[name]?.main ? text : `${key} ${text}`;

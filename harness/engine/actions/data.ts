@@ -46,7 +46,7 @@ export async function backup(cluster: Cluster, { member }: ActionOf<'backup'>): 
   const ledger = cluster.ledger.copy();
   await awaitAgreement(cluster);
   await cluster.until('a backup', () => via.client.saveDatabase(file), via);
-  cluster.backup = { file, ledger };
+  cluster.backup = { file, ledger, login: cluster.login };
 }
 
 export function awaitLog(cluster: Cluster, { text }: ActionOf<'await-log'>): Promise<void> {

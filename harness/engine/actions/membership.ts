@@ -37,6 +37,20 @@ export async function promote(cluster: Cluster, action: ActionOf<'promote'>): Pr
   await awaitCalm(cluster);
 }
 
+export async function updatePeerUrl(
+  cluster: Cluster,
+  action: ActionOf<'update-peer-url'>,
+): Promise<void> {
+  const [member, via] = [cluster.member(action.member), cluster.member(action.via)];
+  const { peers } = await cluster.allocate(member.name);
+  member.addresses = { ...member.addresses, peers };
+  // A founder works its id out from its peer URLs, so one that moves before its start must join.
+  if (member.state === 'unstarted') member.origin = undefined;
+  const update = (): Promise<void> => via.client.updateMember(member.knownId, member.peerUrls);
+  await cluster.until(`${member.name}'s new peer URL`, update, via);
+  await awaitCalm(cluster);
+}
+
 export async function remove(cluster: Cluster, action: ActionOf<'remove'>): Promise<void> {
   await expel(cluster, cluster.member(action.member), cluster.member(action.via));
 }

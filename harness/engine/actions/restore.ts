@@ -2,9 +2,11 @@ import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { restoreArguments } from '../../etcd/flags.ts';
 import { lastWords } from '../../etcd/log-lines.ts';
+import { redact } from '../../etcd/redact.ts';
 import { readStoredMembers } from '../../etcd/store/members.ts';
-import { messageOf, ReproError } from '../../model/errors.ts';
+import { ReproError } from '../../model/errors.ts';
 import type { ActionOf } from '../../model/plan.ts';
+import { unreadable } from '../../model/text.ts';
 import type { Cluster } from '../cluster.ts';
 import { StepFailure } from '../faults.ts';
 import { Ledger } from '../ledger.ts';
@@ -18,6 +20,7 @@ export async function restore(
   const backup = file === undefined ? cluster.backup : await copyIn(cluster, file);
   if (!backup) throw new Error('the plan restores before any backup');
   cluster.ledger = backup.ledger.copy();
+  cluster.login = backup.login;
   await appointFounders(cluster, founders);
   await Promise.all(
     cluster.members.map(async (member) => {
@@ -26,7 +29,7 @@ export async function restore(
       if (!ok)
         throw new StepFailure(
           'refused',
-          `${tool.program}: ${lastWords(output.trim().split('\n'))}`,
+          `${tool.program}: ${lastWords(output.trim().split('\n').map(cluster.censor))}`,
         );
       if (file !== undefined) await ensureOnlyOurPeers(cluster, member);
     }),
@@ -35,9 +38,11 @@ export async function restore(
 
 /** Tools get only a copy of a user's backup, since some have altered their input. */
 async function copyIn(cluster: Cluster, original: string): Promise<Cluster['backup']> {
+  cluster.censor = redact;
   const file = join(cluster.site.folder, 'seed.db');
   await copyFile(original, file).catch((error: unknown) => {
-    throw new ReproError(`${original}: ${messageOf(error)}`);
+    // Backups are often named after their host, and this goes into the record.
+    throw unreadable('the backup', error);
   });
   return { file, ledger: new Ledger() };
 }

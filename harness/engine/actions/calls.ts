@@ -1,0 +1,53 @@
+// Single calls that the harness never makes by itself, or never as an ordinary user.
+import type { Etcd3 } from 'etcd3';
+import { EtcdError } from '../../etcd/errors.ts';
+import type { HttpCall, Reply } from '../../etcd/http.ts';
+import type { ActionOf } from '../../model/plan.ts';
+import type { Cluster } from '../cluster.ts';
+import { awaitAgreement } from '../conditions.ts';
+import { loginOf } from './auth.ts';
+
+type Call = ActionOf<'status' | 'member-list' | 'auth-status'>;
+
+const CALLS: Record<Call['do'], (etcd: Etcd3) => Promise<unknown>> = {
+  status: (etcd) => etcd.maintenance.status(),
+  'member-list': (etcd) => etcd.cluster.memberList({}),
+  'auth-status': (etcd) => etcd.auth.authStatus(),
+};
+
+export async function call(cluster: Cluster, { do: name, member, as }: Call): Promise<void> {
+  const via = cluster.member(member);
+  const login = as === undefined ? cluster.login : loginOf(cluster, as);
+  await cluster.until(`an answer to ${name}`, () => via.clientAs(login).call(CALLS[name]), via);
+  // A call that goes through raft may harm the other members, which must show in this step.
+  await awaitAgreement(cluster);
+}
+
+/** Longer than etcd's own request timeout, so that it has answered by then. */
+const HTTP_MS = 10_000;
+
+async function request(
+  cluster: Cluster,
+  member: string,
+  path: string,
+  { method = 'GET', body }: Omit<HttpCall, 'timeoutMs'> = {},
+): Promise<void> {
+  const via = cluster.member(member);
+  const check = ({ status, body }: Reply): void => {
+    if (status < 300) return;
+    const text = `${method} ${path} gave ${status}: ${body.trim().slice(0, 200)}`;
+    throw new EtcdError(text, status < 500 ? 'refused' : 'transient');
+  };
+  const send = (): Promise<void> =>
+    via.connection.http.send(path, { method, body, timeoutMs: HTTP_MS }).then(check);
+  await cluster.until(`an answer to ${method} ${path}`, send, via);
+  await awaitAgreement(cluster);
+}
+
+export function health(cluster: Cluster, { member }: ActionOf<'health'>): Promise<void> {
+  return request(cluster, member, '/health');
+}
+
+export function v2(cluster: Cluster, { member, path, ...call }: ActionOf<'v2'>): Promise<void> {
+  return request(cluster, member, `/v2${path}`, call);
+}

@@ -1,0 +1,80 @@
+import { EtcdError } from '../../etcd/errors.ts';
+import type { ActionOf } from '../../model/plan.ts';
+import { and } from '../../model/words.ts';
+import type { Cluster } from '../cluster.ts';
+import { awaitAgreement } from '../conditions.ts';
+import { StepFailure } from '../faults.ts';
+import type { Member } from '../member.ts';
+import { NotYet } from '../wait.ts';
+
+function keyOf(lease: number): string {
+  return `/etcd-repro/leases/${lease}/key`;
+}
+
+async function holdsKeyOf(member: Member, lease: number): Promise<boolean> {
+  return (await member.client.readLocal(keyOf(lease))).size > 0;
+}
+
+/** Lets one refusal pass, as an answer like any other. */
+function unlessItSays(words: string): (error: unknown) => undefined {
+  return (error) => {
+    if (error instanceof EtcdError && error.message.endsWith(words)) return undefined;
+    throw error;
+  };
+}
+
+export async function grantLease(
+  cluster: Cluster,
+  { member, id, ttl }: ActionOf<'grant-lease'>,
+): Promise<void> {
+  const via = cluster.member(member);
+  const grant = async (): Promise<void> => {
+    await via.client
+      .call((etcd) => etcd.leaseClient.leaseGrant({ ID: id, TTL: ttl }))
+      .catch(unlessItSays('lease already exists'));
+    await via.client.call((etcd) => etcd.kv.put({ key: Buffer.from(keyOf(id)), lease: id }));
+  };
+  await cluster.until(`lease ${id}`, grant, via);
+  await awaitAgreement(cluster);
+}
+
+export async function checkLease(
+  cluster: Cluster,
+  { member, id }: ActionOf<'check-lease'>,
+): Promise<void> {
+  const via = cluster.member(member);
+  const ask = () =>
+    via.client
+      .call((etcd) => etcd.leaseClient.leaseTimeToLive({ ID: id }))
+      .catch(unlessItSays('lease not found'));
+  const reply = await cluster.until(`the time left of lease ${id}`, ask, via);
+  if (Number(reply?.grantedTTL) > 0) return;
+  await awaitAgreement(cluster);
+  const text = (await cluster.until('a read', () => holdsKeyOf(via, id), via))
+    ? `${member} has lost lease ${id}, and still holds its key`
+    : `lease ${id} has expired`;
+  throw new StepFailure('unmet', text, member);
+}
+
+export async function awaitExpiry(
+  cluster: Cluster,
+  { id }: ActionOf<'await-expiry'>,
+): Promise<void> {
+  const holders = async (): Promise<Member[]> => {
+    const { running } = cluster;
+    const holds = await Promise.all(running.map((it) => holdsKeyOf(it, id)));
+    return running.filter((_, index) => holds[index]);
+  };
+  await cluster.until(`lease ${id} to expire`, async () => {
+    if ((await holders()).length === cluster.running.length) throw new NotYet('its key');
+  });
+  // The expiry is one raft entry: whoever has applied that and still holds the key always will.
+  await awaitAgreement(cluster);
+  const names = (await cluster.until('a read', holders)).map((it) => it.name);
+  if (names.length === 0) return;
+  throw new StepFailure(
+    'unmet',
+    `lease ${id} expired, and its key stays on ${and(names)}`,
+    names[0],
+  );
+}

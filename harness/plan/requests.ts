@@ -1,0 +1,26 @@
+import { has, seriesWith } from '../model/features.ts';
+import { type Request, termsOf } from '../model/requests.ts';
+import { type Draft, Unplannable } from './draft.ts';
+import { resolveVia } from './roles.ts';
+
+export function planRequest(draft: Draft, request: Request): void {
+  const what = `\`${request.do}\``;
+  draft.needQuorum(what);
+  const { member, version } = resolveVia(draft, request.via) ?? draft.contact();
+  const { feature, uses = [], makes = [] } = termsOf(request);
+
+  // Only the member that takes the call is asked for: what it does to older ones is worth a test.
+  if (feature && !has(version, feature)) {
+    throw new Unplannable(
+      `${what} needs etcd ${seriesWith(feature)}, and ${member} runs ${version}`,
+    );
+  }
+  const missing = uses.find((it) => it && !draft.made.has(it));
+  if (missing) throw new Unplannable(`${what} needs ${missing}, which no earlier step has set up`);
+  const repeated = makes.find((it) => draft.made.has(it));
+  if (repeated) throw new Unplannable(`an earlier step has set up ${repeated} already`);
+
+  for (const it of makes) draft.made.add(it);
+  if (request.do === 'backup') draft.madeAtBackup = new Set(draft.made);
+  draft.emit({ ...request, member });
+}
