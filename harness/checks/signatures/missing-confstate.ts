@@ -1,0 +1,57 @@
+import type { LogLine } from '../../model/evidence.ts';
+import type { Failure } from '../../model/failure.ts';
+import type { Sighting } from '../../model/verdict.ts';
+import { and } from '../../model/words.ts';
+import { isLogAlone, seenInLog } from '../in-log.ts';
+import { violates } from '../invariants.ts';
+import { linesWith, type Signature } from '../signature.ts';
+
+const GAVE_UP = /failed to update storage version.*missing confstate information/;
+
+export const missingConfstate: Signature = {
+  bug: {
+    id: 'missing-confstate',
+    title: 'A cluster that was born on 3.4 gets no storage version on 3.6',
+    explanation:
+      'Early 3.6 tells 3.5 data by a field that 3.5 writes only at a change of membership. If the ' +
+      'last change was on 3.4, and a snapshot covers it, the field is never written. The cluster ' +
+      'serves, but its storage version stays unknown, and it logs an error every 4 s.',
+    issues: [
+      'https://github.com/etcd-io/etcd/issues/20495',
+      'https://github.com/etcd-io/etcd/pull/20496',
+    ],
+    affected: '3.6.0 to 3.6.4',
+    fixed: '3.6.5',
+    workarounds: ['On 3.5, change the membership once: add a learner and remove it.'],
+    matrix: 'missing-confstate',
+  },
+
+  match(evidence) {
+    if (isLogAlone(evidence)) return inLog(evidence.logs);
+    const logs = linesWith(evidence, (text) => GAVE_UP.test(text));
+    const members = evidence.views
+      .filter((view) => view.storage === 'unknown' && logs.some((it) => it.member === view.member))
+      .map((it) => it.member);
+    const follows = (failure: Failure): boolean =>
+      (failure.kind === 'timeout' || violates(failure, 'versions')) &&
+      members.some((it) =>
+        new RegExp(`\\b${it} (at|has) storage version unknown`).test(failure.text),
+      );
+    // A sound member says the same for a moment as it starts, so it counts only once it has lasted.
+    const explains = evidence.failures.filter(follows);
+    if (explains.length === 0) return undefined;
+    const summary = `The storage version of ${and(members)} stays unknown: missing confstate information`;
+    return { kind: 'symptom', summary, members, facts: [], logs, explains };
+  },
+};
+
+/** A sound member may fail once or twice before it has replayed its log, and then succeeds. */
+const FAILURES_THAT_COUNT = 3;
+
+function inLog(logs: LogLine[]): Sighting | undefined {
+  const success = logs.findLast((it) => it.text.includes('updated storage version'))?.number ?? 0;
+  const failures = logs.filter((it) => it.number > success && GAVE_UP.test(it.text));
+  if (failures.length < FAILURES_THAT_COUNT) return undefined;
+  const summary = 'etcd keeps failing to set its storage version: missing confstate information';
+  return seenInLog(summary, [], failures.slice(-FAILURES_THAT_COUNT));
+}
