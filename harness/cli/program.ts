@@ -6,6 +6,7 @@ import { addFetch } from './fetch.ts';
 import { addInspect } from './inspect.ts';
 import { addList } from './list.ts';
 import { COMMAND } from './npm.ts';
+import { addRehearse } from './rehearse.ts';
 import { addReport } from './report.ts';
 import { addRun } from './run.ts';
 
@@ -39,6 +40,7 @@ export function createProgram(): Command {
   addList(program);
   addReport(program);
   addFetch(program);
+  addRehearse(program);
   addInspect(program);
   addBisect(program);
   addExplore(program);

@@ -5,6 +5,7 @@ export { dryRun, type PlannedCase } from './dry-run.ts';
 export { fetchReleases } from './fetch.ts';
 export { inspect, type InspectOptions } from './inspect/inspect.ts';
 export { list, type ListedCase } from './list.ts';
+export { type Answer, rehearse, type RehearseOptions } from './rehearse/rehearse.ts';
 export { report } from './report.ts';
 export { type CaseDefinition, run, runCase, type RunOptions } from './run.ts';
 export type { FinishedRun } from './records/publish.ts';

@@ -19,10 +19,7 @@ export function casesOf(text: string, file: string): Case[] {
 }
 
 /** The cases of files, folders and bundled matrices. */
-export async function loadCases(
-  matrices: string[],
-  { cases: names = [], shard }: Selection = {},
-): Promise<Case[]> {
+export async function loadCases(matrices: string[], selection: Selection = {}): Promise<Case[]> {
   const byFile = new Map<string, Case[]>();
   for (const file of matrices.flatMap(findMatrices)) {
     const cases = casesOf(await readText(file, LIMITS.fileBytes), file);
@@ -30,7 +27,10 @@ export async function loadCases(
   }
   const all = [...byFile.values()].flat();
   ensureDistinctNames(all);
+  return selectCases(all, selection);
+}
 
+export function selectCases(all: Case[], { cases: names = [], shard }: Selection): Case[] {
   const namesOf = ({ name, grid }: Case): string[] => (grid ? [name, grid.name] : [name]);
   const valid = unique(all.flatMap(namesOf));
   const stranger = names.find((it) => !valid.includes(it));

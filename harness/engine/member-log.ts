@@ -6,6 +6,8 @@ const LINE_LIMIT = 16 * 1024;
 const TAIL_LINES = 200;
 
 export interface LogListener {
+  /** What may be stored of a line. */
+  censor(line: string): string;
   onLines(lines: string[]): void;
   onMilestone(milestone: Milestone, line: string): void;
   onFlood(): void;
@@ -71,8 +73,9 @@ export class MemberLog {
     return false;
   }
 
-  private store(lines: string[]): void {
-    if (lines.length === 0) return;
+  private store(raw: string[]): void {
+    if (raw.length === 0) return;
+    const lines = raw.map((it) => this.listener.censor(it));
     this.length += lines.length;
     for (const line of lines) this.lines.push(line);
     this.listener.onLines(lines);

@@ -23,7 +23,7 @@ export class Traffic {
   private longestOutageMs = 0;
   private turn = 0;
   private isWatching = false;
-  private isStopping = false;
+  private readonly stopping = new AbortController();
   private readonly loops: Promise<unknown>;
 
   private constructor(
@@ -53,8 +53,10 @@ export class Traffic {
   /** Stops writing, lets the watch catch up, and records what the application saw. */
   async stop(): Promise<void> {
     const { cluster } = this;
-    this.isStopping = true;
+    this.stopping.abort();
     await this.loops;
+    // An outage that lasts to the end has no write after it to be measured by.
+    this.measureOutage();
     const { leader } = await awaitAgreement(cluster);
     const missed = (): number => this.written.filter((key) => !this.watched.has(key)).length;
     const caughtUp = cluster.until('the watch to deliver every write', async () => {
@@ -76,11 +78,12 @@ export class Traffic {
 
   /** Like any client, it takes a failed call in its stride. */
   private async repeat(everyMs: number, act: () => Promise<void>): Promise<void> {
-    while (!this.isStopping && !this.cluster.signal.aborted) {
+    const signal = AbortSignal.any([this.stopping.signal, this.cluster.signal]);
+    while (!signal.aborted) {
       await act().catch((error: unknown) => {
         if (!(error instanceof EtcdError || error instanceof NotYet)) throw error;
       });
-      await delay(everyMs, undefined, { ref: false });
+      await delay(everyMs, undefined, { signal }).catch(() => undefined);
     }
   }
 
@@ -96,6 +99,10 @@ export class Traffic {
     await this.nextClient().put(write.key, write.value, WRITE_TIMEOUT_MS);
     this.cluster.ledger.acknowledge(write);
     this.written.push(write.key);
+    this.measureOutage();
+  }
+
+  private measureOutage(): void {
     const now = performance.now();
     this.longestOutageMs = Math.max(this.longestOutageMs, now - this.lastWriteAt - WRITE_EVERY_MS);
     this.lastWriteAt = now;

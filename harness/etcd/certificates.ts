@@ -42,7 +42,8 @@ export async function writeCertificates(folder: string, names: string[]): Promis
   const hosts = [...new Set(['127.0.0.1', 'localhost', ...names])];
   const cert = await x509.X509CertificateGenerator.create({
     ...common,
-    subject: 'CN=etcd-repro',
+    // etcd takes this for the user's name, so a restored backup with authentication on lets us in.
+    subject: 'CN=root',
     issuer: ca.subject,
     publicKey: keys.publicKey,
     signingKey: caKeys.privateKey,

@@ -6,7 +6,7 @@ import type { MemberId } from '../model/member.ts';
 const MILESTONES = {
   /** A joiner has finished questioning its peers, and is about to meet the leader. */
   bootstrapped: /starting (local )?member/,
-  listening: /listening for peers on|serving peer traffic/,
+  listening: /listening for peers on|(?<!stopping |stopped )serving peer traffic/,
   serving: /ready to serve client requests/,
   sendingSnapshot: /sending (merged|database) snapshot"|start to send database snapshot/,
   receivedSnapshot: /received and saved database snapshot/,

@@ -8,6 +8,7 @@ import { awaitAgreement, awaitCalm, listOf, strangersIn, versionsOf } from '../c
 import type { Member } from '../member.ts';
 import { observe } from '../observe.ts';
 import { NotYet } from '../wait.ts';
+import { awaitEndOfDowngrade } from './downgrade.ts';
 
 export async function settle(
   cluster: Cluster,
@@ -18,6 +19,7 @@ export async function settle(
 
   const isDue = due !== undefined && (await reachesEveryMember(cluster, calm.leader));
   if (isDue) await awaitVersions(cluster, calm.leader, due);
+  await awaitEndOfDowngrade(cluster, calm.leader);
   // Copied first: a write acknowledged after the members have caught up may not be everywhere yet.
   const ledger = cluster.ledger.copy();
   const { revision } = await awaitAgreement(cluster);

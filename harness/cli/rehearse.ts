@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import type { Answer, RehearseOptions } from '../commands/index.ts';
+import type { Version } from '../model/version.ts';
+import { EXIT } from './exit.ts';
+import { each, type RunFlags, version, withFlags } from './options.ts';
+import { optionsOf, printPlans, printRun, withProgress } from './output.ts';
+
+type Flags = RunFlags & Pick<RehearseOptions, 'like' | 'config' | 'snapshot' | 'members'>;
+
+const EXIT_CODES: Record<Answer, number> = {
+  go: EXIT.asExpected,
+  'no-go': EXIT.unexpected,
+  error: EXIT.error,
+};
+
+export function addRehearse(program: Command): void {
+  const command = program
+    .command('rehearse')
+    .description('try an upgrade path as your tool would roll it: exit 0 for go, 1 for no-go')
+    .argument('<version...>', 'the release that you run today, then each hop', each(version))
+    .option(
+      '--like <tool>',
+      'kubeadm, cluster-api, k3s, talos, etcd-druid, openshift, kops or systemd; may be repeated (default: all their procedures)',
+      each(String),
+    )
+    .option('--config <file>', 'your static pod manifest, etcd YAML, environment file or unit')
+    .option('--snapshot <file>', 'a backup to inspect, and to seed the clusters from a copy of')
+    .option('--members <file>', 'the output of `etcdctl member list`, to inspect the backup by');
+  withFlags(command).action(async (versions: Version[], flags: Flags) => {
+    const { planRehearsal, rehearse } = await import('../commands/rehearse/rehearse.ts');
+    if (flags.dryRun) return printPlans(flags, await planRehearsal(versions, optionsOf(flags)));
+    const finished = await withProgress(flags, (options) => rehearse(versions, options));
+    await printRun(flags, finished);
+    process.exitCode = EXIT_CODES[finished.answer];
+  });
+}

@@ -1,0 +1,58 @@
+// Which releases to go through. No verdict rests on this: a path from here is run before it is offered.
+import {
+  atLeast,
+  compareVersions,
+  type Minor,
+  minorOf,
+  minorsBetween,
+  type Version,
+} from '../../model/version.ts';
+
+/** For each known bug, a release that repairs it or does not have it. */
+const REMEDIES: Record<string, Version> = {
+  'stale-learner-flag': '3.5.24',
+  'silent-peer-listener': '3.2.6',
+  'stale-cluster-version-metric': '3.4.3',
+};
+
+/** A late release of each series, with every fix that is known here. */
+const LATE: Version[] = ['3.1.20', '3.2.32', '3.3.27', '3.4.45', '3.5.37', '3.6.18', '3.7.5'];
+
+/** The least that etcd's upgrade guides ask for before a hop to each series. */
+const LEAST_BEFORE: Record<Minor, Version> = { '3.6': '3.5.32', '3.7': '3.6.11' };
+
+export function hopsOf(versions: Version[]): { from: Version; to: Version }[] {
+  return versions.slice(1).map((to, index) => ({ from: versions[index] ?? to, to }));
+}
+
+export function upstreamAdvice(versions: Version[]): string[] {
+  return hopsOf(versions).flatMap(({ from, to }) => {
+    const least = LEAST_BEFORE[minorOf(to)];
+    return least && minorsBetween(from, to) === 1 && !atLeast(from, least)
+      ? `etcd's upgrade guide asks for ${least} or later before ${minorOf(to)}, and this path comes from ${from}.`
+      : [];
+  });
+}
+
+/** Other ways up from the same release, the smallest change first. */
+export function detours(versions: Version[], bugs: string[]): Version[][] {
+  if (hopsOf(versions).some(({ from, to }) => compareVersions(from, to) > 0)) return [];
+  const goal = minorOf(versions.at(-1) ?? '');
+  const skipped = LATE.filter((late) => versions.every((it) => minorOf(it) !== minorOf(late)));
+  const stones = [
+    [...bugs.flatMap((id) => REMEDIES[id] ?? []), ...skipped],
+    LATE.filter((it) => minorOf(it) !== goal),
+    LATE,
+  ];
+  const paths = [versions, ...stones.map((it) => it.reduce(byWayOf, versions))];
+  return [...new Map(paths.map((it) => [it.join(), it])).values()].slice(1);
+}
+
+/** The path with this release in place of the earlier ones of its series, if it lies on the way. */
+function byWayOf(versions: Version[], stone: Version): Version[] {
+  const [birth = stone, ...hops] = versions;
+  const isSameSeries = (it: Version): boolean => minorOf(it) === minorOf(stone);
+  const isOnTheWay = !atLeast(birth, stone) && minorsBetween(stone, hops.at(-1) ?? birth) >= 0;
+  if (!isOnTheWay || hops.some((it) => isSameSeries(it) && atLeast(it, stone))) return versions;
+  return [birth, ...[...hops.filter((it) => !isSameSeries(it)), stone].sort(compareVersions)];
+}

@@ -1,0 +1,71 @@
+import { resolve } from 'node:path';
+import { readBuckets } from '../../etcd/store/bolt.ts';
+import { storeIn } from '../../etcd/store/data-folder.ts';
+import { at, ReproError } from '../../model/errors.ts';
+import { has } from '../../model/features.ts';
+import type { InspectionFinding } from '../../model/inspection.ts';
+import { minorOf, type Version } from '../../model/version.ts';
+import { unique } from '../../model/words.ts';
+import { inspect } from '../inspect/inspect.ts';
+
+/** What a rehearsal knows of the user's backup. All but `file` may be printed. */
+export interface Backup {
+  file: string;
+  bytes: number;
+  /** How many voters it has, as far as can be told. */
+  size: number;
+  /** The release whose tool restores it. */
+  restoreWith: Version;
+  hasAuth: boolean;
+  alarms: string[];
+  damage: InspectionFinding[];
+  doubts: string[];
+}
+
+/** An alarm's key ends in its type. */
+const ALARMS: Record<string, string> = { '\x01': 'NOSPACE', '\x02': 'CORRUPT' };
+
+/** A restore rewrites the member records, so their damage has to be looked for beforehand. */
+export async function examineBackup(
+  given: string,
+  versions: Version[],
+  members: string | undefined,
+): Promise<Backup> {
+  const refusal = (cause: string): Error => new ReproError(at({ file: given }, cause));
+  const { stores, findings, doubts } = await inspect([given], { members, checksum: true });
+  const [store] = stores;
+  if (!store || stores.length > 1) throw refusal('must be one snapshot, db file or data folder');
+
+  const [birth = ''] = versions;
+  const series = minorOf(store.clusterVersion ?? birth);
+  if (series !== minorOf(birth)) {
+    throw refusal(`is of a ${series} cluster, and the path begins with ${birth}`);
+  }
+  const restoreWith = versions.find((it) => has(it, 'etcdutl'));
+  if (!restoreWith || !has(birth, 'jsonLogs')) {
+    throw refusal(
+      'can be used safely only on a path that begins with 3.4 or later and reaches 3.5. Run `inspect` on it, and rehearse without it',
+    );
+  }
+
+  const file = resolve(store.kind === 'data-folder' ? (storeIn(store.file) ?? '') : store.file);
+  const { buckets } = readBuckets(file, ['auth', 'alarm']);
+  const alarms = [...(buckets.get('alarm')?.keys() ?? [])];
+  const voters = store.members.filter((it) => (it.truly ? it.truly === 'voter' : !it.learner));
+  // A backup is often named after its host.
+  const unnamed = (text: string): string => text.replaceAll(store.file, 'the backup');
+  return {
+    file,
+    bytes: store.bytes,
+    size: voters.length,
+    restoreWith,
+    hasAuth: buckets.get('auth')?.get('authEnabled')?.[0] === 1,
+    alarms: unique(alarms.map((key) => ALARMS[key.slice(-1)] ?? 'unknown')),
+    damage: findings.map((it) => ({
+      ...it,
+      summary: unnamed(it.summary),
+      facts: it.facts.map(unnamed),
+    })),
+    doubts: doubts.map((it) => `${it.text} Bring ${it.bring}.`),
+  };
+}

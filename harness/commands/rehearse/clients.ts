@@ -1,0 +1,40 @@
+import { eventsOf, lastTry } from '../../model/record.ts';
+import type { CaseRun } from '../../model/results.ts';
+import { and, count, unique } from '../../model/words.ts';
+
+/** What the background writer, watch and lease went through, over all these runs. */
+export async function whatClientsSaw(runs: CaseRun[]): Promise<string[]> {
+  const all = [];
+  for (const run of runs) all.push(await experienceOf(run));
+  const traffic = all.flatMap((it) => it.traffic);
+  const [worst] = traffic.toSorted((a, b) => b.longestOutageMs - a.longestOutageMs);
+  if (!worst) return [];
+
+  const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
+  const acknowledged = sum(traffic.map((it) => it.acknowledged));
+  const expired = traffic.filter((it) => !it.leaseSurvived).length;
+  const gone = unique(all.flatMap((it) => it.gone)).map((it) =>
+    it === '/v2' ? 'the v2 API (/v2)' : `the gateway prefix ${it}`,
+  );
+  return [
+    `Acknowledged writes lost: ${sum(all.map((it) => it.lost))}. The writer made ${acknowledged} in the ${count(traffic.length, 'run')} that got to the end.`,
+    `Longest write outage: ${worst.longestOutageMs} ms, in ${worst.name}.`,
+    `The watch missed ${count(sum(traffic.map((it) => it.watchMissed)), 'write')}, and the lease expired in ${count(expired, 'run')}.`,
+    gone.length > 0
+      ? `No longer served at the end: ${and(gone)}.`
+      : 'Every HTTP prefix that was served at the start is served at the end.',
+  ];
+}
+
+async function experienceOf({ load, result: { name } }: CaseRun) {
+  const attempt = lastTry(await load());
+  const observations = eventsOf(attempt, 'observation');
+  const served = (checkpoint: string): string[] | undefined =>
+    observations.find((it) => it.checkpoint === checkpoint)?.views.find((it) => it.apis)?.apis;
+  const [before = [], after = before] = [served('birth'), served('end')];
+  return {
+    traffic: eventsOf(attempt, 'traffic').map((it) => ({ ...it, name })),
+    lost: Math.max(0, ...observations.flatMap((it) => it.views.map((it) => it.writes?.lost ?? 0))),
+    gone: before.filter((it) => !after.includes(it)),
+  };
+}

@@ -1,0 +1,166 @@
+import { isDeepStrictEqual } from 'node:util';
+import { toYaml } from '../../matrix/write.ts';
+import { has } from '../../model/features.ts';
+import type { Flags } from '../../model/settings.ts';
+import { lowest, minorsBetween } from '../../model/version.ts';
+import type { CaseDefinition } from '../run.ts';
+import { hopsOf } from './advice.ts';
+import {
+  canDowngrade,
+  pathAsGiven,
+  pathDowngrading,
+  pathRollingBack,
+  unlessEmpty,
+} from './paths.ts';
+import type { Profile } from './profiles.ts';
+import type { Subject } from './subject.ts';
+
+export const CASES = {
+  asWritten: 'config-as-written',
+  edited: 'config-edited',
+  rollBack: 'roll-back',
+  downgrade: 'downgrade',
+};
+
+/** These cost seconds at every step, so at fast timing only the config's own cases have them. */
+const PACE = ['heartbeat-interval', 'election-timeout', 'strict-reconfig-check'];
+
+/** So low that a member always has a recent snapshot, and every joiner is sent one. */
+const BUSY_SNAPSHOT_COUNT = '5';
+
+const DEFAULT_QUOTA_BYTES = 2 * 1024 ** 3;
+const MOST_MEMBERS = 9;
+
+/** The matrix of a rehearsal, as text. It holds nothing of the user's but the backup's path. */
+export function matrixFor(subject: Subject): string {
+  const { versions, profiles, timing, config, backup } = subject;
+  const cases = [
+    ...profiles.flatMap((it) => procedures(subject, it)),
+    ...configCases(subject),
+    ...waysBack(subject),
+  ];
+  return toYaml({
+    schema: 1,
+    title: `A rehearsal of ${versions.join(' → ')}`,
+    cluster: {
+      // The members that a case is born with only make way for the restored ones.
+      size: backup ? 1 : sizeOf(subject),
+      timing,
+      traffic: true,
+      peerUrls: config?.split.shape.peerUrls,
+      tls: tlsOf(subject),
+    },
+    cases: cases.map(({ path: [birth, ...rest], ...keys }) => {
+      const restore = backup && {
+        restore: { file: backup.file, with: backup.restoreWith, size: sizeOf(subject) },
+      };
+      return { ...keys, path: restore ? [birth, restore, ...rest] : [birth, ...rest] };
+    }),
+  });
+}
+
+export function sizeOf({ backup, config }: Subject): number {
+  const told = [backup?.size, config?.split.shape.size].find(Boolean);
+  return Math.min(told ?? 3, MOST_MEMBERS);
+}
+
+/** With authentication on, the harness gets in by its certificate. */
+function tlsOf({ backup, config }: Subject): boolean | undefined {
+  return backup?.hasAuth ? true : config?.split.shape.tls;
+}
+
+/** The tool's procedure on a cluster that has taken a raft snapshot, and on one that has not. */
+function procedures(subject: Subject, profile: Profile): CaseDefinition[] {
+  const { name, about, strategy } = profile;
+  const oldest = lowest(subject.versions) ?? '';
+  const hasLearners = has(oldest, 'learners');
+  const isSteered = has(oldest, 'moveLeader');
+  const isAlone = sizeOf(subject) === 1;
+  const bootstrap = profile.bootstrap === 'learners' && !hasLearners ? 'voters' : profile.bootstrap;
+  const choice = <T>(values: T[]): T | T[] | undefined =>
+    isAlone || values.length === 1 ? values[0] : values;
+
+  const procedure = (suffix: string, history: string, flags: Flags): CaseDefinition => ({
+    name: name + suffix,
+    description: `${about} ${history}`,
+    cluster: {
+      bootstrap: subject.backup ? undefined : bootstrap,
+      tls: tlsOf(subject) === undefined ? profile.tls : undefined,
+      flags: unlessEmpty({ ...flagsOf(subject, profile), ...flags }),
+    },
+    upgrade: {
+      strategy,
+      order: choice(profile.order),
+      leader: isSteered ? choice(['last', 'first']) : 'unsteered',
+      joinAs: hasLearners ? undefined : 'voter',
+    },
+    path: pathAsGiven(subject),
+  });
+  const busy = {
+    ...procedure('+snapshots', 'It takes raft snapshots all the time.', {
+      'snapshot-count': BUSY_SNAPSHOT_COUNT,
+    }),
+    requires: strategy === 'replace' && isSteered ? ['joined-by-snapshot'] : undefined,
+  };
+  // A restored member begins with a snapshot.
+  if (subject.backup) return [busy];
+  return [procedure('', 'It is too young to have taken a raft snapshot.', {}), busy];
+}
+
+function configCases(subject: Subject): CaseDefinition[] {
+  if (!subject.config) return [];
+  const cluster = { flags: unlessEmpty(allFlagsOf(subject)) };
+  const asWritten = {
+    name: CASES.asWritten,
+    description: 'In place, with your tuning settings as they are today.',
+    cluster,
+    path: pathAsGiven(subject, 'unedited'),
+  };
+  const edited = {
+    name: CASES.edited,
+    description: 'In place, with your tuning settings and the edits that each hop needs.',
+    cluster,
+    path: pathAsGiven(subject),
+  };
+  return isDeepStrictEqual(asWritten.path, edited.path) ? [asWritten] : [asWritten, edited];
+}
+
+function waysBack(subject: Subject): CaseDefinition[] {
+  const flags = unlessEmpty(flagsOf(subject));
+  const rollBack = {
+    name: CASES.rollBack,
+    description:
+      'Before each hop to a new series, one member takes the new binary and then the old one again.',
+    cluster: flags && { flags },
+    path: pathRollingBack(subject),
+  };
+  const downgrade = {
+    name: CASES.downgrade,
+    description: 'A finished hop is undone with the downgrade API, and then made again.',
+    cluster: flags && { flags },
+    path: pathDowngrading(subject),
+  };
+  const hops = hopsOf(subject.versions);
+  // A lone member raises the cluster version as soon as it starts.
+  const mixes = sizeOf(subject) > 1 && hops.some(({ from, to }) => minorsBetween(from, to) > 0);
+  return [
+    ...(hops.some(({ from, to }) => canDowngrade(to, from)) ? [downgrade] : []),
+    ...(mixes ? [rollBack] : []),
+  ];
+}
+
+function allFlagsOf({ config, backup, versions: [birth = ''] }: Subject): Flags {
+  const quota = 2 * (backup?.bytes ?? 0);
+  return {
+    ...(quota > DEFAULT_QUOTA_BYTES && { 'quota-backend-bytes': String(quota) }),
+    // Only of a JSON log can the parts be told that may hold the backup's data.
+    ...(backup && !has(birth, 'jsonLogsByDefault') && { logger: 'zap' }),
+    ...config?.split.flags,
+  };
+}
+
+function flagsOf(subject: Subject, profile?: Profile): Flags {
+  const flags = { ...(subject.config ? {} : profile?.flags), ...allFlagsOf(subject) };
+  if (subject.timing === 'real') return flags;
+  return Object.fromEntries(Object.entries(flags).filter(([name]) => !PACE.includes(name)));
+}

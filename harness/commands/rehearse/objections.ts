@@ -1,0 +1,109 @@
+// The reasons for a no-go: those that a run shows, and those that no run could.
+import { isOn, valueOf } from '../../etcd/config/config.ts';
+import { editsAlong } from '../../etcd/config/edits.ts';
+import type { CaseRun } from '../../model/results.ts';
+import { minorsBetween } from '../../model/version.ts';
+import { and, count } from '../../model/words.ts';
+import { groupBy } from '../../report/group-by.ts';
+import { gistOf } from '../gist.ts';
+import { hopsOf } from './advice.ts';
+import { CASES } from './matrix.ts';
+import type { Subject } from './subject.ts';
+
+export interface Objection {
+  /** A few words, for the headline. */
+  brief: string;
+  lines: string[];
+  /** What would meet it. Only `path` and `edits` can be rehearsed. */
+  needs: 'path' | 'edits' | 'repair';
+}
+
+export function objectionsTo(subject: Subject, runs: CaseRun[]): Objection[] {
+  return [...toPath(subject), ...toRuns(runs), ...toConfig(subject), ...toBackup(subject)];
+}
+
+export function needsAnotherPath(objections: Objection[]): boolean {
+  return objections.some((it) => it.needs === 'path');
+}
+
+function toPath({ versions }: Subject): Objection[] {
+  return hopsOf(versions)
+    .filter(({ from, to }) => Math.abs(minorsBetween(from, to)) > 1)
+    .map(({ from, to }) => ({
+      brief: 'the path skips a minor version',
+      lines: [
+        `${from} to ${to} skips a minor version. etcd does not support that, even if it works.`,
+      ],
+      needs: 'path',
+    }));
+}
+
+function toRuns(runs: CaseRun[]): Objection[] {
+  const isCuredByEdits = ({ result }: CaseRun): boolean =>
+    result.name === CASES.asWritten &&
+    runs.some((it) => it.result.name === CASES.edited && it.result.outcome === 'healthy');
+  const failed = runs.filter(({ result }) => !['healthy', 'error'].includes(result.outcome));
+
+  return groupBy(failed, (it) => gistOf(it.verdict)).map((alike) => {
+    const [{ result, verdict }] = alike;
+    const names = groupBy(alike, (it) => it.result.name).map(([it]) => it.result.name);
+    const lines = [
+      `${result.outcome} in ${alike.length} of ${count(runs.length, 'run')}: ${result.summary}`,
+      ...verdict.findings.map(({ bug }) => `  ${bug.id}: ${bug.title}`),
+      `  In ${and(names)}.`,
+    ];
+    return alike.every(isCuredByEdits)
+      ? { brief: 'the config fails as it is written', lines, needs: 'edits' }
+      : { brief: briefOf(alike[0]), lines, needs: 'path' };
+  });
+}
+
+function briefOf({ result: { outcome, signatures, name } }: CaseRun): string {
+  if (outcome === 'reproduced') return `it runs into ${and(signatures)}`;
+  if (outcome === 'latent') return `it leaves ${and(signatures)} for a later hop`;
+  return `${name} is ${outcome}`;
+}
+
+function toConfig({ config, versions }: Subject): Objection[] {
+  if (!config) return [];
+  const unseen = editsAlong(config.read, versions)
+    .flatMap((it) => it.edits)
+    .filter((it) => it.fatal && !it.carried)
+    .map(({ line, sentence }): Objection => ({
+      brief: 'the config has a setting that stops etcd',
+      lines: [`Line ${line} of the config, which no run was given: ${sentence}`],
+      needs: 'edits',
+    }));
+  const forced: Objection = {
+    brief: 'the config has force-new-cluster on',
+    lines: ['With force-new-cluster on, the first restart would throw the other members out.'],
+    needs: 'repair',
+  };
+  return isOn(valueOf(config.read, 'force-new-cluster')) ? [...unseen, forced] : unseen;
+}
+
+function toBackup({ backup }: Subject): Objection[] {
+  const damage = (backup?.damage ?? []).map((finding): Objection => {
+    const { signature, summary, facts, fixed, workarounds = [] } = finding;
+    const details = [
+      ...facts,
+      ...(fixed ? [`Fixed in ${fixed}.`] : []),
+      ...workarounds,
+      'A restore erases this damage, so no run had it. Repair the cluster, then rehearse a new backup.',
+    ];
+    return {
+      brief: `the backup has ${signature}`,
+      lines: [`${signature}: ${summary}`, ...details.map((it) => `  ${it}`)],
+      needs: 'repair',
+    };
+  });
+  const alarms = (backup?.alarms ?? []).map((alarm): Objection => ({
+    brief: `the backup has a ${alarm} alarm`,
+    lines: [
+      `With a ${alarm} alarm a cluster takes no writes, and only a healthy one may be upgraded.`,
+      '  Mend the cause, run `etcdctl alarm disarm`, then rehearse a new backup.',
+    ],
+    needs: 'repair',
+  }));
+  return [...damage, ...alarms];
+}

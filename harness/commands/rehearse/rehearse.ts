@@ -1,0 +1,122 @@
+import type { Case } from '../../model/case.ts';
+import { ReproError } from '../../model/errors.ts';
+import type { CaseRun } from '../../model/results.ts';
+import { and, unique } from '../../model/words.ts';
+import { ReleaseUnavailable } from '../../releases/releases.ts';
+import { type Job, planJobs } from '../jobs.ts';
+import { Lab } from '../lab.ts';
+import { casesOf, selectCases } from '../load.ts';
+import type { FinishedRun } from '../records/publish.ts';
+import type { RunOptions } from '../run.ts';
+import { detours } from './advice.ts';
+import {
+  type Answer,
+  answerOf,
+  conclude,
+  errorsOf,
+  type Search,
+  type Trial,
+} from './conclusion.ts';
+import { CASES, matrixFor } from './matrix.ts';
+import { needsAnotherPath, objectionsTo } from './objections.ts';
+import { readSubject, type Subject, type SubjectOptions } from './subject.ts';
+
+export type { Answer };
+export type RehearseOptions = RunOptions & SubjectOptions;
+
+const MATRIX = 'rehearsal.yaml';
+
+/** The runs that a rehearsal would begin with. */
+export async function planRehearsal(versions: string[], options: RehearseOptions): Promise<Job[]> {
+  return planFor(await readSubject(versions, options), { ...options, repeat: 1 });
+}
+
+/** Runs an upgrade path as the user's tool would, and if it fails, looks for one that does not. */
+export async function rehearse(
+  versions: string[],
+  options: RehearseOptions = {},
+): Promise<FinishedRun & { answer: Answer }> {
+  const subject = await readSubject(versions, options);
+  // Bad input is refused before the folder of an earlier run is cleared.
+  planFor(subject, options);
+  const lab = await Lab.open(options);
+  const asked = await tryPath(lab, subject, MATRIX, options);
+  const search = await findSafePath(lab, asked, options);
+  if (lab.signal.aborted) return { ...(await lab.finish()), answer: 'error' };
+  return { ...(await lab.finish(await conclude(asked, search))), answer: answerOf(asked) };
+}
+
+function planFor(subject: Subject, options: RehearseOptions): Job[] {
+  return planJobs(chosen(casesOf(matrixFor(subject), MATRIX), options), options);
+}
+
+function chosen(all: Case[], options: RehearseOptions): Case[] {
+  const cases = selectCases(all, options);
+  if (cases.length === 0) throw new ReproError(`this shard has none of the ${all.length} cases`);
+  return cases;
+}
+
+async function tryPath(
+  lab: Lab,
+  subject: Subject,
+  matrix: string,
+  options: RehearseOptions,
+): Promise<Trial> {
+  const all = lab.store(matrix, matrixFor(subject));
+  const cases = chosen(all, options);
+  const isWayBack = ({ name }: Case): boolean =>
+    name === CASES.rollBack || name === CASES.downgrade;
+  const runs: CaseRun[] = [];
+  // A cluster with an alarm refuses the first write, and so would tell nothing more.
+  if (!subject.backup?.alarms.length) {
+    runs.push(
+      ...(await lab.run(
+        planJobs(
+          cases.filter((it) => !isWayBack(it)),
+          options,
+        ),
+      )),
+    );
+    // Nobody needs the way back from a path that is not to be taken.
+    if (!needsAnotherPath(objectionsTo(subject, runs))) {
+      runs.push(...(await lab.run(planJobs(cases.filter(isWayBack), options))));
+    }
+  }
+  const leftOut = all.length - cases.length;
+  return { subject, matrix, runs, leftOut, objections: objectionsTo(subject, runs) };
+}
+
+async function findSafePath(lab: Lab, asked: Trial, options: RehearseOptions): Promise<Search> {
+  const rejected: Search['rejected'] = [];
+  const needsRepair = asked.objections.some((it) => it.needs === 'repair');
+  if (answerOf(asked) !== 'no-go' || needsRepair) return { rejected };
+  if (!needsAnotherPath(asked.objections)) return { safe: asked, rejected };
+
+  const bugs = unique(asked.runs.flatMap((it) => it.result.signatures));
+  for (const versions of detours(asked.subject.versions, bugs)) {
+    if (lab.signal.aborted) break;
+    const news = versions.filter((it) => !asked.subject.versions.includes(it));
+    if (!(await canBeHad(lab, news))) {
+      rejected.push({ versions, reason: `passed over, since ${news.join(' or ')} cannot be had.` });
+      continue;
+    }
+    const matrix = `by-way-of-${news.join('+')}.yaml`;
+    const trial = await tryPath(lab, { ...asked.subject, versions }, matrix, options);
+    const faults = trial.objections.filter((it) => it.needs === 'path').map((it) => it.brief);
+    const reasons = unique([...faults, ...errorsOf(trial)]);
+    if (reasons.length === 0) return { safe: trial, rejected };
+    rejected.push({ versions, reason: `${and(reasons)}.` });
+  }
+  return { rejected };
+}
+
+async function canBeHad(lab: Lab, versions: string[]): Promise<boolean> {
+  const tools = versions.map((version) => ({ version, program: 'etcd' as const }));
+  try {
+    await lab.supply(tools, {});
+    return true;
+  } catch (error) {
+    if (error instanceof ReleaseUnavailable || lab.signal.aborted) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,55 @@
+import type { Config } from '../../etcd/config/config.ts';
+import { readConfig } from '../../etcd/config/read.ts';
+import { type ConfigSplit, splitConfig } from '../../etcd/config/split.ts';
+import { ReproError } from '../../model/errors.ts';
+import type { Timing } from '../../model/settings.ts';
+import { parseVersion, type Version, whyNotAVersion } from '../../model/version.ts';
+import { type Backup, examineBackup } from './backup.ts';
+import { type Profile, profilesNamed } from './profiles.ts';
+
+export interface SubjectOptions {
+  /** Names of profiles; by default the common ones. */
+  like?: string[];
+  /** A static pod manifest, an etcd YAML file, an environment file or a systemd unit. */
+  config?: string;
+  /** A backup to seed the clusters from. It is only read. */
+  snapshot?: string;
+  /** A file with the output of `etcdctl member list`, to inspect the backup by. */
+  members?: string;
+  timing?: Timing;
+}
+
+/** The upgrade in question, and all that the user told of their cluster. */
+export interface Subject {
+  versions: Version[];
+  profiles: Profile[];
+  timing: Timing;
+  /** `read` holds the file's real values: only `split` may be printed. */
+  config?: { read: Config; split: ConfigSplit };
+  backup?: Backup;
+}
+
+export async function readSubject(path: string[], options: SubjectOptions): Promise<Subject> {
+  const { like, config, snapshot, members, timing = 'fast' } = options;
+  const versions = path.map((text) => {
+    const version = parseVersion(text);
+    if (!version) throw new ReproError(whyNotAVersion(text));
+    return version;
+  });
+  const [birth, firstHop] = versions;
+  if (!birth || !firstHop) {
+    throw new ReproError('give the release that you run today, and then each that you go to');
+  }
+  if (members !== undefined && snapshot === undefined) {
+    throw new ReproError('--members tells of a backup, so it needs --snapshot');
+  }
+  const profiles = profilesNamed(like);
+  const read = config === undefined ? undefined : await readConfig(config);
+  return {
+    versions,
+    profiles,
+    timing,
+    config: read && { read, split: splitConfig(read, birth) },
+    backup: snapshot === undefined ? undefined : await examineBackup(snapshot, versions, members),
+  };
+}
