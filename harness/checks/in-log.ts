@@ -1,6 +1,7 @@
 import type { Evidence, LogLine } from '../model/evidence.ts';
 import { idFromDecimal, type MemberId } from '../model/member.ts';
 import type { Sighting } from '../model/verdict.ts';
+import { linesWith, type Signature } from './signature.ts';
 
 /**
  * Whether the evidence is one start of one member's log, and nothing else, as `inspect` has it.
@@ -21,6 +22,18 @@ export function seenInLog(summary: string, facts: string[], lines: LogLine[]): S
     facts,
     logs,
     explains: [],
+  };
+}
+
+/** For a signature that needs a failed step, which a log alone lacks: the line that tells as much. */
+export function orInLog(signature: Signature, line: RegExp, summary: string): Signature {
+  return {
+    bug: signature.bug,
+    match(evidence) {
+      if (!isLogAlone(evidence)) return signature.match(evidence);
+      const lines = linesWith(evidence, (text) => line.test(text));
+      return lines.length > 0 ? seenInLog(summary, [], lines) : undefined;
+    },
   };
 }
 

@@ -1,11 +1,27 @@
 import type { Signature } from '../signature.ts';
+import { addNeedsEveryMember } from './add-needs-every-member.ts';
+import { binaryOlderThanCluster } from './binary-older-than-cluster.ts';
 import { clusterVersionHeldBack } from './cluster-version-held-back.ts';
+import { expirySkipsNewerMember } from './expiry-skips-newer-member.ts';
+import { forcePanicsOnLearner } from './force-panics-on-learner.ts';
+import { joinerRefusesTokens } from './joiner-refuses-tokens.ts';
+import { learnerRefusesBackup } from './learner-refuses-backup.ts';
+import { learnerSurvivesForce } from './learner-survives-force.ts';
 import { missingConfstate } from './missing-confstate.ts';
+import { negativeLeaseLost } from './negative-lease-lost.ts';
+import { oldUserLoginPanic } from './old-user-login-panic.ts';
+import { passwordLostMidUpgrade } from './password-lost-mid-upgrade.ts';
+import { promotionLosesToken } from './promotion-loses-token.ts';
+import { replayedPromotionPanic } from './replayed-promotion-panic.ts';
 import { silentPeerListener } from './silent-peer-listener.ts';
 import { staleClusterVersionMetric } from './stale-cluster-version-metric.ts';
 import { staleLearnerFlag } from './stale-learner-flag.ts';
+import { statusDenied } from './status-denied.ts';
+import { unknownRequestPanic } from './unknown-request-panic.ts';
+import { updateClearsLearnerFlag } from './update-clears-learner-flag.ts';
 import { v2EntryInWal } from './v2-entry-in-wal.ts';
 import { v2RequestReplayed } from './v2-request-replayed.ts';
+import { v2StoreNotEmpty } from './v2-store-not-empty.ts';
 import { zombieMembers } from './zombie-members.ts';
 
 /** Every one is watched in every run. */
@@ -18,4 +34,20 @@ export const SIGNATURES: Signature[] = [
   v2RequestReplayed,
   v2EntryInWal,
   missingConfstate,
+  oldUserLoginPanic,
+  unknownRequestPanic,
+  passwordLostMidUpgrade,
+  v2StoreNotEmpty,
+  expirySkipsNewerMember,
+  statusDenied,
+  binaryOlderThanCluster,
+  learnerSurvivesForce,
+  forcePanicsOnLearner,
+  promotionLosesToken,
+  addNeedsEveryMember,
+  updateClearsLearnerFlag,
+  replayedPromotionPanic,
+  learnerRefusesBackup,
+  joinerRefusesTokens,
+  negativeLeaseLost,
 ];

@@ -6,6 +6,7 @@ import { and, count, unique } from '../../model/words.ts';
 import { caught, includes, isLogAlone, raftConfigurations, seenInLog } from '../in-log.ts';
 import { violates } from '../invariants.ts';
 import { linesWith, type Signature } from '../signature.ts';
+import { learnersForcedOut } from './learner-survives-force.ts';
 
 export const zombieMembers: Signature = {
   bug: {
@@ -84,12 +85,10 @@ export const zombieMembers: Signature = {
   },
 };
 
-function zombieTest({
-  roster,
-  views,
-  earlier,
-  failures,
-}: Evidence): (entry: MemberEntry) => boolean {
+function zombieTest(evidence: Evidence): (entry: MemberEntry) => boolean {
+  const { roster, views, earlier, failures } = evidence;
+  // Raft still has a learner that a forced start overlooked, so that is no zombie.
+  const overlooked = learnersForcedOut(evidence);
   const known = roster ?? views.flatMap((it) => it.members ?? []);
   // An add that failed on one member may have gone through on others. That one is no zombie.
   const wasAdding = failures.some((it) => it.during === 'add' || it.during === 'start');
@@ -101,6 +100,7 @@ function zombieTest({
   return (entry) =>
     known.length > 0 &&
     known.every((it) => it.id !== undefined && it.id !== entry.id) &&
+    !overlooked.includes(entry.id) &&
     !isHalfAdded(entry);
 }
 

@@ -1,0 +1,61 @@
+import type { Evidence } from '../../model/evidence.ts';
+import type { MemberId } from '../../model/member.ts';
+import { and, unique } from '../../model/words.ts';
+import { violates } from '../invariants.ts';
+import { linesWith, nameOf, type Signature } from '../signature.ts';
+
+export const learnerSurvivesForce: Signature = {
+  bug: {
+    id: 'learner-survives-force',
+    title: '--force-new-cluster keeps the learners',
+    explanation:
+      'A forced start removes the other members that it finds in the last snapshot and the log. ' +
+      "It overlooks the snapshot's learners, so the new cluster still lists them and dials them.",
+    issues: [
+      'https://github.com/etcd-io/etcd/pull/20894',
+      'https://github.com/etcd-io/etcd/pull/20896',
+    ],
+    affected: '3.4, 3.5.0 to 3.5.24, 3.6.0 to 3.6.5',
+    fixed: '3.5.25, 3.6.6',
+    workarounds: ['Remove the learner after the forced start.'],
+    matrix: 'forced-cluster-keeps-learner',
+  },
+
+  match(evidence) {
+    const dropped = learnersForcedOut(evidence);
+    const listing = evidence.views.flatMap(({ member, members = [] }) => {
+      const strangers = members.filter(({ id }) => !evidence.roster?.some((it) => it.id === id));
+      const kept = strangers.filter((it) => it.learner && dropped.includes(it.id));
+      return kept.length > 0 ? { member, kept, isAll: kept.length === strangers.length } : [];
+    });
+    if (listing.length === 0) return undefined;
+
+    const members = listing.map((it) => it.member);
+    const learners = unique(listing.flatMap((it) => it.kept.map(({ id }) => nameOf(evidence, id))));
+    return {
+      kind: 'symptom',
+      summary: `After a forced start, ${and(members)} still listed the learner ${and(learners)}`,
+      members,
+      facts: [],
+      logs: linesWith(evidence, (text) => text.includes('forcing restart')),
+      explains: evidence.failures.filter(
+        (failure) =>
+          violates(failure, 'no-strangers') &&
+          listing.some((it) => it.isAll && it.member === failure.member),
+      ),
+    };
+  },
+};
+
+/** The learners that left while no member ran, from a cluster that one member then carried on. */
+export function learnersForcedOut({ roster = [], earlier }: Evidence): MemberId[] {
+  const rosters = [...earlier.map((it) => it.roster), roster];
+  return rosters.flatMap((before, index) => {
+    const [survivor, ...others] = rosters[index + 1] ?? [];
+    const wasForced =
+      others.length === 0 &&
+      before.some((it) => it.member === survivor?.member) &&
+      before.every((it) => it.state !== 'running');
+    return wasForced ? before.flatMap((it) => (it.learner && it.id) || []) : [];
+  });
+}

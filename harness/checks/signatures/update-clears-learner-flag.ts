@@ -1,0 +1,54 @@
+import type { Evidence } from '../../model/evidence.ts';
+import type { MemberEntry } from '../../model/member.ts';
+import { and, unique } from '../../model/words.ts';
+import { violates } from '../invariants.ts';
+import type { Signature } from '../signature.ts';
+
+export const updateClearsLearnerFlag: Signature = {
+  bug: {
+    id: 'update-clears-learner-flag',
+    title: "Updating a learner's peer URL lists it as a voter",
+    explanation:
+      "An update replaces the part of a member's record that holds both its peer URLs and its " +
+      'learner flag, and leaves the flag out. Raft still has a learner, which can no longer be ' +
+      'promoted, and the member list promises a voter that the cluster does not have.',
+    issues: [
+      'https://github.com/etcd-io/etcd/pull/21719',
+      'https://github.com/etcd-io/etcd/pull/21736',
+      'https://github.com/etcd-io/etcd/pull/21737',
+    ],
+    affected: '3.4, 3.5.0 to 3.5.30, 3.6.0 to 3.6.11',
+    fixed: '3.5.31, 3.6.12',
+    workarounds: ['Remove the learner, and add it again at its new URL.'],
+    matrix: 'learner-peer-url-update',
+  },
+
+  match(evidence) {
+    const learners = (evidence.roster ?? []).filter((it) => it.learner);
+    const cleared = evidence.views.flatMap(({ member: lister, members = [] }) =>
+      learners
+        .filter(({ id }) => members.some((it) => it.id === id && lostFlagInMoving(it, evidence)))
+        .map(({ member: learner }) => ({ lister, learner })),
+    );
+    if (cleared.length === 0) return undefined;
+
+    const members = unique(cleared.map((it) => it.lister));
+    const moved = and(unique(cleared.map((it) => it.learner)));
+    const explains = evidence.failures.filter((failure) =>
+      cleared.some(({ lister, learner }) =>
+        violates(failure, 'learners-are-learners')
+          ? failure.member === lister && failure.text.includes(`lists ${learner},`)
+          : failure.during === 'promote' && failure.text.endsWith('only promote a learner member'),
+      ),
+    );
+    const summary = `${and(members)} listed the learner ${moved} as a voter, once its peer URL had changed`;
+    return { kind: 'symptom', summary, members, facts: [], logs: [], explains };
+  },
+};
+
+/** It is listed as a voter, and the last list that had it as a learner had it at another URL. */
+function lostFlagInMoving({ id, learner, peerUrls }: MemberEntry, { earlier }: Evidence): boolean {
+  const past = earlier.flatMap((it) => it.views).flatMap((it) => it.members ?? []);
+  const asLearner = past.findLast((it) => it.id === id && it.learner);
+  return !learner && asLearner !== undefined && asLearner.peerUrls.join() !== peerUrls.join();
+}

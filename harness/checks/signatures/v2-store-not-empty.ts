@@ -1,0 +1,19 @@
+import { declare } from '../declared.ts';
+
+export const v2StoreNotEmpty = declare({
+  id: 'v2-store-not-empty',
+  title: '3.6 will not start on what is left in the v2 store',
+  explanation:
+    '3.6 refuses a v2 store that holds anything but the membership. For real v2 keys that is by ' +
+    'design. Early releases also refuse the empty folders that a deleted v2 user or role leaves ' +
+    'behind, in the very same words.',
+  issues: [
+    'https://github.com/etcd-io/etcd/pull/20357',
+    'https://github.com/etcd-io/etcd/pull/20370',
+  ],
+  affected: 'Empty folders: 3.6.0 to 3.6.2. Real v2 keys: all of 3.6',
+  fixed: '3.6.3, for empty folders',
+  workarounds: ['On 3.5, delete every v2 key, and write until every member has saved a snapshot.'],
+  matrix: 'empty-v2-auth-folders',
+  log: 'detected disallowed custom content in v2store',
+});
