@@ -1,4 +1,4 @@
-import type { DeclaredSignature } from '../model/bug.ts';
+import type { Bug, DeclaredSignature } from '../model/bug.ts';
 import type { Evidence } from '../model/evidence.ts';
 import { describeFailure, type Failure } from '../model/failure.ts';
 import { and, unique } from '../model/words.ts';
@@ -38,6 +38,12 @@ export function declare({ error = [], log = [], during, ...bug }: DeclaredSignat
       };
     },
   };
+}
+
+/** For a bug that shows in different words from one release to the next. */
+export function declareEither(bug: Bug, ...forms: Omit<DeclaredSignature, keyof Bug>[]): Signature {
+  const signatures = forms.map((form) => declare({ ...bug, ...form }));
+  return { bug, match: (evidence) => signatures.map((it) => it.match(evidence)).find(Boolean) };
 }
 
 function membersThatLogged({ logs }: Evidence, texts: string[]): string[] {

@@ -47,3 +47,11 @@ export function fromGrpc(error: unknown): unknown {
   const isTransport = TRANSPORT.includes(status) && !message.startsWith('etcdserver:');
   return new EtcdError(message, KINDS.get(message) ?? (isTransport ? 'uncertain' : 'refused'));
 }
+
+/** For `catch`: lets one refusal pass, as an answer like any other. */
+export function unlessItSays(words: string): (error: unknown) => undefined {
+  return (error) => {
+    if (error instanceof EtcdError && error.message.endsWith(words)) return undefined;
+    throw error;
+  };
+}

@@ -2,7 +2,7 @@ schema: 1
 title: A member that joined by snapshot takes no auth token, so no lease expires while it leads
 issue: https://github.com/etcd-io/etcd/pull/13172
 
-cluster: { size: 1, flags: { bcrypt-cost: 4 } }
+cluster: { size: 2, flags: { bcrypt-cost: 4 } }
 
 cases:
   - name: affected
@@ -11,8 +11,8 @@ cases:
       - enable-auth
       - snapshot
       - add: learner
-      - promote: m2
-      - move-leader: m2
+      - promote: { member: m3, via: leader }
+      - move-leader: m3
       - grant-lease: { id: 1, ttl: 2, via: m1 }
       - await-log: failed to revoke
     expect: { reproduces: joiner-refuses-tokens }
@@ -23,7 +23,7 @@ cases:
       - enable-auth
       - snapshot
       - add: learner
-      - promote: m2
-      - move-leader: m2
+      - promote: { member: m3, via: leader }
+      - move-leader: m3
       - grant-lease: { id: 1, ttl: 2, via: m1 }
       - await-expiry: 1

@@ -16,9 +16,8 @@ export const passwordLostMidUpgrade: Signature = {
   },
 
   match({ failures, earlier }) {
-    // The harness never gives a wrong password.
     const refusal = failures.find(
-      (it) => it.during === 'login' && it.text.endsWith('invalid user ID or password'),
+      (it) => it.during === 'login' && it.text.includes('or password; the same login works'),
     );
     if (!refusal?.member) return undefined;
     const { member } = refusal;
@@ -34,7 +33,7 @@ export const passwordLostMidUpgrade: Signature = {
       kind: 'symptom',
       summary: describeFailure(refusal),
       members: [member],
-      facts: [`The password is right. Earlier, ${lag}.`],
+      facts: [`Earlier, ${lag}.`],
       logs: [],
       explains: [refusal],
     };

@@ -1,10 +1,12 @@
 import type { Etcd3 } from 'etcd3';
 import { endOf, type Login } from '../../etcd/client.ts';
-import { EtcdError } from '../../etcd/errors.ts';
+import { unlessItSays } from '../../etcd/errors.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import { ROOT } from '../../model/requests.ts';
+import { and } from '../../model/words.ts';
 import type { Cluster } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
+import { StepFailure } from '../faults.ts';
 import type { Member } from '../member.ts';
 
 /** A password that is good for this try alone. */
@@ -20,11 +22,7 @@ async function change(
   send: (auth: Etcd3['auth']) => Promise<unknown>,
 ): Promise<void> {
   const attempt = (): Promise<unknown> =>
-    via.client
-      .call(({ auth }) => send(auth))
-      .catch((error: unknown) => {
-        if (!(error instanceof EtcdError && error.message.endsWith('already exists'))) throw error;
-      });
+    via.client.call(({ auth }) => send(auth)).catch(unlessItSays('already exists'));
   await cluster.until(wanted, attempt, via);
   await awaitAgreement(cluster);
 }
@@ -66,20 +64,31 @@ export async function enableAuth(
   const via = cluster.member(member);
   await addRole(cluster, { member, name: ROOT });
   await addUser(cluster, { member, name: ROOT, role: ROOT });
+  // If an attempt that seemed lost went through, the next is refused for want of a token.
   const enable = (): Promise<unknown> =>
-    via.client
-      .call(({ auth }) => auth.authEnable())
-      .catch((error: unknown) => {
-        // An attempt that seemed lost went through, so this one lacks a token.
-        if (!(error instanceof EtcdError && error.message.endsWith('name is empty'))) throw error;
-      });
+    via.client.call(({ auth }) => auth.authEnable()).catch(unlessItSays('user name is empty'));
   await cluster.until('authentication to be enabled', enable, via);
   cluster.login = loginOf(cluster, ROOT);
   await awaitAgreement(cluster);
 }
 
 export async function logIn(cluster: Cluster, { member, user }: ActionOf<'login'>): Promise<void> {
-  const via = cluster.member(member);
-  const attempt = (): Promise<string> => via.clientAs(undefined).logIn(loginOf(cluster, user));
-  await cluster.until(`${user} to log in`, attempt, via);
+  const logInOn = (it: Member): Promise<string> =>
+    cluster.until(
+      `${user} to log in`,
+      () => it.clientAs(undefined).logIn(loginOf(cluster, user)),
+      it,
+    );
+  try {
+    await logInOn(cluster.member(member));
+  } catch (error) {
+    if (!(error instanceof StepFailure && error.kind === 'refused')) throw error;
+    // Whether the others refuse it too tells a wrong record on one member from a wrong user.
+    const others = cluster.running.filter((it) => it.name !== member);
+    const answers = await Promise.allSettled(others.map(logInOn));
+    const takers = others.filter((_, index) => answers[index]?.status === 'fulfilled');
+    if (takers.length === 0) throw error;
+    const text = `${error.message}; the same login works on ${and(takers.map((it) => it.name))}`;
+    throw new StepFailure('refused', text, member);
+  }
 }

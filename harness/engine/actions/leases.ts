@@ -1,4 +1,4 @@
-import { EtcdError } from '../../etcd/errors.ts';
+import { unlessItSays } from '../../etcd/errors.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import { and } from '../../model/words.ts';
 import type { Cluster } from '../cluster.ts';
@@ -13,14 +13,6 @@ function keyOf(lease: number): string {
 
 async function holdsKeyOf(member: Member, lease: number): Promise<boolean> {
   return (await member.client.readLocal(keyOf(lease))).size > 0;
-}
-
-/** Lets one refusal pass, as an answer like any other. */
-function unlessItSays(words: string): (error: unknown) => undefined {
-  return (error) => {
-    if (error instanceof EtcdError && error.message.endsWith(words)) return undefined;
-    throw error;
-  };
 }
 
 export async function grantLease(
