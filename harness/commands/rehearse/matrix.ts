@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { toYaml } from '../../matrix/write.ts';
 import { has } from '../../model/features.ts';
 import type { Flags } from '../../model/settings.ts';
-import { lowest, minorsBetween } from '../../model/version.ts';
+import { minorsBetween } from '../../model/version.ts';
 import type { CaseDefinition } from '../run.ts';
 import { hopsOf } from './advice.ts';
 import {
@@ -50,6 +50,7 @@ export function matrixFor(subject: Subject): string {
       peerUrls: config?.split.shape.peerUrls,
       tls: tlsOf(subject),
     },
+    upgrade: steerableHops(subject).includes(true) ? undefined : { leader: 'unsteered' },
     cases: cases.map(({ path: [birth, ...rest], ...keys }) => {
       const restore = backup && {
         restore: { file: backup.file, with: backup.restoreWith, size: sizeOf(subject) },
@@ -64,6 +65,10 @@ export function sizeOf({ backup, config }: Subject): number {
   return Math.min(told ?? 3, MOST_MEMBERS);
 }
 
+function steerableHops({ versions }: Subject): boolean[] {
+  return hopsOf(versions).map(({ from, to }) => has(from, 'moveLeader') && has(to, 'moveLeader'));
+}
+
 /** With authentication on, the harness gets in by its certificate. */
 function tlsOf({ backup, config }: Subject): boolean | undefined {
   return backup?.hasAuth ? true : config?.split.shape.tls;
@@ -72,11 +77,11 @@ function tlsOf({ backup, config }: Subject): boolean | undefined {
 /** The tool's procedure on a cluster that has taken a raft snapshot, and on one that has not. */
 function procedures(subject: Subject, profile: Profile): CaseDefinition[] {
   const { name, about, strategy } = profile;
-  const oldest = lowest(subject.versions) ?? '';
-  const hasLearners = has(oldest, 'learners');
-  const isSteered = has(oldest, 'moveLeader');
+  const [birth = ''] = subject.versions;
+  const steerable = steerableHops(subject);
   const isAlone = sizeOf(subject) === 1;
-  const bootstrap = profile.bootstrap === 'learners' && !hasLearners ? 'voters' : profile.bootstrap;
+  const bootstrap =
+    profile.bootstrap === 'learners' && !has(birth, 'learners') ? 'voters' : profile.bootstrap;
   const choice = <T>(values: T[]): T | T[] | undefined =>
     isAlone || values.length === 1 ? values[0] : values;
 
@@ -91,8 +96,7 @@ function procedures(subject: Subject, profile: Profile): CaseDefinition[] {
     upgrade: {
       strategy,
       order: choice(profile.order),
-      leader: isSteered ? choice(['last', 'first']) : 'unsteered',
-      joinAs: hasLearners ? undefined : 'voter',
+      leader: steerable.includes(true) ? choice(['last', 'first']) : undefined,
     },
     path: pathAsGiven(subject),
   });
@@ -100,7 +104,8 @@ function procedures(subject: Subject, profile: Profile): CaseDefinition[] {
     ...procedure('+snapshots', 'It takes raft snapshots all the time.', {
       'snapshot-count': BUSY_SNAPSHOT_COUNT,
     }),
-    requires: strategy === 'replace' && isSteered ? ['joined-by-snapshot'] : undefined,
+    requires:
+      strategy === 'replace' && !steerable.includes(false) ? ['joined-by-snapshot'] : undefined,
   };
   // A restored member begins with a snapshot.
   if (subject.backup) return [busy];

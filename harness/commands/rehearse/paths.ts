@@ -57,7 +57,9 @@ function pathOf(
 }
 
 function hop({ from, to, flags }: Move): Item[] {
-  const roll = unlessEmpty(flags) ? { to, flags } : to;
+  const hasLearners = has(from, 'learners') && has(to, 'learners');
+  const extras = { ...(unlessEmpty(flags) && { flags }), ...(!hasLearners && { joinAs: 'voter' }) };
+  const roll = unlessEmpty(extras) ? { to, ...extras } : to;
   return canDowngrade(from, to) ? [{ downgrade: to }, roll] : [roll];
 }
 

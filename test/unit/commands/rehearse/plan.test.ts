@@ -1,0 +1,81 @@
+import { expect } from 'chai';
+import { PROFILES } from '../../../../harness/commands/rehearse/profiles.ts';
+import { planRehearsal } from '../../../../harness/commands/rehearse/rehearse.ts';
+import { actionsOf } from '../../../support/cases.ts';
+import { fixture, refusalOf } from '../../../support/saved-files.ts';
+import { useStores } from '../../../support/stores.ts';
+
+describe('the plan of a rehearsal', () => {
+  const { snapshot, folder } = useStores();
+  const plan = (path: string, options = {}) => planRehearsal(path.split(' '), options);
+  const namesOf = (jobs) => jobs.map((it) => it.scenario.name);
+  const startsOf = (job) => actionsOf(job.plan).filter((it) => it.do === 'start');
+
+  it('tries each leader with and without snapshots, and both ways back', async () => {
+    expect(namesOf(await plan('3.5.19 3.6.4', { like: ['cluster-api'] }))).to.deep.equal([
+      'cluster-api/last',
+      'cluster-api/first',
+      'cluster-api+snapshots/last',
+      'cluster-api+snapshots/first',
+      'downgrade',
+      'roll-back',
+    ]);
+  });
+
+  it("has by default every profile's procedures", async () => {
+    const procedures = async (like) =>
+      (await plan('3.5.19 3.6.4', { like })).map((it) => JSON.stringify(it.plan));
+    expect(await procedures([])).to.include.members(
+      await procedures(PROFILES.map((it) => it.name)),
+    );
+  });
+
+  it('does without learners and handovers where the releases have none', async () => {
+    const jobs = await plan('3.1.16 3.2.21');
+    const actions = jobs.flatMap((it) => actionsOf(it.plan).map((action) => action.do));
+    expect(actions).to.include('add').and.not.include('promote').and.not.include('move-leader');
+    expect(jobs.flatMap((it) => it.plan.warnings)).to.be.empty;
+  });
+
+  it('keeps slow timeouts to the cases about the config, unless the timing is real', async () => {
+    const config = fixture('config/etcd.env');
+    const slow = async (timing) =>
+      (await plan('3.5.21 3.6.4', { config, timing, like: ['etcd-druid'] })).map(
+        (it) => it.scenario.cluster.flags['election-timeout'],
+      );
+    expect((await slow('fast')).filter(Boolean)).to.deep.equal(['2500']);
+    expect(new Set(await slow('real'))).to.deep.equal(new Set(['2500']));
+  });
+
+  it('gives every start of a way back the config that goes with its binary', async () => {
+    const options = { config: fixture('config/etcd.env'), cases: ['roll-back', 'downgrade'] };
+    const starts = (await plan('3.5.21 3.6.4', options)).flatMap(startsOf);
+    expect(new Set(starts.map((it) => `${it.version} ${it.flags['enable-v2']}`))).to.deep.equal(
+      new Set(['3.5.21 true', '3.6.4 undefined']),
+    );
+  });
+
+  it("restores the store of a data folder, at the backup's own size", async () => {
+    const [job] = await plan('3.5.19 3.6.4', { snapshot: folder('stale-learners-3.5') });
+    const restore = actionsOf(job.plan).find((it) => it.do === 'restore');
+    expect(restore.file).to.match(/member.snap.db$/);
+    expect(restore.founders).to.have.length(3);
+  });
+
+  it('refuses what it cannot rehearse', async () => {
+    const refusal = (path, options = {}) => refusalOf(plan(path, options));
+    expect(await refusal('3.5.19')).to.include('and then each that you go to');
+    expect(await refusal('3.5.19 3.6')).to.include('is a series');
+    expect(await refusal('3.5.19 3.6.4', { like: ['kubadm'] })).to.include('"kubeadm"?');
+    expect(await refusal('3.5.19 3.6.4', { members: 'list' })).to.include('needs --snapshot');
+    expect(await refusal('3.5.19 3.6.4', { snapshot: snapshot('sound-3.7') })).to.include(
+      'is of a 3.7 cluster, and the path begins with 3.5.19',
+    );
+    expect(await refusal('3.4.9 3.4.16', { snapshot: snapshot('sound-3.4') })).to.include(
+      'reaches 3.5',
+    );
+    expect(
+      await refusal('3.5.19 3.6.4', { snapshot: fixture('logs/healthy.in-place.log') }),
+    ).to.include('must be one snapshot');
+  });
+});
