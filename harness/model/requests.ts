@@ -41,6 +41,7 @@ const AUTHENTICATION = 'authentication';
 const theUser = (name: string): string => `the user ${name}`;
 const theRole = (name: string): string => `the role ${name}`;
 const theLease = (id: number): string => `the lease ${id}`;
+const toCallAs = (user?: string): string[] => (user ? [AUTHENTICATION, theUser(user)] : []);
 
 const word = z.string().regex(/^\w[\w-]*$/, 'must be one word');
 const newName = word.refine((it) => it !== ROOT, `${ROOT} is made by \`enable-auth\``);
@@ -50,15 +51,16 @@ const leaseId = wholeNumber(-1e9, 1e9).refine((it) => it !== 0, 'must not be 0')
 function call(about: string, feature?: Feature) {
   return request(about, { as: word.optional() }, 'via', ({ as }) => ({
     feature,
-    uses: as === undefined ? [] : [AUTHENTICATION, theUser(as)],
+    uses: toCallAs(as),
   }));
 }
 
 export const REQUESTS = {
   put: request(
     'Write new keys, which every later checkpoint reads back.',
-    { count: wholeNumber(1, 100_000).default(1) },
+    { count: wholeNumber(1, 100_000).default(1), as: word.optional() },
     'count',
+    ({ as }) => ({ uses: toCallAs(as) }),
   ),
   snapshot: request('Write until every running member has saved a raft snapshot.', {}),
   backup: request("Save a member's database, as `etcdctl snapshot save` does.", {}, 'via'),

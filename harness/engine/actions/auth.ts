@@ -1,5 +1,5 @@
 import type { Etcd3 } from 'etcd3';
-import { endOf, type Login } from '../../etcd/client.ts';
+import { type Client, endOf, type Login } from '../../etcd/client.ts';
 import { unlessItSays } from '../../etcd/errors.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import { ROOT } from '../../model/requests.ts';
@@ -10,8 +10,13 @@ import { StepFailure } from '../faults.ts';
 import type { Member } from '../member.ts';
 
 /** A password that is good for this try alone. */
-export function loginOf(cluster: Cluster, username: string): Login {
+function loginOf(cluster: Cluster, username: string): Login {
   return { username, password: cluster.password };
+}
+
+/** The member's client for the user that a step names, or else the harness's own. */
+export function clientFor(cluster: Cluster, member: Member, user?: string): Client {
+  return user === undefined ? member.client : member.clientAs(loginOf(cluster, user));
 }
 
 /** Each of these changes can be sent again: at worst, etcd says that it has been made. */

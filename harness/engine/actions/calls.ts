@@ -5,7 +5,7 @@ import type { HttpCall, Reply } from '../../etcd/http.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import type { Cluster } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
-import { loginOf } from './auth.ts';
+import { clientFor } from './auth.ts';
 
 type Call = ActionOf<'status' | 'member-list' | 'auth-status'>;
 
@@ -17,8 +17,8 @@ const CALLS: Record<Call['do'], (etcd: Etcd3) => Promise<unknown>> = {
 
 export async function call(cluster: Cluster, { do: name, member, as }: Call): Promise<void> {
   const via = cluster.member(member);
-  const login = as === undefined ? cluster.login : loginOf(cluster, as);
-  await cluster.until(`an answer to ${name}`, () => via.clientAs(login).call(CALLS[name]), via);
+  const send = (): Promise<unknown> => clientFor(cluster, via, as).call(CALLS[name]);
+  await cluster.until(`an answer to ${name}`, send, via);
   // A call that goes through raft may harm the other members, which must show in this step.
   await awaitAgreement(cluster);
 }

@@ -6,18 +6,29 @@ import { awaitAgreement } from '../conditions.ts';
 import { StepFailure } from '../faults.ts';
 import type { Member } from '../member.ts';
 import { NotYet } from '../wait.ts';
+import { clientFor } from './auth.ts';
 
 const WRITES_AT_ONCE = 50;
 
-async function write(cluster: Cluster, via: Member, key: string, value: string): Promise<void> {
-  await cluster.until('a write to be acknowledged', () => via.client.put(key, value), via);
+async function write(
+  cluster: Cluster,
+  via: Member,
+  key: string,
+  value: string,
+  as?: string,
+): Promise<void> {
+  await cluster.until(
+    'a write to be acknowledged',
+    () => clientFor(cluster, via, as).put(key, value),
+    via,
+  );
 }
 
-export async function put(cluster: Cluster, { member, count }: ActionOf<'put'>): Promise<void> {
+export async function put(cluster: Cluster, { member, count, as }: ActionOf<'put'>): Promise<void> {
   const via = cluster.member(member);
   const writes = Array.from({ length: count }, () => cluster.ledger.nextWrite());
   await pLimit(WRITES_AT_ONCE).map(writes, async (it) => {
-    await write(cluster, via, it.key, it.value);
+    await write(cluster, via, it.key, it.value, as);
     cluster.ledger.acknowledge(it);
   });
   await awaitAgreement(cluster);
