@@ -11,7 +11,8 @@ export function addRun(program: Command): void {
       if (flags.dryRun) {
         const { dryRun } = await import('../commands/dry-run.ts');
         const { plans, text } = await dryRun(matrices, optionsOf(flags));
-        return print(flags, { schema: 1, plans }, text);
+        print(flags, { schema: 1, plans }, text);
+        return;
       }
       const finished = await withProgress(flags, async (options) => {
         const { run } = await import('../commands/run.ts');

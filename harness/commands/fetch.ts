@@ -1,7 +1,8 @@
 import type { Binary } from '../model/binary.ts';
-import { ReproError } from '../model/errors.ts';
+import { messageOf, ReproError } from '../model/errors.ts';
 import type { Tool } from '../model/plan.ts';
 import { parseVersion, whyNotAVersion } from '../model/version.ts';
+import { unique } from '../model/words.ts';
 import { distinctTools } from '../plan/planner.ts';
 import { planJobs } from './jobs.ts';
 import { loadCases, type Selection } from './load.ts';
@@ -26,16 +27,10 @@ export async function fetchReleases(
   const images = Object.fromEntries(cases.flatMap((it) => Object.entries(it.images)));
 
   const supply = await createSupplier(options);
-  const binaries: Binary[] = [];
-  const failures: string[] = [];
-  for (const tool of tools) {
-    try {
-      binaries.push(...(await supply([tool], images)).binaries);
-    } catch (error) {
-      if (!(error instanceof ReproError)) throw error;
-      failures.push(error.message);
-    }
-  }
-  if (failures.length > 0) throw new ReproError(failures.join('\n\n'));
-  return binaries;
+  const results = await Promise.allSettled(tools.map((tool) => supply([tool], images)));
+  const failures = results.flatMap((it): unknown[] =>
+    it.status === 'rejected' ? [it.reason] : [],
+  );
+  if (failures.length > 0) throw new ReproError(unique(failures.map(messageOf)).join('\n\n'));
+  return results.flatMap((it) => (it.status === 'fulfilled' ? it.value.binaries : []));
 }

@@ -30,8 +30,9 @@ export interface LabOptions extends RerunOptions {
 /** A try is redone only if chance spoiled it or a trigger was missed: never for its outcome. */
 const MOST_TRIES = 4;
 
+/** One more than the cores, since a case spends much of its time waiting on etcd's timers. */
 export function defaultJobs(): number {
-  return Math.min(availableParallelism(), 8);
+  return Math.min(availableParallelism() + 1, 8);
 }
 
 /** Runs jobs into one folder, and reports on them. Every command that starts etcd works in one. */
@@ -67,8 +68,7 @@ export class Lab {
   /** The jobs' runs, in their order. After an interruption, only those that had begun. */
   async run(jobs: Job[]): Promise<CaseRun[]> {
     // Everything is fetched first: a build beside a cluster would starve it into elections.
-    const supplies: (Supplied | ReproError)[] = [];
-    for (const job of jobs) if (!this.signal.aborted) supplies.push(await this.suppliesFor(job));
+    const supplies = await Promise.all(jobs.map((job) => this.suppliesFor(job)));
 
     const runs = jobs.map((job, index) =>
       this.limit(() => {

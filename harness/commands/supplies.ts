@@ -30,11 +30,16 @@ export function createSupplier(options: SupplyOptions): Promise<Supplier> {
     : Promise.resolve(supplyPrograms(options));
 }
 
+/** Unlike `Promise.all`, it leaves no work running, and fails with the same error every time. */
+async function allInOrder<T>(work: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
+
 function supplyPrograms(options: SupplyOptions): Supplier {
   const releases = createReleases(options);
   return async (tools) => {
-    const binaries: Binary[] = [];
-    for (const { version, program } of tools) binaries.push(await releases.get(version, program));
+    const binaries = await allInOrder(tools.map((it) => releases.get(it.version, it.program)));
     const runtime = processRuntime((version, program) => {
       const binary =
         binaries[tools.findIndex((it) => it.version === version && it.program === program)];

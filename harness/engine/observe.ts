@@ -24,10 +24,10 @@ type Questions = Record<string, (() => Promise<Partial<MemberView>>) | false | u
 
 /** Silence at a settled checkpoint counts against etcd, so it is waited out for longer. */
 const TIMEOUT_MS = { passing: 2000, settled: 15_000 };
-const KNOCK_MS = 3000;
 
 /** Asks every member what it believes, and records the answers. */
 export async function observe(cluster: Cluster, depth?: Depth): Promise<void> {
+  const began = performance.now();
   const listening = cluster.members.filter((it) => it.isListening);
   const views = await Promise.all(listening.map((it) => interview(cluster, it, depth)));
   cluster.emit({
@@ -42,6 +42,7 @@ export async function observe(cluster: Cluster, depth?: Depth): Promise<void> {
       state,
     })),
     views,
+    tookMs: Math.round(performance.now() - began),
     logLines: Object.fromEntries(cluster.everyone.map((it) => [it.name, it.log.length])),
   });
 }
@@ -93,7 +94,7 @@ function inDepth(
   const sharesDatabase = isServing && (!learner || has(version, 'learnerBackup'));
   const hashes = !learner && has(version, 'hashKv');
   return {
-    'peer ports': async () => ({ peerPorts: await knockOnPeerPorts(cluster, member) }),
+    'peer ports': async () => ({ peerPorts: await knockOnPeerPorts(cluster, member, timeoutMs) }),
     store: sharesDatabase && (async () => ({ store: await readStore(member) })),
     metrics:
       isServing && (async () => ({ metrics: await askMetrics(member.connection.http, timeoutMs) })),
@@ -109,14 +110,18 @@ function inDepth(
   };
 }
 
-function knockOnPeerPorts({ settings }: Cluster, member: Member): Promise<PeerPort[]> {
+function knockOnPeerPorts(
+  { settings }: Cluster,
+  member: Member,
+  timeoutMs: number,
+): Promise<PeerPort[]> {
   return Promise.all(
     member.connection.peers.map(async ({ address, port }) => {
       const url = urlOf(address.advertise, settings.tls);
       return {
         url,
         advertised: member.peerUrls.includes(url),
-        answer: await knock(port, KNOCK_MS),
+        answer: await knock(port, timeoutMs),
       };
     }),
   );

@@ -1,3 +1,4 @@
+import { availableParallelism, loadavg } from 'node:os';
 import pRetry from 'p-retry';
 import { EtcdError } from '../etcd/errors.ts';
 import type { MemberName } from '../model/member.ts';
@@ -13,11 +14,21 @@ export interface Patience {
 
 const TICK_MS = 100;
 
-/** A clock that counts ticks, so that time for which we were frozen is not held against etcd. */
+/** Up to this many runnable processes a core, the machine keeps up well enough. */
+const BEARABLE_LOAD = 3;
+const MOST_SLOWDOWN = 4;
+
+/**
+ * A clock that is not held against etcd when the machine is at fault. It counts ticks, so it stands
+ * still while we are frozen, and it runs slow while the machine is overloaded.
+ */
 function startClock(): { elapsedMs: () => number; stop: () => void } {
-  let ticks = 0;
-  const timer = setInterval(() => ticks++, TICK_MS).unref();
-  return { elapsedMs: () => ticks * TICK_MS, stop: () => clearInterval(timer) };
+  let elapsedMs = 0;
+  const timer = setInterval(() => {
+    const overload = (loadavg()[0] ?? 0) / availableParallelism() / BEARABLE_LOAD;
+    elapsedMs += TICK_MS / Math.min(Math.max(overload, 1), MOST_SLOWDOWN);
+  }, TICK_MS).unref();
+  return { elapsedMs: () => elapsedMs, stop: () => clearInterval(timer) };
 }
 
 function isWorthRetrying(error: unknown): error is Error {

@@ -68,6 +68,8 @@ export const Observation = z.object({
   due: z.string().optional(),
   roster: z.array(RosterEntry),
   views: z.array(MemberView),
+  /** How long the asking took. */
+  tookMs: z.number().optional(),
   /** How many lines each member's log had by then. */
   logLines: z.record(z.string(), z.number()),
 });

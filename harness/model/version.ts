@@ -28,12 +28,13 @@ export function atLeast(version: Version, floor: Version): boolean {
   return compare(version.replace(/-.*/, ''), floor) >= 0;
 }
 
-export function minorOf(version: Version | Minor): Minor {
+/** This and the next take a release or a series. */
+export function minorOf(version: string): Minor {
   return version.split('.').slice(0, 2).join('.');
 }
 
 /** How many series lie from one version up to another: negative on the way down. */
-export function minorsBetween(from: Version | Minor, to: Version | Minor): number {
+export function minorsBetween(from: string, to: string): number {
   return Number(to.split('.')[1]) - Number(from.split('.')[1]);
 }
 

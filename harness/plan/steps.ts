@@ -57,7 +57,10 @@ const PLANNERS: Handlers<Change, Draft, void> = {
 
   remove(draft, step) {
     const via = resolveVia(draft, step.via);
-    if (step.member !== 'stranger') return move.remove(draft, resolve(draft, step.member), via);
+    if (step.member !== 'stranger') {
+      move.remove(draft, resolve(draft, step.member), via);
+      return;
+    }
     draft.needQuorum('removing a member');
     draft.emit({ do: 'remove-stranger', via: (via ?? draft.contact()).member });
   },

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import pLimit from 'p-limit';
 import type { Binary, Program } from '../model/binary.ts';
 import { ReproError } from '../model/errors.ts';
 import { FIRST_WITH, has } from '../model/features.ts';
@@ -30,6 +31,9 @@ export interface ReleasesOptions {
   patience?: number;
 }
 
+/** Enough for one release to download while another is built. */
+const INSTALLS_AT_ONCE = 3;
+
 export function createReleases(options: ReleasesOptions = {}): Releases {
   const { binaries = {}, env = process.env, onProgress, patience = 15_000 } = options;
   // A signal of our own, on which any number of fetches may listen.
@@ -38,6 +42,7 @@ export function createReleases(options: ReleasesOptions = {}): Releases {
   const surroundings = { env, signal, patience, cache: cacheFolder(env) };
   const cache = new Cache(surroundings.cache);
   const installer = new Installer(cache, chooseSources(surroundings), surroundings);
+  const inTurn = pLimit(INSTALLS_AT_ONCE);
   const promised = new Map<string, Promise<Binary>>();
 
   async function obtain(version: Version, program: Program, subject: string): Promise<Binary> {
@@ -58,7 +63,7 @@ export function createReleases(options: ReleasesOptions = {}): Releases {
     if (damage) say(`replacing the cached copy, which is damaged: ${damage}`);
     let text = 'failed';
     try {
-      const installed = await installer.install({ version, program, say });
+      const installed = await inTurn(() => installer.install({ version, program, say }));
       text = `ready (source: ${installed.source}${damage ? `; replaced a damaged copy` : ''})`;
       return installed;
     } finally {

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
-import type { Socket } from 'node:net';
+import type { Writable } from 'node:stream';
 
 // Each line is the whole list of process groups. When the pipe closes, the last list is killed.
 const SCRIPT =
   'while read -r line; do live=$line; done; for id in $live; do kill -s KILL -- "-$id"; done';
 
 const live = new Set<number>();
-let reaper: Socket | undefined;
+let reaper: Writable | undefined;
 
 /**
  * Has a process group killed when this process ends, even by SIGKILL, which no exit hook survives.
@@ -30,7 +30,7 @@ function tellReaper(): void {
       stdio: ['pipe', 'ignore', 'ignore'],
     });
     child.on('error', () => undefined).unref();
-    reaper = (child.stdin as Socket).on('error', () => undefined).unref();
+    reaper = child.stdin.on('error', () => undefined);
   }
   reaper.write(`${[...live].join(' ')}\n`);
 }

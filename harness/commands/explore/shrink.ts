@@ -28,9 +28,12 @@ function plainerUpgrades(upgrade: UpgradeSettings): UpgradeSettings[] {
     ...upgrade,
     [key]: value,
   }));
-  // Steering of any kind is plainer than chance.
-  const steered = upgrade.leader === 'unsteered' ? [{ ...upgrade, leader: 'first' as const }] : [];
-  return [DEFAULT_UPGRADE, ...oneByOne, ...steered];
+  // A choice of any kind is plainer than chance.
+  const chosen: UpgradeSettings[] = [
+    { ...upgrade, leader: upgrade.leader === 'unsteered' ? 'first' : upgrade.leader },
+    { ...upgrade, order: upgrade.order === 'random' ? 'newest-first' : upgrade.order },
+  ];
+  return [DEFAULT_UPGRADE, ...oneByOne, ...chosen];
 }
 
 /** Makes a procedure plainer for as long as it goes on failing. */

@@ -78,8 +78,10 @@ export async function removeStranger(
     cluster,
     await cluster.until('a member list', () => listOf(via), via),
   );
-  if (!stranger)
-    return cluster.emit({ type: 'note', text: `${via.name} lists no stranger to remove.` });
+  if (!stranger) {
+    cluster.emit({ type: 'note', text: `${via.name} lists no stranger to remove.` });
+    return;
+  }
   cluster.emit({ type: 'note', text: `The stranger to remove is ${stranger.id}.` });
   await removeId(cluster, stranger.id, via);
   await awaitCalm(cluster);

@@ -6,7 +6,9 @@ import { findGo, meets, type Need } from '../go/toolchain.ts';
 import type { Delivery, Order, Source, Surroundings } from '../source.ts';
 import { lastWords, runTool } from '../tools.ts';
 
-const BUILD = ['build', '-mod=mod', '-trimpath', '-ldflags=-s -w'];
+const DOWNLOAD = ['list', '-mod=mod', '-deps', '-f={{/* nothing */}}'];
+// With no debugging information, which takes time to make and changes no code.
+const BUILD = ['build', '-mod=mod', '-trimpath', '-gcflags=all=-dwarf=false', '-ldflags=-s -w'];
 
 /** Whatever the user has set up for other projects, this is a plain build for this machine. */
 const PLAIN = {
@@ -16,6 +18,8 @@ const PLAIN = {
   GOOS: undefined,
   GOARCH: undefined,
   GIT_TERMINAL_PROMPT: '0',
+  // Trades the compiler's memory for its time.
+  GOGC: '400',
 };
 
 /** A build of the release's Go module, whose code Go checks against its checksum database. */
@@ -32,16 +36,18 @@ export function goSource(surroundings: Surroundings): Source {
       join(cwd, 'go.mod'),
       `module etcdbuild\n\ngo ${BASE_GO}\n\n${recipe.requirements}\n`,
     );
-    say(`building with Go ${go.version}, which can take a minute or two`);
-    const { ok, output } = await runTool(
-      go.command,
-      [...BUILD, '-o', join(into, program), recipe.target],
-      {
-        cwd,
-        env: { ...go.env, ...PLAIN, GOTMPDIR: scratch },
-        signal: surroundings.signal,
-      },
-    );
+    const options = {
+      cwd,
+      env: { ...go.env, ...PLAIN, GOTMPDIR: scratch },
+      signal: surroundings.signal,
+    };
+    const compile = (): ReturnType<typeof runTool> => {
+      say(`building with Go ${go.version}, which can take a minute or two`);
+      return runTool(go.command, [...BUILD, '-o', join(into, program), recipe.target], options);
+    };
+    say('getting its Go modules, and then waiting for its turn to be built');
+    const downloaded = await runTool(go.command, [...DOWNLOAD, recipe.target], options);
+    const { ok, output } = downloaded.ok ? await inTurn(compile) : downloaded;
     if (ok) {
       const rebuild = `A rebuild from the release's Go module with Go ${go.version}, not upstream's bytes.`;
       return { caveat: [rebuild, recipe.difference].filter(Boolean).join(' ') };
@@ -59,7 +65,6 @@ export function goSource(surroundings: Surroundings): Source {
   return async (order) => {
     const recipe = recipeFor(order.version, order.program);
     if (!recipe) throw new Error(`there is no recipe to build ${order.program} ${order.version}`);
-    if (inTurn.activeCount > 0) order.say('waiting for its turn to be built');
-    return inTurn(build, recipe, { version: BASE_GO, exact: recipe.needsOldGo }, order);
+    return build(recipe, { version: BASE_GO, exact: recipe.needsOldGo }, order);
   };
 }
