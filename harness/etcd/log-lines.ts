@@ -7,7 +7,7 @@ const MILESTONES = {
   /** A joiner has finished questioning its peers, and is about to meet the leader. */
   bootstrapped: /starting (local )?member/,
   listening: /listening for peers on|(?<!stopping |stopped )serving peer traffic/,
-  serving: /ready to serve client requests/,
+  serving: /ready to serve client requests|serving client traffic/,
   sendingSnapshot: /sending (merged|database) snapshot"|start to send database snapshot/,
   receivedSnapshot: /received and saved database snapshot/,
   appliedSnapshot: /finished applying incoming snapshot|applied snapshot/,

@@ -51,7 +51,7 @@ export function wayBack(subject: Subject, runs: CaseRun[]): string[] {
   return hopsOf(subject.versions)
     .filter(({ from, to }) => minorsBetween(from, to) > 0)
     .flatMap(({ from, to }) => [
-      `The point of no return to ${minorOf(from)} is when the last member starts on ${to}.`,
+      `The point of no return is when the last member starts on ${to}.`,
       ...(sizeOf(subject) > 1
         ? [`  Before it, restart a member on ${from} (${proof(CASES.rollBack)}).`]
         : []),

@@ -1,7 +1,7 @@
 // The reasons for a no-go: those that a run shows, and those that no run could.
 import { isOn, valueOf } from '../../etcd/config/config.ts';
 import { editsAlong } from '../../etcd/config/edits.ts';
-import type { CaseRun } from '../../model/results.ts';
+import type { CaseResult, CaseRun } from '../../model/results.ts';
 import { minorsBetween } from '../../model/version.ts';
 import { and, count } from '../../model/words.ts';
 import { groupBy } from '../../report/group-by.ts';
@@ -54,14 +54,14 @@ function toRuns(runs: CaseRun[]): Objection[] {
     ];
     return alike.every(isCuredByEdits)
       ? { brief: 'the config fails as it is written', lines, needs: 'edits' }
-      : { brief: briefOf(alike[0]), lines, needs: 'path' };
+      : { brief: briefOf(result, names.length), lines, needs: 'path' };
   });
 }
 
-function briefOf({ result: { outcome, signatures, name } }: CaseRun): string {
+function briefOf({ outcome, signatures, name }: CaseResult, cases: number): string {
   if (outcome === 'reproduced') return `it runs into ${and(signatures)}`;
   if (outcome === 'latent') return `it leaves ${and(signatures)} for a later hop`;
-  return `${name} is ${outcome}`;
+  return cases > 1 ? `${cases} cases are ${outcome}` : `the case ${name} is ${outcome}`;
 }
 
 function toConfig({ config, versions }: Subject): Objection[] {

@@ -96,8 +96,9 @@ async function findSafePath(lab: Lab, asked: Trial, options: RehearseOptions): P
   for (const versions of detours(asked.subject.versions, bugs)) {
     if (lab.signal.aborted) break;
     const news = versions.filter((it) => !asked.subject.versions.includes(it));
-    if (!(await canBeHad(lab, news))) {
-      rejected.push({ versions, reason: `passed over, since ${news.join(' or ')} cannot be had.` });
+    const missing = await firstMissing(lab, news);
+    if (missing) {
+      rejected.push({ versions, reason: `passed over, since ${missing} cannot be had.` });
       continue;
     }
     const matrix = `by-way-of-${news.join('+')}.yaml`;
@@ -110,13 +111,14 @@ async function findSafePath(lab: Lab, asked: Trial, options: RehearseOptions): P
   return { rejected };
 }
 
-async function canBeHad(lab: Lab, versions: string[]): Promise<boolean> {
-  const tools = versions.map((version) => ({ version, program: 'etcd' as const }));
-  try {
-    await lab.supply(tools, {});
-    return true;
-  } catch (error) {
-    if (error instanceof ReleaseUnavailable || lab.signal.aborted) return false;
-    throw error;
+async function firstMissing(lab: Lab, versions: string[]): Promise<string | undefined> {
+  for (const version of versions) {
+    try {
+      await lab.supply([{ version, program: 'etcd' }], {});
+    } catch (error) {
+      if (error instanceof ReleaseUnavailable || lab.signal.aborted) return version;
+      throw error;
+    }
   }
+  return undefined;
 }
