@@ -1,0 +1,121 @@
+// npm run bench [-- PART...], where a part is one of those at the end. docs/speed.md has the method.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { readRecord } from '../harness/commands/records/reader.ts';
+import { eventsOf, lastTry } from '../harness/model/record.ts';
+import { median, prepare, repro, resultsIn, ROOT, scratch } from './measure.ts';
+
+const OUT = join(scratch, 'out');
+const AFFECTED = ['learner-promotion', '--case', 'affected', '--out', OUT];
+
+const say = (what: string, figure: string, target: string): void =>
+  console.log(`${what.padEnd(46)}${figure.padEnd(44)}target: ${target}`);
+
+type Command = () => Promise<{ failed: boolean; durationMs: number; stderr?: unknown }>;
+
+async function secondsOf(command: Command): Promise<number> {
+  const { failed, durationMs, stderr } = await command();
+  if (failed) throw new Error(`a run that failed is no measurement:\n${String(stderr)}`);
+  return durationMs / 1000;
+}
+
+async function medianOf(runs: number, measure: () => Promise<number>): Promise<number> {
+  const values = [];
+  while (values.length < runs) values.push(await measure());
+  return median(values);
+}
+
+const throughNpm = (args: string[]) => () =>
+  secondsOf(() =>
+    execa('npm', ['run', '-s', 'repro', '--', ...args], { cwd: ROOT, reject: false }),
+  );
+
+async function againstRealTiming(what: string, args: string[], runs: number, target: string) {
+  const fast = await medianOf(runs, throughNpm(args));
+  const real = await throughNpm([...args, '--timing', 'real'])();
+  say(
+    what,
+    `${fast.toFixed(1)} s; real timing ${real.toFixed(1)} s (${(real / fast).toFixed(0)}×)`,
+    target,
+  );
+}
+
+/** All of a command's time that is not spent in carrying out steps. */
+async function ownShare(): Promise<number> {
+  const whole = await secondsOf(() => repro(AFFECTED));
+  const [result] = resultsIn(OUT).cases;
+  const attempt = lastTry(await readRecord(join(OUT, result?.record ?? '')));
+  const observing = eventsOf(attempt, 'observation').reduce((sum, it) => sum + (it.tookMs ?? 0), 0);
+  const stepping = (attempt.events.at(-1)?.at ?? 0) - observing;
+  return 1 - stepping / 1000 / whole;
+}
+
+/** Time, peak memory, and the most clusters on disk at once, over so many runs of one case. */
+async function atScale(
+  runs: number,
+): Promise<{ seconds: number; megabytes: number; sites: number }> {
+  const [probe, peak] = [join(scratch, 'probe.cjs'), join(scratch, 'peak')];
+  const write = `require('fs').writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS))`;
+  writeFileSync(probe, `process.on('exit', () => ${write});`);
+  let sites = 0;
+  const look = (): number =>
+    readdirSync(scratch).filter((it) => it.startsWith('etcd-repro-site')).length;
+  const watch = setInterval(() => (sites = Math.max(sites, look())), 50);
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(probe)}`, TMPDIR: scratch };
+  const seconds = await secondsOf(() => repro([...AFFECTED, '--repeat', String(runs)], { env }));
+  clearInterval(watch);
+  return { seconds, megabytes: Math.round(Number(readFileSync(peak, 'utf8')) / 1024), sites };
+}
+
+const PARTS: Record<string, () => Promise<void>> = {
+  async start() {
+    for (const args of ['--help', 'list', 'learner-promotion --dry-run']) {
+      const seconds = await medianOf(9, () => secondsOf(() => repro(args.split(' '))));
+      say(args, `${seconds.toFixed(2)} s`, '0.3 s');
+    }
+  },
+  async learner() {
+    await againstRealTiming('learner-promotion --case affected', AFFECTED, 9, '3 s');
+    await againstRealTiming('learner-promotion', ['learner-promotion', '--out', OUT], 3, '15 s');
+    say(
+      "the harness's own share of --case affected",
+      `${Math.round((await medianOf(5, ownShare)) * 100)}%`,
+      'under 25%',
+    );
+  },
+  async matrices() {
+    await prepare('matrices');
+    const seconds = await throughNpm(['matrices', '--out', OUT])();
+    say(
+      `all bundled matrices (${resultsIn(OUT).cases.length} cases)`,
+      `${seconds.toFixed(0)} s`,
+      '300 s',
+    );
+  },
+  async scale() {
+    const [few, many] = [await atScale(30), await atScale(300)];
+    const ratio = (many.seconds / few.seconds).toFixed(1);
+    say(
+      '300 case runs against 30: time',
+      `${many.seconds.toFixed(0)} s against ${few.seconds.toFixed(0)} s (${ratio}×)`,
+      '11×',
+    );
+    say(
+      '  peak memory of the harness',
+      `${many.megabytes} MB against ${few.megabytes} MB`,
+      'under 300 MB',
+    );
+    say('  clusters on disk at once', `${many.sites} against ${few.sites}`, '--jobs');
+  },
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (wanted.some((it) => !Object.hasOwn(PARTS, it))) {
+  console.error(`The parts are: ${Object.keys(PARTS).join(', ')}`);
+  process.exit(2);
+}
+await prepare('learner-promotion');
+console.log(`${cpus().length} × ${cpus()[0]?.model ?? 'unknown'}, Node ${process.version}`);
+for (const part of wanted) await PARTS[part]?.();
