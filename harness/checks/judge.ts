@@ -1,4 +1,5 @@
 import { describeFailure, type Failure } from '../model/failure.ts';
+import { hasQuorum } from '../model/observation.ts';
 import { type CaseRecord, eventsOf, lastTry, type Try } from '../model/record.ts';
 import type { Expectation } from '../model/settings.ts';
 import type { Finding, Outcome, Verdict } from '../model/verdict.ts';
@@ -90,7 +91,9 @@ function decide(
   if (how === 'failed') return ['error', 'The record says that a step failed, but not how.'];
   if (missed) return ['inconclusive', `${missed.id} did not happen: ${missed.reason}.`];
   if (finding) return ['latent', finding.summary];
-  return ['healthy', 'Every step finished, and every invariant held.'];
+  const { roster = [] } = eventsOf(attempt, 'observation').at(-1) ?? {};
+  if (hasQuorum(roster)) return ['healthy', 'Every step finished, and every invariant held.'];
+  return ['inconclusive', 'The path ends with no quorum, so the cluster could not be checked.'];
 }
 
 function meets(

@@ -2,25 +2,13 @@ import type { Command } from 'commander';
 import { ReproError } from '../model/errors.ts';
 import type { Version } from '../model/version.ts';
 import { EXIT } from './exit.ts';
-import { each, type RunFlags, version, withFlags } from './options.ts';
+import { allFlagsBut, each, type RunFlags, version, withFlags } from './options.ts';
 import { optionsOf, printPlans, printRun, withProgress } from './output.ts';
 
 type Flags = RunFlags & { vary: Version; between: Version[] };
 
 export function addBisect(program: Command): void {
-  withFlags(program.command('bisect'), [
-    'case',
-    'out',
-    'repeat',
-    'jobs',
-    'seed',
-    'timing',
-    'runtime',
-    'binary',
-    'dryRun',
-    'keep',
-    'json',
-  ])
+  withFlags(program.command('bisect'), allFlagsBut('shard'))
     .description("find the release at which a case's outcome changes")
     .argument('<matrix>', 'a file, or the name of a bundled matrix')
     .requiredOption('--vary <version>', 'the version to vary, wherever the case has it', version)

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Version } from '../model/version.ts';
 import { EXIT, exitCodeOf } from './exit.ts';
-import { each, type RunFlags, version, withFlags } from './options.ts';
+import { allFlagsBut, each, type RunFlags, version, withFlags } from './options.ts';
 import { optionsOf, printPlans, printRun, withProgress } from './output.ts';
 
 type Flags = RunFlags & { budget?: number; first?: boolean };
@@ -15,17 +15,7 @@ function seconds(text: string): number {
 }
 
 export function addExplore(program: Command): void {
-  withFlags(program.command('explore'), [
-    'out',
-    'jobs',
-    'seed',
-    'timing',
-    'runtime',
-    'binary',
-    'dryRun',
-    'keep',
-    'json',
-  ])
+  withFlags(program.command('explore'), allFlagsBut('case', 'shard', 'repeat'))
     .description('search for an ordinary procedure that fails along a path')
     .argument('<version...>', 'the version at birth, then each hop', each(version))
     .option('--budget <time>', 'how long to search (default: 10m)', seconds)

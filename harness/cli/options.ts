@@ -90,11 +90,14 @@ const FLAGS = {
   json: () => new Option('--json', 'print JSON on standard output'),
 } satisfies Record<keyof RunFlags, () => Option>;
 
+type FlagName = keyof RunFlags;
+
+export function allFlagsBut(...names: FlagName[]): FlagName[] {
+  return (Object.keys(FLAGS) as FlagName[]).filter((it) => !names.includes(it));
+}
+
 /** Gives a command some of the shared flags, or by default all. */
-export function withFlags(
-  command: Command,
-  names = Object.keys(FLAGS) as (keyof RunFlags)[],
-): Command {
+export function withFlags(command: Command, names = allFlagsBut()): Command {
   for (const name of names) command.addOption(FLAGS[name]());
   return command;
 }

@@ -11,6 +11,7 @@ import type { CaseRun, Conclusion } from '../model/results.ts';
 import { headerOf, type RerunOptions } from './header.ts';
 import type { Job } from './jobs.ts';
 import { casesOf } from './load.ts';
+import { ensureValidOptions } from './options.ts';
 import { toCaseRun } from './records/case-run.ts';
 import { OutFolder } from './records/out-folder.ts';
 import { type FinishedRun, publish } from './records/publish.ts';
@@ -28,7 +29,7 @@ export interface LabOptions extends RerunOptions {
 }
 
 /** A try is redone only if chance spoiled it or a trigger was missed: never for its outcome. */
-const MOST_TRIES = 4;
+const MOST_TRIES = 5;
 
 /** One more than the cores, since a case spends much of its time waiting on etcd's timers. */
 export function defaultJobs(): number {
@@ -39,7 +40,7 @@ export function defaultJobs(): number {
 export class Lab {
   readonly signal: AbortSignal;
   private readonly limit: LimitFunction;
-  private readonly runs: Promise<CaseRun | undefined>[] = [];
+  private readonly runs = new Set<CaseRun>();
   private readonly halt = new AbortController();
 
   private constructor(
@@ -52,9 +53,12 @@ export class Lab {
     setMaxListeners(0, this.signal);
   }
 
-  static async open(options: LabOptions): Promise<Lab> {
+  /** The inputs are files that must outlive the clearing of an earlier run. */
+  static async open(options: LabOptions, inputs: string[] = []): Promise<Lab> {
+    ensureValidOptions(options);
     const supply = await createSupplier(options);
     const out = OutFolder.open(options.out);
+    for (const file of inputs) out.ensureSpared(file);
     out.clear();
     return new Lab(out, supply, options);
   }
@@ -79,21 +83,21 @@ export class Lab {
         return undefined;
       }),
     );
-    this.runs.push(...runs);
-    const finished = await Promise.all(runs);
+    const finished = (await Promise.all(runs)).filter((it) => it !== undefined);
     this.halt.signal.throwIfAborted();
-    return finished.filter((it) => it !== undefined);
+    for (const run of finished) this.runs.add(run);
+    return finished;
   }
 
-  /** Removes a run's record. It must then be left out of the reports. */
-  discard({ result }: CaseRun): void {
-    this.out.clear(`${dirname(result.record)}/`);
+  /** Removes a run's record, and leaves it out of the reports. */
+  discard(run: CaseRun): void {
+    this.runs.delete(run);
+    this.out.clear(`${dirname(run.result.record)}/`);
   }
 
   /** Writes the reports: of every run so far, or of those given. */
-  async finish(conclusion?: Conclusion, cases?: CaseRun[]): Promise<FinishedRun> {
-    const all = (await Promise.all(this.runs)).filter((it) => it !== undefined);
-    return publish({ cases: cases ?? all, interrupted: this.signal.aborted, conclusion }, this.out);
+  finish(conclusion?: Conclusion, cases = [...this.runs]): Promise<FinishedRun> {
+    return publish({ cases, interrupted: this.signal.aborted, conclusion }, this.out);
   }
 
   private suppliesFor({ plan, scenario }: Job): Promise<Supplied | ReproError> {
@@ -126,7 +130,6 @@ export class Lab {
               settings: job.scenario.cluster,
               runtime: supplied.runtime,
               recorder: writer,
-              isLastTry: number === MOST_TRIES,
               keep: this.options.keep ?? false,
               signal: this.signal,
               onStep,

@@ -19,7 +19,10 @@ export async function run(matrices: string[], options: RunOptions = {}): Promise
       done: true,
     });
   }
-  const lab = await Lab.open(options);
+  const lab = await Lab.open(
+    options,
+    jobs.map((job) => job.scenario.matrix.file),
+  );
   await lab.run(jobs);
   return lab.finish();
 }

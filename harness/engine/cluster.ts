@@ -21,8 +21,6 @@ export interface Ground {
   site: Site;
   recorder: Recorder;
   certificates?: Certificates;
-  /** On the last try, a spoiled birth is carried on with. */
-  isLastTry: boolean;
 }
 
 /** The state of one try, which every action's handler is given. */
@@ -31,7 +29,6 @@ export class Cluster implements Ground {
   readonly site: Site;
   readonly recorder: Recorder;
   readonly certificates?: Certificates;
-  readonly isLastTry: boolean;
   readonly token = randomUUID();
   /** Of every user that a step adds. */
   readonly password = randomUUID();
@@ -58,9 +55,11 @@ export class Cluster implements Ground {
   /** Ends every wait: a member has exited, or the try is over. */
   readonly signal = this.halt.signal;
 
-  constructor(ground: Ground) {
-    ({ settings: this.settings, site: this.site, recorder: this.recorder } = ground);
-    ({ certificates: this.certificates, isLastTry: this.isLastTry } = ground);
+  constructor({ settings, site, recorder, certificates }: Ground) {
+    this.settings = settings;
+    this.site = site;
+    this.recorder = recorder;
+    this.certificates = certificates;
     setMaxListeners(0, this.signal);
   }
 

@@ -2,16 +2,16 @@ import { join } from 'node:path';
 import type { Client, Login } from '../etcd/client.ts';
 import { urlOf } from '../etcd/endpoint.ts';
 import { type MemberConfig, serverArguments } from '../etcd/flags.ts';
-import { lastWords, snapshotSenderOf } from '../etcd/log-lines.ts';
-import { ReproError } from '../model/errors.ts';
+import { snapshotSenderOf } from '../etcd/log-lines.ts';
 import type { MemberId, MemberName } from '../model/member.ts';
 import type { RosterEntry } from '../model/observation.ts';
 import type { Launch } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';
-import { type Address, type Exit, PortTaken, type RunningMember } from '../runtime/runtime.ts';
-import { downgradePace } from './actions/downgrade.ts';
+import { minorOf } from '../model/version.ts';
+import type { Address, Exit, RunningMember } from '../runtime/runtime.ts';
 import type { Cluster } from './cluster.ts';
 import { Connection } from './connection.ts';
+import { explainExit } from './exit.ts';
 import { StepFailure } from './faults.ts';
 import { MemberLog } from './member-log.ts';
 import { NotYet } from './wait.ts';
@@ -106,7 +106,7 @@ export class Member {
   }
 
   config(launch: Partial<Launch> = {}, listening = this.addresses.peers): MemberConfig {
-    const { settings, token, certificates } = this.cluster;
+    const { settings, token, certificates, downgradingTo } = this.cluster;
     return {
       name: this.name,
       dataDir: this.dataDir,
@@ -120,7 +120,8 @@ export class Member {
       certificates: certificates?.files,
       forceNewCluster: launch.forceNewCluster,
       timing: settings.timing,
-      flags: { ...downgradePace(this.cluster, launch), ...launch.flags },
+      downgradedTo: minorOf(launch.version ?? '') === downgradingTo ? launch.version : undefined,
+      flags: launch.flags ?? {},
     };
   }
 
@@ -183,28 +184,11 @@ export class Member {
       how: this.ending ?? 'exited',
       ...exit,
     });
-    if (!this.ending) this.cluster.interrupt(this.explainExit(exit));
-  }
-
-  /** Not every exit is etcd's fault, and one that is not must never be judged as its bug. */
-  private explainExit({ code, signal }: Exit): Error {
-    const words = lastWords(this.log.lines);
-    const byOutsider =
-      signal !== undefined && ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'].includes(signal);
-    if (byOutsider) return new ReproError(`${this.name} was ended from outside, by ${signal}`);
-    if (words.includes('address already in use')) return new PortTaken(words);
-    if (
-      /no space left on device|disk quota exceeded|too many open files|cannot allocate memory|out of memory/.test(
-        words,
-      )
-    ) {
-      return new ReproError(`the machine failed ${this.name}: ${words}`);
-    }
-    return new StepFailure(
-      'exit',
-      `${this.name} exited with ${signal ?? `code ${String(code)}`}: ${words}`,
-      this.name,
-    );
+    // Only a note: whether a release panics on its way out is chance, and it is going anyway.
+    const panic = this.ending && this.log.lines.find((it) => it.startsWith('panic:'));
+    if (panic)
+      this.cluster.emit({ type: 'note', text: `${this.name} crashed as it ended: ${panic}` });
+    if (!this.ending) this.cluster.interrupt(explainExit(this.name, exit, this.log.lines));
   }
 
   private url(address: string): string {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { urlOf } from '../etcd/endpoint.ts';
 import { EtcdError } from '../etcd/errors.ts';
@@ -8,6 +9,7 @@ import type { MemberEntry } from '../model/member.ts';
 import type { Checkpoint, MemberView, PeerPort } from '../model/observation.ts';
 import type { Minor } from '../model/version.ts';
 import type { Cluster } from './cluster.ts';
+import { StepFailure } from './faults.ts';
 import { KEY_PREFIX, type Ledger } from './ledger.ts';
 import type { Member } from './member.ts';
 import { NotYet } from './wait.ts';
@@ -22,7 +24,7 @@ export interface Depth {
 
 type Questions = Record<string, (() => Promise<Partial<MemberView>>) | false | undefined>;
 
-/** Silence at a settled checkpoint counts against etcd, so it is waited out for longer. */
+/** Silence at a settled checkpoint counts against etcd, so there each question is pressed. */
 const TIMEOUT_MS = { passing: 2000, settled: 15_000 };
 
 /** Asks every member what it believes, and records the answers. */
@@ -30,6 +32,8 @@ export async function observe(cluster: Cluster, depth?: Depth): Promise<void> {
   const began = performance.now();
   const listening = cluster.members.filter((it) => it.isListening);
   const views = await Promise.all(listening.map((it) => interview(cluster, it, depth)));
+  // A member that exited meanwhile has failed the step, and the failure is observed by itself.
+  if (depth?.checkpoint !== 'failure') cluster.signal.throwIfAborted();
   cluster.emit({
     type: 'observation',
     checkpoint: depth?.checkpoint,
@@ -56,9 +60,12 @@ async function interview(cluster: Cluster, member: Member, depth?: Depth): Promi
   const answers = await Promise.all(
     Object.entries(questions).map(async ([name, ask]) => {
       try {
-        return ask ? await ask() : {};
+        if (!ask) return {};
+        return await (depth?.applied ? cluster.until('an answer', ask) : ask());
       } catch (error) {
-        if (!(error instanceof EtcdError || error instanceof NotYet)) throw error;
+        const isEtcds =
+          error instanceof EtcdError || error instanceof NotYet || error instanceof StepFailure;
+        if (!isEtcds) throw error;
         return `${name}: ${error.message}`;
       }
     }),
@@ -129,7 +136,7 @@ function knockOnPeerPorts(
 
 /** Through the snapshot call, which needs no stop and does not disturb the damage that it shows. */
 async function readStore(member: Member): Promise<MemberEntry[]> {
-  const copy = `${member.dataDir}.observed.db`;
+  const copy = `${member.dataDir}.${randomUUID()}.db`;
   try {
     await member.client.saveDatabase(copy);
     return await readStoredMembers(copy);

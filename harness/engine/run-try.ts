@@ -17,7 +17,6 @@ export interface TryOptions {
   settings: ClusterSettings;
   runtime: Runtime;
   recorder: Recorder;
-  isLastTry: boolean;
   /** Leave the data folders. */
   keep: boolean;
   signal: AbortSignal;

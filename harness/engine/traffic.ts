@@ -1,11 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { IWatchResponse } from 'etcd3';
-import { type Client, endOf } from '../etcd/client.ts';
+import { endOf } from '../etcd/client.ts';
 import { EtcdError } from '../etcd/errors.ts';
 import type { Cluster } from './cluster.ts';
 import { awaitAgreement } from './conditions.ts';
 import { StepFailure } from './faults.ts';
 import { KEY_PREFIX } from './ledger.ts';
+import type { Member } from './member.ts';
 import { NotYet } from './wait.ts';
 
 const WRITE_EVERY_MS = 50;
@@ -22,7 +23,7 @@ export class Traffic {
   private lastWriteAt = performance.now();
   private longestOutageMs = 0;
   private turn = 0;
-  private isWatching = false;
+  private watching?: { member: Member; stream: { cancel(): void } };
   private readonly stopping = new AbortController();
   private readonly loops: Promise<unknown>;
 
@@ -87,16 +88,16 @@ export class Traffic {
     }
   }
 
-  private nextClient(): Client {
+  private nextMember(): Member {
     const voters = this.cluster.members.filter((it) => it.isServing && !it.learner);
     const member = voters[this.turn++ % voters.length];
     if (!member) throw new NotYet('no member serves clients');
-    return member.client;
+    return member;
   }
 
   private async write(): Promise<void> {
     const write = this.cluster.ledger.nextWrite();
-    await this.nextClient().put(write.key, write.value, WRITE_TIMEOUT_MS);
+    await this.nextMember().client.put(write.key, write.value, WRITE_TIMEOUT_MS);
     this.cluster.ledger.acknowledge(write);
     this.written.push(write.key);
     this.measureOutage();
@@ -110,10 +111,15 @@ export class Traffic {
 
   /** If the watch has dropped, resumes it on the next member, after the last revision seen. */
   private async watch(): Promise<void> {
-    if (this.isWatching) return;
-    const stream = await this.nextClient().stream((etcd) => etcd.watchClient.watch());
-    this.isWatching = true;
-    stream.once('status', () => (this.isWatching = false));
+    // A paused member keeps the stream open, and says nothing.
+    if (this.watching?.member.isServing) return;
+    this.watching?.stream.cancel();
+    const member = this.nextMember();
+    const stream = await member.client.stream((etcd) => etcd.watchClient.watch());
+    this.watching = { member, stream };
+    stream.once('status', () => {
+      if (this.watching?.stream === stream) this.watching = undefined;
+    });
     stream.on('data', ({ events }: IWatchResponse) => {
       for (const { kv } of events) {
         this.watched.add(kv.key.toString());
@@ -125,7 +131,9 @@ export class Traffic {
   }
 
   private async renew(): Promise<void> {
-    const stream = await this.nextClient().stream((etcd) => etcd.leaseClient.leaseKeepAlive());
+    const stream = await this.nextMember().client.stream((etcd) =>
+      etcd.leaseClient.leaseKeepAlive(),
+    );
     stream.once('data', () => stream.cancel());
     stream.write({ ID: this.lease });
   }

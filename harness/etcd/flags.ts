@@ -1,4 +1,5 @@
 import type { Flags, Timing } from '../model/settings.ts';
+import { atLeast, type Version } from '../model/version.ts';
 
 export interface MemberConfig {
   name: string;
@@ -13,6 +14,8 @@ export interface MemberConfig {
   token: string;
   certificates?: { ca: string; cert: string; key: string };
   forceNewCluster?: boolean;
+  /** Its release, if it starts as part of a downgrade. */
+  downgradedTo?: Version;
   timing: Timing;
   /** The matrix's own, which win over the timing's. */
   flags: Flags;
@@ -21,21 +24,25 @@ export interface MemberConfig {
 const FAST_HEARTBEAT_MS = 30;
 const FAST_ELECTION_MS = 300;
 
-/** etcd stops unless an election timeout is five heartbeats, so the two go together or not at all. */
 function timingFlags({ timing, flags }: MemberConfig): Flags {
-  if (timing === 'real') return {};
-  const hasOwnPace = 'heartbeat-interval' in flags || 'election-timeout' in flags;
-  const heartbeat = Math.min(FAST_HEARTBEAT_MS, Math.floor(Number(flags['election-timeout']) / 5));
-  return {
-    // The check refuses every membership change for 5 s after a member connects.
-    'strict-reconfig-check': 'false',
-    ...(hasOwnPace
-      ? heartbeat > 0 && { 'heartbeat-interval': String(heartbeat) }
-      : {
-          'heartbeat-interval': String(FAST_HEARTBEAT_MS),
-          'election-timeout': String(FAST_ELECTION_MS),
-        }),
-  };
+  // The strict check refuses every membership change for 5 s after a member connects.
+  return timing === 'real' ? {} : { 'strict-reconfig-check': 'false', ...paceFlags(flags) };
+}
+
+/** etcd stops unless an election timeout is five heartbeats, so ours give way to the matrix's. */
+function paceFlags(flags: Flags): Flags {
+  if ('heartbeat-interval' in flags) return {};
+  const election = Number(flags['election-timeout']) || FAST_ELECTION_MS;
+  const heartbeat = Math.max(1, Math.min(FAST_HEARTBEAT_MS, Math.floor(election / 5)));
+  return { 'heartbeat-interval': String(heartbeat), 'election-timeout': String(election) };
+}
+
+/** By default the leader looks every 5 s whether a downgrade is over. */
+function downgradeFlags({ downgradedTo, timing, flags }: MemberConfig): Flags {
+  const name = 'downgrade-check-time';
+  if (!downgradedTo || timing === 'real' || Object.keys(flags).some((it) => it.endsWith(name)))
+    return {};
+  return { [atLeast(downgradedTo, '3.6.0') ? name : `experimental-${name}`]: '100ms' };
 }
 
 function tlsFlags({ certificates }: MemberConfig): Flags {
@@ -79,6 +86,7 @@ export function serverArguments(config: MemberConfig): string[] {
     ...(config.forceNewCluster && { 'force-new-cluster': 'true' }),
     ...tlsFlags(config),
     ...timingFlags(config),
+    ...downgradeFlags(config),
     ...config.flags,
   });
 }

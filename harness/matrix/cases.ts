@@ -35,6 +35,9 @@ export function parseMatrix(text: string, file: string, builtIn: KnownIds): Case
   for (const field of root.child('cases').children()) {
     for (const row of combinations(root, field)) {
       const next = readCase(context, field, row);
+      // Cases with no name may differ only in their settings.
+      if (cases.has(next.name) && field.child('name').value === undefined)
+        next.name += `#${cases.size + 1}`;
       if (cases.has(next.name)) field.refuse(`two cases are named "${next.name}"`);
       if (cases.size === LIMITS.cases) field.refuse(`the limit is ${LIMITS.cases} cases`);
       cases.set(next.name, next);

@@ -1,12 +1,20 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ReproError } from '../model/errors.ts';
+import { unreadable } from '../model/text.ts';
 import { unknown } from '../model/words.ts';
 
 export const BUNDLED = fileURLToPath(new URL('../../matrices', import.meta.url));
 
 const EXTENSION = /\.(ya?ml|json)$/i;
+
+const MANIFESTS = /^(package|package-lock|tsconfig)\.json$/;
+
+/** So that a project's whole folder can be run, and run again beside its reports. */
+function holdsNoMatrices(folder: string): boolean {
+  return basename(folder) === 'node_modules' || existsSync(join(folder, 'results.json'));
+}
 
 function matricesIn(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true })
@@ -14,8 +22,8 @@ function matricesIn(folder: string): string[] {
     .sort((a, b) => (nameOf(a.name) < nameOf(b.name) ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : matricesIn(path);
-      return EXTENSION.test(entry.name) ? [path] : [];
+      if (entry.isDirectory()) return holdsNoMatrices(path) ? [] : matricesIn(path);
+      return EXTENSION.test(entry.name) && !MANIFESTS.test(entry.name) ? [path] : [];
     });
 }
 
@@ -25,6 +33,14 @@ function nameOf(file: string): string {
 
 /** The files meant by a path to a file or folder, or by a bundled matrix's name. */
 export function findMatrices(wanted: string): string[] {
+  try {
+    return lookUp(wanted);
+  } catch (error) {
+    throw unreadable(wanted, error);
+  }
+}
+
+function lookUp(wanted: string): string[] {
   const stats = statSync(wanted, { throwIfNoEntry: false });
   if (stats && !stats.isDirectory()) return [wanted];
   // A folder named after a bundled matrix is likely an earlier run's output, so the name wins.

@@ -16,20 +16,28 @@ export function readPathItem(field: Field, upgrade: UpgradeSettings): PathItem {
   if (typeof value === 'string') return { place, step: readStep(value, field.holding(null)) };
 
   const keys = isMapping(value) ? Object.keys(value) : [];
-  if (keys.some((key) => Object.hasOwn(WrittenHop.shape, key))) {
+  const hasKeyOf = (table: object): boolean => keys.some((key) => Object.hasOwn(table, key));
+  if (hasKeyOf(WrittenHop.shape) && !hasKeyOf(STEPS)) {
     return { place, step: { do: 'hop', ...upgrade, flags: {}, ...field.parse(WrittenHop) } };
   }
   const [name] = keys;
   if (name === undefined || keys.length > 1) {
-    return field.refuse('must be a version, a hop with `to`, a word, or a map with one key');
+    return field.refuse(
+      'must be a version, a hop with `to`, a word, or a map with one key, such as `start: { member: m1, version: 3.6.4 }`',
+    );
   }
   return { place, step: readStep(name, field.child(name)) };
 }
 
 function readStep(name: string, argument: Field): Step {
   const kind = Object.hasOwn(STEPS, name) ? STEPS[name] : undefined;
-  if (!kind) return argument.refuse(unknown('step', name, Object.keys(STEPS)));
+  if (!kind) return argument.refuse(unknown('step', name, ['to', ...Object.keys(STEPS)]));
   const { value } = argument;
+  if (value === null && !kind.options.safeParse({}).success) {
+    return argument.refuse(
+      `\`${name}\` needs a value: \`${name}: ${kind.main?.toUpperCase() ?? '…'}\``,
+    );
+  }
   const isShort = kind.main !== undefined && value !== null && !isMapping(value);
   const options = argument.holding(isShort ? { [String(kind.main)]: value } : (value ?? {}));
   // The options were parsed by the entry of the very table that defines `Step`.

@@ -35,7 +35,12 @@ export const WrittenHop = WrittenUpgrade.extend({ to: version, flags: flagChange
 const ids = oneOrMany(text);
 
 export const WrittenExpectation = z.union([
-  z.string().pipe(z.literal('healthy')),
+  z.string().pipe(
+    z.literal('healthy', {
+      error: ({ input }) =>
+        `"${String(input)}" is none of healthy, { reproduces: ID }, { latent: ID } and { broken: TEXT }.`,
+    }),
+  ),
   z
     .strictObject({ reproduces: ids, latent: ids, broken: text })
     .partial()

@@ -6,6 +6,17 @@ export type Version = string;
 /** A release series, such as `3.5`. */
 export type Minor = string;
 
+/** The latest release of each series that is known here. Later ones work all the same. */
+export const LATEST: Version[] = [
+  '3.1.20',
+  '3.2.32',
+  '3.3.27',
+  '3.4.45',
+  '3.5.37',
+  '3.6.18',
+  '3.7.5',
+];
+
 export const VERSION_PATTERN =
   /^v?(3\.(?:0|[1-9]\d?)\.(?:0|[1-9]\d{0,2})(?:-(?:alpha|beta|rc)\.\d{1,2})?)$/;
 

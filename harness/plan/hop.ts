@@ -37,6 +37,8 @@ export function planHop(
   draft.leader = undefined;
   draft.version = hop.to;
   draft.flags = applyFlagChanges(draft.flags, hop.flags);
+  // A member that is passed over gets the flags when it next starts.
+  for (const member of draft.members) member.flags = applyFlagChanges(member.flags, hop.flags);
   STRATEGIES[hop.strategy](draft, { hop, order, leader });
   settle(draft, 'hop');
 }
@@ -53,7 +55,7 @@ function chooseLeader(draft: Draft, hop: Hop, order: PlannedMember[]): PlannedMe
   return voters.at(hop.leader === 'first' ? 0 : -1);
 }
 
-function warnOfOddities(draft: Draft, { to, strategy }: Hop): void {
+function warnOfOddities(draft: Draft, { to, strategy, joinAs }: Hop): void {
   const from = draft.oldestVersion();
   const distance = minorsBetween(from, to);
   if (distance > 1) {
@@ -61,6 +63,12 @@ function warnOfOddities(draft: Draft, { to, strategy }: Hop): void {
   }
   if (distance < 0 && draft.downgradingTo !== minorOf(to)) {
     draft.warnings.push(`${from} to ${to} goes down a minor version with no \`downgrade\` step.`);
+  }
+  const learner = draft.members.find((it) => it.learner);
+  if (learner && strategy === 'replace' && joinAs === 'learner') {
+    draft.warnings.push(
+      `${learner.member} is still a learner, and by default etcd allows only one: the hop to ${to} adds another.`,
+    );
   }
   for (const { member, state } of draft.members) {
     if (state === 'running' || strategy === 'replace') continue;

@@ -1,5 +1,6 @@
 import type { Case } from '../model/case.ts';
 import { at, type Place, ReproError } from '../model/errors.ts';
+import { hasQuorum } from '../model/observation.ts';
 import type { Action, Plan, Tool } from '../model/plan.ts';
 import { Random } from '../model/random.ts';
 import type { Flags } from '../model/settings.ts';
@@ -54,6 +55,8 @@ export function planCase(scenario: Case, seed: number): Plan {
 
 function planEnd(draft: Draft): void {
   if (draft.hasTraffic) draft.needQuorum('checking the background traffic');
+  if (!hasQuorum(draft.members))
+    draft.warnings.push('The path ends with no quorum, so it cannot come out healthy.');
   setTraffic(draft, false);
   settle(draft, 'end');
 }

@@ -17,6 +17,13 @@ export function resolve(draft: Draft, wanted: string): PlannedMember {
   throw new Unplannable(`there is no ${wanted} by then: the members are ${names}`);
 }
 
+/** For taking a member down: the role is remembered, for the step that brings it back. */
+export function resolveLeaving(draft: Draft, wanted: string): PlannedMember {
+  const member = resolve(draft, wanted);
+  draft.lastInRole.set(wanted, member);
+  return member;
+}
+
 /** For bringing a member back: `leader` and `follower` mean whom they meant last. */
 export function resolveAbsent(draft: Draft, wanted: string): PlannedMember {
   if (wanted !== 'leader' && wanted !== 'follower') return resolve(draft, wanted);
@@ -39,6 +46,5 @@ function cast(draft: Draft, role: 'leader' | 'follower'): PlannedMember {
   lead(draft, leader);
   const member = role === 'leader' ? leader : draft.voters.findLast((it) => it !== leader);
   if (!member) throw new Unplannable('there is no follower by then');
-  draft.lastInRole.set(role, member);
   return member;
 }

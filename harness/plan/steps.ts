@@ -6,7 +6,7 @@ import { minorOf } from '../model/version.ts';
 import { type Draft, Unplannable } from './draft.ts';
 import * as move from './moves.ts';
 import { planRequest } from './requests.ts';
-import { resolve, resolveAbsent, resolveVia } from './roles.ts';
+import { resolve, resolveAbsent, resolveLeaving, resolveVia } from './roles.ts';
 
 export function planStep(draft: Draft, step: Step): void {
   if (isRequest(step)) planRequest(draft, step);
@@ -15,14 +15,14 @@ export function planStep(draft: Draft, step: Step): void {
 
 function halt(draft: Draft, step: Extract<Change, { do: 'stop' | 'kill' }>): void {
   if (step.member === 'all') move.haltAll(draft, step.do);
-  else move.halt(draft, resolve(draft, step.member), step.do);
+  else move.halt(draft, resolveLeaving(draft, step.member), step.do);
 }
 
 const PLANNERS: Handlers<Change, Draft, void> = {
   check: (draft) => move.settle(draft, 'check'),
   stop: halt,
   kill: halt,
-  pause: (draft, step) => move.halt(draft, resolve(draft, step.member), 'pause'),
+  pause: (draft, step) => move.halt(draft, resolveLeaving(draft, step.member), 'pause'),
   restart: (draft, step) => move.restart(draft, resolve(draft, step.member), step),
 
   start(draft, step) {

@@ -56,7 +56,7 @@ class ProcessSite implements Site {
     let output = '';
     const command = [this.pathOf(version, program), ...args];
     const tool = await this.spawn(command, TOOL_ENV, (text) => (output += text));
-    return { ok: (await tool.exited).code === 0, output };
+    return { ...(await tool.exited), output };
   }
 
   async close(options: { keep: boolean }): Promise<void> {

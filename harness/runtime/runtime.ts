@@ -45,11 +45,7 @@ export interface Site {
   /** Throws `PortTaken` if it can tell that a stranger holds one of the addresses. */
   launch(launch: Launch): Promise<RunningMember>;
   /** Runs a release's own tool to its end. */
-  runTool(
-    version: Version,
-    program: Program,
-    args: string[],
-  ): Promise<{ ok: boolean; output: string }>;
+  runTool(version: Version, program: Program, args: string[]): Promise<Exit & { output: string }>;
   /** Kills what still runs and frees all, the folder too unless it is to be kept. */
   close(options: { keep: boolean }): Promise<void>;
 }

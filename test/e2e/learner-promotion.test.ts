@@ -79,13 +79,13 @@ describe('the learner bug', () => {
       expect(place.events(cases[0]).filter((it) => it.type === 'failure')).to.have.length(1);
     });
 
-    it('the fixed path with no snapshot sent is inconclusive, after four tries', async () => {
+    it('the fixed path with no snapshot sent is inconclusive, after five tries', async () => {
       const { exitCode, cases } = await place.run(
         `${CLUSTER_API}\ncases: [{ path: [3.5.19, 3.5.24], cluster: { flags: { snapshot-count: null } } }]`,
       );
       expect([exitCode, cases[0].outcome]).to.deep.equal([1, 'inconclusive']);
       expect(cases[0].summary).to.include('m4 was sent no snapshot');
-      expect(place.events(cases[0]).filter((it) => it.type === 'try-started')).to.have.length(4);
+      expect(place.events(cases[0]).filter((it) => it.type === 'try-started')).to.have.length(5);
     });
 
     it('the fixed path with a snapshot from another member is inconclusive', async () => {

@@ -102,6 +102,22 @@ describe('on real etcd', () => {
     expect([exitCode, cases[0].outcome]).to.deep.equal([0, 'broken']);
   });
 
+  it('a path that ends with no quorum is not healthy', async () => {
+    const { exitCode, cases } = await place.run(
+      'cases: [{ path: [3.5.21, { kill: m1 }, { kill: m2 }] }]',
+    );
+    expect([exitCode, cases[0].outcome]).to.deep.equal([1, 'inconclusive']);
+  });
+
+  it('a watch goes on whichever member is paused', async () => {
+    const pausing = (member) => [{ pause: member }, { put: 5 }, { resume: member }];
+    const { attempt } = await healthy({
+      cluster: { traffic: true },
+      path: ['3.5.21', '3.5.24', ...pausing('m1'), ...pausing('m2'), { pause: 'm3' }, { put: 5 }],
+    });
+    expect(eventsOf(attempt, 'traffic')[0]).to.include({ watchMissed: 0, leaseSurvived: true });
+  });
+
   it('a second learner is a refusal of its own, and no known bug', async () => {
     const { cases } = await place.run('cases: [{ path: [3.5.21, add, add] }]');
     expect(cases[0]).to.deep.include({

@@ -154,9 +154,9 @@ export function keepsTheRuntimeContract(makeRuntime: () => Promise<Runtime>) {
   });
 
   it("runs a release's program to its end", async () => {
-    expect(await site.runTool('3.6.4', 'etcd', ['--no-such-flag'])).to.include({ ok: false });
-    const { ok, output } = await site.runTool('3.6.4', 'etcd', ['--version']);
-    expect(ok).to.equal(true);
+    expect(await site.runTool('3.6.4', 'etcd', ['--no-such-flag'])).to.include({ code: 2 });
+    const { code, output } = await site.runTool('3.6.4', 'etcd', ['--version']);
+    expect(code).to.equal(0);
     expect(output).to.include('etcd Version: 3.6.4');
   });
 

@@ -1,17 +1,18 @@
 import { matrixOf } from '../../matrix/write.ts';
 import type { Case } from '../../model/case.ts';
 import { ReproError } from '../../model/errors.ts';
-import type { CaseRun, Conclusion } from '../../model/results.ts';
+import type { CaseRun } from '../../model/results.ts';
 import { compareVersions, type Version } from '../../model/version.ts';
 import { and, unique } from '../../model/words.ts';
 import { createReleases, ReleaseUnavailable } from '../../releases/releases.ts';
-import { gistOf } from '../gist.ts';
+import { gistOf } from '../../checks/gist.ts';
 import { type Job, planJobs } from '../jobs.ts';
 import { Lab, type LabOptions } from '../lab.ts';
 import { casesOf, loadCases } from '../load.ts';
 import type { FinishedRun } from '../records/publish.ts';
+import { conclude } from './conclusion.ts';
 import { releasesBetween } from './releases-between.ts';
-import { narrow, type Side } from './search.ts';
+import { isChange, narrow, type Side } from './search.ts';
 
 export interface BisectOptions extends LabOptions {
   /** May be left out if the matrix has one case. */
@@ -70,7 +71,7 @@ export async function bisect(
   options: BisectOptions,
 ): Promise<FinishedRun & { bisection: Bisection }> {
   const { scenario } = await planBisection(matrix, options);
-  const lab = await Lab.open(options);
+  const lab = await Lab.open(options, [scenario.matrix.file]);
   const skipped = new Map<Version, string>();
   const jobsFor = (version: Version, repeat: number): Job[] => {
     const cases = lab.store(
@@ -125,10 +126,6 @@ export async function bisect(
   };
 }
 
-function isChange([before, after]: [Side, Side]): boolean {
-  return before.outcome !== after.outcome;
-}
-
 /** The matrix of a case with one release in place of another, wherever it has it. */
 function varied(scenario: Case, from: Version, to: Version): string {
   const { birth, path, cluster } = scenario;
@@ -163,36 +160,4 @@ async function runAll(lab: Lab, jobs: Job[]): Promise<CaseRun[]> {
   const failed = runs.find((it) => it.result.outcome === 'error');
   if (failed) throw new ReproError(`${failed.result.name}: ${failed.result.summary}`);
   return runs;
-}
-
-function conclude(
-  sides: [Side, Side] | undefined,
-  skipped: Map<Version, string>,
-  confirmed: boolean,
-): Conclusion {
-  const lines = [...skipped].flatMap(([version, reason]) => `${version}: ${reason}`.split('\n'));
-  const sections = lines.length > 0 ? [{ title: 'Skipped', lines }] : [];
-  if (!sides)
-    return {
-      headline: 'Fewer than two releases of the range could be tried.',
-      good: false,
-      sections,
-    };
-
-  const [before, after] = sides;
-  if (!isChange(sides)) {
-    return {
-      headline: `No change: ${before.version} ${before.outcome}, and so it is with ${after.version}.`,
-      good: false,
-      sections,
-    };
-  }
-  const suspects = releasesBetween(before.version, after.version).slice(1);
-  const where = suspects.length === 1 ? `in ${after.version}` : `in one of ${and(suspects)}`;
-  const headline =
-    `The outcome changes ${where}: ${before.version} ${before.outcome}, and ${after.version} ${after.outcome}.` +
-    (confirmed
-      ? ' Both did the same again.'
-      : ' But they did not both do the same again, so chance has a part in it.');
-  return { headline, good: confirmed, sections };
 }

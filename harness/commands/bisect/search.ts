@@ -8,6 +8,10 @@ export interface Side {
   outcome: string;
 }
 
+export function isChange([before, after]: [Side, Side]): boolean {
+  return before.outcome !== after.outcome;
+}
+
 /**
  * Narrows down to two releases with different outcomes, and only untellable ones between them. If
  * the outermost that can be told are alike, those are returned.

@@ -58,7 +58,7 @@ export async function explore(
     seconds: Math.round(search.seconds),
   };
   return {
-    ...(await lab.finish(conclude(exploration, search.followUps), search.notable)),
+    ...(await lab.finish(conclude(exploration, search), search.notable)),
     exploration,
   };
 }
@@ -110,7 +110,7 @@ function coverageOf(trials: Trial[]): Exploration['covered'] {
 
 function conclude(
   { found, unconfirmed, procedures, covered, seconds }: Exploration,
-  followUps: number,
+  { followUps, errors }: Search,
 ): Conclusion {
   const tally = (counts: Record<string, number>): string =>
     Object.entries(counts)
@@ -121,6 +121,7 @@ function conclude(
       title: `Covered: ${count(procedures, 'distinct procedure')}, ${followUps} of them following up on latent damage`,
       lines: Object.entries(covered).map(([name, counts]) => `${name}: ${tally(counts)}`),
     },
+    { title: 'Errors, which say nothing about etcd', lines: errors },
     { title: 'Seen, but not every time', lines: unconfirmed },
     {
       title: `Found, and confirmed by ${CONFIRMATIONS} runs and one more at etcd's own timing`,
@@ -131,7 +132,7 @@ function conclude(
     found.length > 0 ? count(found.length, 'failure') : 'no failure that comes every time';
   return {
     headline: `Found ${what} in ${seconds} s.`,
-    good: found.length === 0,
+    good: found.length + errors.length === 0,
     sections: sections.filter((it) => it.lines.length > 0),
   };
 }

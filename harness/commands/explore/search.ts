@@ -1,7 +1,8 @@
+import { ReproError } from '../../model/errors.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Expectation } from '../../model/settings.ts';
 import type { Version } from '../../model/version.ts';
-import { expectationMetBy, gistOf } from '../gist.ts';
+import { expectationMetBy, gistOf } from '../../checks/gist.ts';
 import { planJobs } from '../jobs.ts';
 import type { Lab, LabOptions } from '../lab.ts';
 import { Generator } from './generator.ts';
@@ -33,6 +34,7 @@ const RUNS_TO_SHRINK = 2;
 const MOST_PURSUITS = 3;
 /** After so many draws in a row that are not new, every procedure has been tried. */
 const MOST_DRAWS = 500;
+const MOST_ERRORS = 10;
 
 export class Search {
   readonly trials: Trials;
@@ -41,6 +43,8 @@ export class Search {
   readonly notable: CaseRun[] = [];
   /** How often each failure was pursued, by its gist. */
   readonly pursuits = new Map<string, number>();
+  /** Runs that said nothing about etcd. */
+  readonly errors: string[] = [];
   followUps = 0;
   private written = 0;
   private readonly pursuing = new Set<string>();
@@ -75,13 +79,21 @@ export class Search {
         (outcome === 'broken' || outcome === 'reproduced') && expectationMetBy(run.verdict);
       if (failure && this.isWorthPursuing(gistOf(run.verdict)))
         await this.pursue(trial.procedure, failure, run);
-      else if (outcome === 'error') this.notable.push(run);
+      else if (outcome === 'error') this.noteError(run);
       else this.lab.discard(run);
       if (!failure) this.generator.learnFrom(trial.procedure, run);
       this.say(
         `${this.trials.all.length} procedures tried in ${Math.round(this.seconds)} s, ${this.finds.length} found`,
       );
     }
+  }
+
+  private noteError(run: CaseRun): void {
+    this.notable.push(run);
+    if (this.errors.push(run.result.summary) < MOST_ERRORS) return;
+    throw new ReproError(
+      `the search was given up after ${MOST_ERRORS} errors. The last: ${run.result.summary}`,
+    );
   }
 
   private draw(): Trial | undefined {
@@ -112,12 +124,15 @@ export class Search {
     this.say(`after ${seconds} s, shrinking a procedure that ${outcome}`, true);
 
     const smallest = await shrink(procedure, (candidate) => this.failsAgain(candidate, outcome));
-    const file = `found/failure-${++this.written}.yaml`;
+    const name = `failure-${++this.written}.yaml`;
     const title = `${smallest.stages.map((it) => it.version).join(' → ')} ${outcome}`;
-    const runs = await this.confirm(file, matrixFor(smallest, { title, name: 'affected', expect }));
+    const matrix = matrixFor(smallest, { title, name: 'affected', expect });
+    const runs = await this.confirm(`tried/${name}`, matrix);
     const isConfirmed = runs.length > 0 && runs.every((it) => it.result.asExpected);
     this.notable.push(...runs, ...(isConfirmed ? [] : [sighting]));
     if (isConfirmed) {
+      const file = `found/${name}`;
+      this.lab.out.write(file, matrix);
       this.lab.discard(sighting);
       this.finds.push({
         matrix: this.lab.out.at(file),
@@ -141,7 +156,7 @@ export class Search {
     return false;
   }
 
-  /** From the very file that is handed over; and once with no shortcut, lest one be the cause. */
+  /** From the very text that is handed over; and once with no shortcut, lest one be the cause. */
   private async confirm(file: string, matrix: string): Promise<CaseRun[]> {
     const cases = this.lab.store(file, matrix);
     const [job] = planJobs(cases, { timing: this.options.timing });

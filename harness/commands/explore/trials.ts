@@ -1,7 +1,7 @@
 import { ReproError } from '../../model/errors.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Timing } from '../../model/settings.ts';
-import { gistOf } from '../gist.ts';
+import { gistOf } from '../../checks/gist.ts';
 import { planJobs } from '../jobs.ts';
 import type { Lab } from '../lab.ts';
 import { casesOf } from '../load.ts';

@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { createHash } from 'node:crypto';
-import { dirname, isAbsolute, join, normalize, resolve } from 'node:path';
+import { dirname, isAbsolute, join, normalize, relative, resolve } from 'node:path';
 import { codeOf, messageOf, ReproError } from '../../model/errors.ts';
 import type { RecordHeader } from '../../model/record.ts';
 
@@ -40,6 +40,14 @@ export class OutFolder {
 
   at(file: string): string {
     return join(this.path, file);
+  }
+
+  /** Refuses to go on if clearing the folder would remove this file. */
+  ensureSpared(file: string): void {
+    if (!this.ours.has(relative(this.path, file))) return;
+    throw new ReproError(
+      `${file} belongs to the run in ${this.path}, which this one would replace. Choose another --out.`,
+    );
   }
 
   /** Removes what runs wrote here, or in one folder of it, and nothing else. */

@@ -1,13 +1,10 @@
-import type { ActionOf, Launch } from '../../model/plan.ts';
-import type { Flags } from '../../model/settings.ts';
-import { atLeast, minorOf } from '../../model/version.ts';
+import type { ActionOf } from '../../model/plan.ts';
+import { minorOf } from '../../model/version.ts';
 import { applyOnce } from '../change.ts';
 import type { Cluster } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import type { Member } from '../member.ts';
 import { NotYet } from '../wait.ts';
-
-const CHECK_TIME = 'downgrade-check-time';
 
 export async function setDowngrade(
   cluster: Cluster,
@@ -39,15 +36,6 @@ export async function awaitEndOfDowngrade(cluster: Cluster, leader: Member): Pro
     if (await isDowngrading(leader)) throw new NotYet('it was still enabled');
   });
   cluster.downgradingTo = undefined;
-}
-
-/** By default the leader looks every 5 s whether a downgrade is over. */
-export function downgradePace(cluster: Cluster, { version, flags = {} }: Partial<Launch>): Flags {
-  const hasOwnPace = Object.keys(flags).some((it) => it.endsWith(CHECK_TIME));
-  if (!version || minorOf(version) !== cluster.downgradingTo || !cluster.isFast || hasOwnPace) {
-    return {};
-  }
-  return { [atLeast(version, '3.6.0') ? CHECK_TIME : `experimental-${CHECK_TIME}`]: '100ms' };
 }
 
 async function isDowngrading(member: Member): Promise<boolean> {

@@ -36,7 +36,7 @@ export async function found(
     return minorOf(version);
   });
   const due = minorOf(lowest(launches.map((it) => it.version)) ?? decided);
-  if (launches.length === founders.length && decided !== due && !cluster.isLastTry) {
+  if (launches.length === founders.length && decided !== due) {
     throw new Spoiled('a leader was elected before every founder had started');
   }
 }

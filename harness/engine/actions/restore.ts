@@ -1,14 +1,13 @@
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { restoreArguments } from '../../etcd/flags.ts';
-import { lastWords } from '../../etcd/log-lines.ts';
 import { redact } from '../../etcd/redact.ts';
 import { readStoredMembers } from '../../etcd/store/members.ts';
 import { ReproError } from '../../model/errors.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import { unreadable } from '../../model/text.ts';
 import type { Cluster } from '../cluster.ts';
-import { StepFailure } from '../faults.ts';
+import { explainExit } from '../exit.ts';
 import { Ledger } from '../ledger.ts';
 import type { Member } from '../member.ts';
 import { appointFounders } from './lifecycle.ts';
@@ -25,12 +24,9 @@ export async function restore(
   await Promise.all(
     cluster.members.map(async (member) => {
       const args = restoreArguments(backup.file, member.config());
-      const { ok, output } = await cluster.site.runTool(tool.version, tool.program, args);
-      if (!ok)
-        throw new StepFailure(
-          'refused',
-          `${tool.program}: ${lastWords(output.trim().split('\n').map(cluster.censor))}`,
-        );
+      const { output, ...exit } = await cluster.site.runTool(tool.version, tool.program, args);
+      if (exit.code !== 0)
+        throw explainExit(tool.program, exit, output.trim().split('\n').map(cluster.censor));
       if (file !== undefined) await ensureOnlyOurPeers(cluster, member);
     }),
   );

@@ -6,5 +6,5 @@ export const allAtOnce: Strategy = (draft, { hop, order, leader }) => {
   const running = order.filter((it) => it.state === 'running');
   if (leader) lead(draft, leader);
   for (const member of running) halt(draft, member, 'stop');
-  for (const member of running) start(draft, member, { version: hop.to, flags: hop.flags });
+  for (const member of running) start(draft, member, { version: hop.to });
 };

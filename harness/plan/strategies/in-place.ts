@@ -5,6 +5,6 @@ import type { Strategy } from './strategy.ts';
 export const inPlace: Strategy = (draft, { hop, order, leader }) => {
   for (const member of order.filter((it) => it.state === 'running')) {
     if (leader && draft.leader !== leader) lead(draft, leader);
-    restart(draft, member, { version: hop.to, flags: hop.flags });
+    restart(draft, member, { version: hop.to });
   }
 };

@@ -91,7 +91,7 @@ export class ContainerSite implements Site {
     let output = '';
     const container = await this.describe(version, program, args);
     const tool = await this.run(container, (text) => (output += text));
-    return { ok: (await tool.exited).code === 0, output };
+    return { ...(await tool.exited), output };
   }
 
   async close(options: { keep: boolean }): Promise<void> {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
 import { fileNameOf, OutFolder } from '../../../harness/commands/records/out-folder.ts';
-import { report } from '../../../harness/commands/report.ts';
+import { list, report, run } from '../../../harness/commands/index.ts';
 import { refusal } from '../../support/cases.ts';
 import { realRecord } from '../../support/records.ts';
 import { refusalOf, useSavedFiles } from '../../support/saved-files.ts';
@@ -52,6 +52,40 @@ describe("a run's folder", () => {
     const names = ['..', '.', '../x', 'a/b', 'a:b', 'a_b', '-rf', 'é'.repeat(200)].map(fileNameOf);
     expect(new Set(names).size).to.equal(names.length);
     for (const name of names) expect(name).to.match(/^\w[\w.,=+-]{0,90}$/);
+  });
+});
+
+describe('run', () => {
+  const save = useSavedFiles();
+
+  it('does not replace the run that its matrix belongs to', async () => {
+    const out = OutFolder.open(dirname(save('e/notes', '')));
+    out.write('found/m.yaml', 'cases: [{ path: [3.5.21] }]');
+    expect(await refusalOf(run([out.at('found/m.yaml')], { out: out.path }))).to.include(
+      'Choose another --out',
+    );
+    expect(existsSync(out.at('found/m.yaml'))).to.be.true;
+  });
+
+  it('refuses options that the command line would', async () => {
+    for (const options of [
+      { repeat: 0 },
+      { jobs: 0 },
+      { timing: 'slow' },
+      { binaries: { 3.5: 'x' } },
+    ]) {
+      expect(await refusalOf(run(['learner-promotion'], options))).to.include(
+        `the option ${Object.keys(options)}`,
+      );
+    }
+  });
+
+  it('finds the matrices of a folder, and not its reports', async () => {
+    save('project/reports/1/results.json', '{}');
+    save('project/package.json', '{}');
+    const folder = dirname(save('project/m.yaml', 'cases: [{ path: [3.5.21] }]'));
+    expect((await list([folder])).cases).to.have.length(1);
+    expect(await refusalOf(list([join(folder, 'm.yaml/x')]))).to.include('no such file');
   });
 });
 

@@ -64,6 +64,11 @@ describe('a matrix', () => {
     expect([own.requires, plain.requires]).to.deep.equal([[], ['joined-by-snapshot']]);
   });
 
+  it('tells apart cases with no name and the same path', () => {
+    const cases = read('cases: [{ path: [3.5.21] }, { path: [3.5.21], cluster: { size: 1 } }]');
+    expect(cases.map((it) => it.name)).to.deep.equal(['3.5.21', '3.5.21#2']);
+  });
+
   it('keeps the values of flags as they are written', () => {
     const { flags } = caseOf(
       'cluster: { flags: { a: 1.10, b: 08, c: 18446744073709551615, d: 1e3 } }',
@@ -120,7 +125,7 @@ describe('a matrix', () => {
       ],
       [
         one('path: [3.5.21]', 'expect: helthy'),
-        'm.yaml:3: expect: unknown value "helthy". Did you mean "healthy"?',
+        'm.yaml:3: expect: "helthy" is none of healthy, { reproduces: ID }',
       ],
       [one('path: [3.5.21]', 'expect: { reproduce: x }'), 'Did you mean "reproduces"?'],
       [
@@ -138,7 +143,7 @@ describe('a matrix', () => {
       ],
       [one('path: [3.5.21, { too: 3.6.4, strategy: replace }]'), 'Did you mean "to"?'],
       [one('path: [3.5.21, { stop: node2 }]'), '"node2" is not a member'],
-      [one('path: [3.5.21, stop]'), 'm.yaml:2: path.member: is missing'],
+      [one('path: [3.5.21, stop]'), 'm.yaml:2: path: `stop` needs a value: `stop: MEMBER`'],
       [one('path: [3.5.21, constructor]'), 'unknown step "constructor"'],
       [
         one('path: [3.5.21]', 'cluster: { size: 10 }'),

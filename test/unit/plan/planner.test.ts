@@ -76,6 +76,23 @@ describe('the planner', () => {
     ]);
   });
 
+  it("gives a hop's flags to a member that it passed over", () => {
+    const plan = planOf(
+      'path: [3.5.19, { stop: m1 }, { to: 3.5.21, flags: { b: 2 } }, { start: m1 }]',
+    );
+    expect(plan.phases[3].steps[0].action).to.deep.include({
+      version: '3.5.19',
+      flags: { b: '2' },
+    });
+  });
+
+  it('brings back the leader that it stopped, whoever has led since', () => {
+    const plan = planOf(
+      'path: [3.5.21, { stop: leader }, { put: { via: leader } }, { start: leader }]',
+    );
+    expect(titlesOf(plan.phases[3])).to.deep.equal(['start m1 on 3.5.21']);
+  });
+
   it('shuffles by the seed alone', () => {
     const scenario = caseOf('cluster: { size: 7 }', 'path: [3.5.21, { to: 3.6.4, order: random }]');
     expect(planCase(scenario, 7))

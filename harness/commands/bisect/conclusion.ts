@@ -1,0 +1,37 @@
+import type { Conclusion } from '../../model/results.ts';
+import type { Version } from '../../model/version.ts';
+import { and } from '../../model/words.ts';
+import { releasesBetween } from './releases-between.ts';
+import { isChange, type Side } from './search.ts';
+
+export function conclude(
+  sides: [Side, Side] | undefined,
+  skipped: Map<Version, string>,
+  confirmed: boolean,
+): Conclusion {
+  const lines = [...skipped].flatMap(([version, reason]) => `${version}: ${reason}`.split('\n'));
+  const sections = lines.length > 0 ? [{ title: 'Skipped', lines }] : [];
+  if (!sides)
+    return {
+      headline: 'Fewer than two releases of the range could be tried.',
+      good: false,
+      sections,
+    };
+
+  const [before, after] = sides;
+  if (!isChange(sides)) {
+    return {
+      headline: `No change: ${before.version} ${before.outcome}, and so it is with ${after.version}.`,
+      good: false,
+      sections,
+    };
+  }
+  const suspects = releasesBetween(before.version, after.version).slice(1);
+  const where = suspects.length === 1 ? `in ${after.version}` : `in one of ${and(suspects)}`;
+  const headline =
+    `The outcome changes ${where}: ${before.version} ${before.outcome}, and ${after.version} ${after.outcome}.` +
+    (confirmed
+      ? ' Both did the same again.'
+      : ' But they did not both do the same again, so chance has a part in it.');
+  return { headline, good: confirmed, sections };
+}

@@ -1,0 +1,25 @@
+import { lastWords } from '../etcd/log-lines.ts';
+import { ReproError } from '../model/errors.ts';
+import type { MemberName } from '../model/member.ts';
+import { type Exit, PortTaken } from '../runtime/runtime.ts';
+import { StepFailure } from './faults.ts';
+
+const SENT_FROM_OUTSIDE = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'];
+
+const MACHINE_FAULT =
+  /no space left on device|disk quota exceeded|too many open files|cannot allocate memory|out of memory/;
+
+/** Not every exit is etcd's fault, and one that is not must never be judged as its bug. */
+export function explainExit(member: MemberName, { code, signal }: Exit, log: string[]): Error {
+  if (signal !== undefined && SENT_FROM_OUTSIDE.includes(signal)) {
+    return new ReproError(`${member} was ended from outside, by ${signal}`);
+  }
+  const words = lastWords(log);
+  if (words.includes('address already in use')) return new PortTaken(words);
+  if (MACHINE_FAULT.test(words)) return new ReproError(`the machine failed ${member}: ${words}`);
+  return new StepFailure(
+    'exit',
+    `${member} exited with ${signal ?? `code ${String(code)}`}: ${words}`,
+    member,
+  );
+}
