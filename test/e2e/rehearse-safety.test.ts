@@ -92,13 +92,13 @@ describe('rehearse, beside production', () => {
 
     const { exitCode, stdout, stderr } = await rehearse(
       ...['--config', config, '--snapshot', backup],
-      ...['--case', 'cluster-api+snapshots/last', '--case', 'config-as-written'],
+      ...['--case', 'cluster-api+snapshots', '--case', 'config-as-written'],
     );
     const wasOpened = opened;
     const reader = await open(certificate, constants.O_RDONLY | constants.O_NONBLOCK);
     await watcher.finally(() => reader.close());
 
-    expect(exitCode, stdout).to.equal(0);
+    expect(exitCode, stdout + stderr).to.equal(0);
     expect({ calls: decoy.calls, wasOpened }).to.deep.equal({ calls: 0, wasOpened: false });
     expect(contentsOf(production)).to.deep.equal(before);
 
