@@ -2,6 +2,7 @@
 import {
   atLeast,
   compareVersions,
+  LATEST,
   type Minor,
   minorOf,
   minorsBetween,
@@ -14,9 +15,6 @@ const REMEDIES: Record<string, Version> = {
   'silent-peer-listener': '3.2.6',
   'stale-cluster-version-metric': '3.4.3',
 };
-
-/** A late release of each series, with every fix that is known here. */
-const LATE: Version[] = ['3.1.20', '3.2.32', '3.3.27', '3.4.45', '3.5.37', '3.6.18', '3.7.5'];
 
 /** The least that etcd's upgrade guides ask for before a hop to each series. */
 const LEAST_BEFORE: Record<Minor, Version> = { '3.6': '3.5.32', '3.7': '3.6.11' };
@@ -38,11 +36,11 @@ export function upstreamAdvice(versions: Version[]): string[] {
 export function detours(versions: Version[], bugs: string[]): Version[][] {
   if (hopsOf(versions).some(({ from, to }) => compareVersions(from, to) > 0)) return [];
   const goal = minorOf(versions.at(-1) ?? '');
-  const skipped = LATE.filter((late) => versions.every((it) => minorOf(it) !== minorOf(late)));
+  const skipped = LATEST.filter((late) => versions.every((it) => minorOf(it) !== minorOf(late)));
   const stones = [
     [...bugs.flatMap((id) => REMEDIES[id] ?? []), ...skipped],
-    LATE.filter((it) => minorOf(it) !== goal),
-    LATE,
+    LATEST.filter((it) => minorOf(it) !== goal),
+    LATEST,
   ];
   const paths = [versions, ...stones.map((it) => it.reduce(byWayOf, versions))];
   return [...new Map(paths.map((it) => [it.join(), it])).values()].slice(1);

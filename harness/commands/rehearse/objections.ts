@@ -5,7 +5,7 @@ import type { CaseResult, CaseRun } from '../../model/results.ts';
 import { minorsBetween } from '../../model/version.ts';
 import { and, count } from '../../model/words.ts';
 import { groupBy } from '../../report/group-by.ts';
-import { gistOf } from '../gist.ts';
+import { gistOf } from '../../checks/gist.ts';
 import { hopsOf } from './advice.ts';
 import { CASES } from './matrix.ts';
 import type { Subject } from './subject.ts';
