@@ -45,7 +45,7 @@ export function goSource(surroundings: Surroundings): Source {
       say(`building with Go ${go.version}, which can take a minute or two`);
       return runTool(go.command, [...BUILD, '-o', join(into, program), recipe.target], options);
     };
-    say('getting its Go modules, and then waiting for its turn to be built');
+    say(`getting its modules with Go ${go.version}, to be built in its turn`);
     const downloaded = await runTool(go.command, [...DOWNLOAD, recipe.target], options);
     const { ok, output } = downloaded.ok ? await inTurn(compile) : downloaded;
     if (ok) {
