@@ -8,7 +8,7 @@ cluster: { bootstrap: learners }
 
 cases:
   - name: affected
-    description: m1 still runs 3.5.19 when m2 and m3 restart, and later will not start on 3.6.
+    description: m1 still runs 3.5.19 when m2 and m3 restart, and as the first on 3.6 it will not start.
     path: [3.5.19, { to: 3.5.37, order: newest-first }, 3.6.18]
     expect: { reproduces: stale-learner-flag }
 

@@ -18,10 +18,24 @@ describe('rehearse, in full', () => {
     ]);
   });
 
-  it('says go by way of 3.5.24, under every common procedure', async () => {
-    const { exitCode, conclusion, stdout } = await rehearse('3.5.19 3.5.24 3.6.4');
+  it('says go by way of 3.5.24 under cluster-api', async () => {
+    const { exitCode, conclusion, stdout } = await rehearse(
+      '3.5.19 3.5.24 3.6.4 --like cluster-api',
+    );
     expect(exitCode, stdout).to.equal(0);
     expect(conclusion.headline).to.match(/^Go: /);
+  });
+
+  it('says no-go to the same under kubeadm, whose order may change, and offers restarts', async () => {
+    const chosen = 'kubeadm/newest-first,oldest-first,last';
+    const { exitCode, conclusion } = await rehearse(
+      '3.5.19 3.5.24 3.6.4 --like kubeadm --case',
+      chosen,
+    );
+    expect(exitCode).to.equal(1);
+    expect(conclusion.headline)
+      .to.include('stale-learner-flag')
+      .and.include('3.5.19 → 3.5.37 → 3.6.4, restarting every member');
   });
 
   it("fails on kubeadm's experimental flags at 3.7, and goes back from it", async () => {

@@ -1,5 +1,4 @@
 import type { CaseRun, Conclusion } from '../../model/results.ts';
-import type { Version } from '../../model/version.ts';
 import { and, count, unique } from '../../model/words.ts';
 import { upstreamAdvice } from './advice.ts';
 import { whatClientsSaw } from './clients.ts';
@@ -24,7 +23,7 @@ export interface Trial {
 /** The search for a path that works: the first that did, and why each before it did not. */
 export interface Search {
   safe?: Trial;
-  rejected: { versions: Version[]; reason: string }[];
+  rejected: { subject: Subject; reason: string }[];
 }
 
 export function errorsOf({ runs }: Trial): string[] {
@@ -36,7 +35,10 @@ export function answerOf(trial: Trial): Answer {
   return trial.objections.length > 0 ? 'no-go' : 'go';
 }
 
-const arrows = (versions: Version[]): string => versions.join(' → ');
+function wayOf({ versions, restarts }: Subject): string {
+  const chore = restarts ? ', restarting every member before each hop to a new series' : '';
+  return versions.join(' → ') + chore;
+}
 
 export async function conclude(asked: Trial, search: Search): Promise<Conclusion> {
   // The details are of the path that the user is likely to take.
@@ -65,14 +67,14 @@ export async function conclude(asked: Trial, search: Search): Promise<Conclusion
 }
 
 function otherPaths({ safe, rejected }: Search): string[] {
-  const lines = rejected.map(({ versions, reason }) => `${arrows(versions)}: ${reason}`);
+  const lines = rejected.map(({ subject, reason }) => `${wayOf(subject)}: ${reason}`);
   if (!safe) return lines;
-  return [...lines, `${arrows(safe.subject.versions)}: it works, as run by ${safe.matrix}.`];
+  return [...lines, `${wayOf(safe.subject)}: it works, as run by ${safe.matrix}.`];
 }
 
 function headlineOf(asked: Trial, { safe }: Search): string {
   const { subject, runs, objections, leftOut } = asked;
-  const path = arrows(subject.versions);
+  const path = wayOf(subject);
   const answer = answerOf(asked);
   if (answer === 'error') return `No answer for ${path}: the rehearsal itself failed.`;
   if (answer === 'go') {
@@ -87,5 +89,5 @@ function adviceOf({ objections }: Trial, safe: Trial | undefined): string {
   if (objections.some((it) => it.needs === 'repair')) return 'Mend the cluster first.';
   if (!safe) return 'No safe path was found.';
   const edits = safe.objections.length > 0 ? ', with the edits to the config' : '';
-  return `A safe path, which was run too: ${arrows(safe.subject.versions)}${edits}.`;
+  return `A safe path, which was run too: ${wayOf(safe.subject)}${edits}.`;
 }

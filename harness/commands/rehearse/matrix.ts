@@ -9,6 +9,7 @@ import {
   canDowngrade,
   pathAsGiven,
   pathDowngrading,
+  pathInOrders,
   pathRollingBack,
   unlessEmpty,
 } from './paths.ts';
@@ -30,6 +31,8 @@ const BUSY_SNAPSHOT_COUNT = '5';
 
 const DEFAULT_QUOTA_BYTES = 2 * 1024 ** 3;
 const MOST_MEMBERS = 9;
+/** Each such hop doubles the cases. */
+const MOST_HOPS_IN_OWN_ORDER = 3;
 
 /** The matrix of a rehearsal, as text. It holds nothing of the user's but the backup's path. */
 export function matrixFor(subject: Subject): string {
@@ -85,6 +88,10 @@ function procedures(subject: Subject, profile: Profile): CaseDefinition[] {
   const choice = <T>(values: T[]): T | T[] | undefined =>
     isAlone || values.length === 1 ? values[0] : values;
 
+  // An admin need not keep to one order, and some damage shows only if the order changes.
+  const variesByHop =
+    !isAlone && profile.order.length > 1 && steerable.length <= MOST_HOPS_IN_OWN_ORDER;
+
   const procedure = (suffix: string, history: string, flags: Flags): CaseDefinition => ({
     name: name + suffix,
     description: `${about} ${history}`,
@@ -95,10 +102,10 @@ function procedures(subject: Subject, profile: Profile): CaseDefinition[] {
     },
     upgrade: {
       strategy,
-      order: choice(profile.order),
+      order: variesByHop ? undefined : choice(profile.order),
       leader: steerable.includes(true) ? choice(['last', 'first']) : undefined,
     },
-    path: pathAsGiven(subject),
+    path: variesByHop ? pathInOrders(subject, profile.order) : pathAsGiven(subject),
   });
   const busy = {
     ...procedure('+snapshots', 'It takes raft snapshots all the time.', {

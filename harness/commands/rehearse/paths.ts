@@ -1,7 +1,7 @@
 // The `path` of each kind of case, as it is written in a matrix.
 import { editsAlong } from '../../etcd/config/edits.ts';
 import { has } from '../../model/features.ts';
-import { applyFlagChanges, type FlagChanges } from '../../model/settings.ts';
+import { applyFlagChanges, type FlagChanges, type UpgradeSettings } from '../../model/settings.ts';
 import { minorsBetween, type Version } from '../../model/version.ts';
 import { hopsOf } from './advice.ts';
 import type { Subject } from './subject.ts';
@@ -16,7 +16,12 @@ interface Move {
 }
 
 export function pathAsGiven(subject: Subject, config: 'edited' | 'unedited' = 'edited'): Item[] {
-  return pathOf(subject, config, hop);
+  return pathOf(subject, config, (forth) => hop(forth));
+}
+
+/** Each hop takes each of these orders, whichever the other hops took. */
+export function pathInOrders(subject: Subject, order: UpgradeSettings['order'][]): Item[] {
+  return pathOf(subject, 'edited', (forth) => hop(forth, { order }));
 }
 
 /** Before each hop to a new series, one member tries the release and is put back. */
@@ -31,7 +36,7 @@ export function pathRollingBack(subject: Subject): Item[] {
 /** Each hop that the downgrade API can undo is made, undone and made again. */
 export function pathDowngrading(subject: Subject): Item[] {
   return pathOf(subject, 'edited', (forth, back) =>
-    canDowngrade(back.from, back.to) ? [forth, back, forth].flatMap(hop) : hop(forth),
+    canDowngrade(back.from, back.to) ? [forth, back, forth].flatMap((it) => hop(it)) : hop(forth),
   );
 }
 
@@ -41,7 +46,7 @@ export function canDowngrade(from: Version, to: Version): boolean {
 
 /** `back` undoes `forth`: it brings back the old binary and the old config. */
 function pathOf(
-  { versions, config }: Subject,
+  { versions, config, restarts }: Subject,
   which: 'edited' | 'unedited',
   itemsFor: (forth: Move, back: Move) => Item[],
 ): Item[] {
@@ -51,14 +56,19 @@ function pathOf(
     const flags = edits[index]?.[which] ?? {};
     const undone = Object.fromEntries(Object.keys(flags).map((it) => [it, inForce[it] ?? null]));
     inForce = applyFlagChanges(inForce, flags);
-    return itemsFor({ from, to, flags }, { from: to, to: from, flags: undone });
+    const chores = restarts && minorsBetween(from, to) > 0 ? ['restart-each'] : [];
+    return [...chores, ...itemsFor({ from, to, flags }, { from: to, to: from, flags: undone })];
   });
   return [...versions.slice(0, 1), ...items];
 }
 
-function hop({ from, to, flags }: Move): Item[] {
+function hop({ from, to, flags }: Move, settings = {}): Item[] {
   const hasLearners = has(from, 'learners') && has(to, 'learners');
-  const extras = { ...(unlessEmpty(flags) && { flags }), ...(!hasLearners && { joinAs: 'voter' }) };
+  const extras = {
+    ...settings,
+    ...(unlessEmpty(flags) && { flags }),
+    ...(!hasLearners && { joinAs: 'voter' }),
+  };
   const roll = unlessEmpty(extras) ? { to, ...extras } : to;
   return canDowngrade(from, to) ? [{ downgrade: to }, roll] : [roll];
 }

@@ -1,6 +1,7 @@
 import type { Case } from '../../model/case.ts';
 import { ReproError } from '../../model/errors.ts';
 import type { CaseRun } from '../../model/results.ts';
+import { minorsBetween } from '../../model/version.ts';
 import { and, unique } from '../../model/words.ts';
 import { ReleaseUnavailable } from '../../releases/releases.ts';
 import { type Job, planJobs } from '../jobs.ts';
@@ -8,7 +9,7 @@ import { Lab } from '../lab.ts';
 import { casesOf, selectCases } from '../load.ts';
 import type { FinishedRun } from '../records/publish.ts';
 import type { RunOptions } from '../run.ts';
-import { detours } from './advice.ts';
+import { detours, hopsOf } from './advice.ts';
 import {
   type Answer,
   answerOf,
@@ -69,14 +70,8 @@ async function tryPath(
   const runs: CaseRun[] = [];
   // A cluster with an alarm refuses the first write, and so would tell nothing more.
   if (!subject.backup?.alarms.length) {
-    runs.push(
-      ...(await lab.run(
-        planJobs(
-          cases.filter((it) => !isWayBack(it)),
-          options,
-        ),
-      )),
-    );
+    const waysForth = cases.filter((it) => !isWayBack(it));
+    runs.push(...(await lab.run(planJobs(waysForth, options))));
     // Nobody needs the way back from a path that is not to be taken.
     if (!needsAnotherPath(objectionsTo(subject, runs))) {
       runs.push(...(await lab.run(planJobs(cases.filter(isWayBack), options))));
@@ -93,22 +88,30 @@ async function findSafePath(lab: Lab, asked: Trial, options: RehearseOptions): P
   if (!needsAnotherPath(asked.objections)) return { safe: asked, rejected };
 
   const bugs = unique(asked.runs.flatMap((it) => it.result.signatures));
-  for (const versions of detours(asked.subject.versions, bugs)) {
+  for (const subject of alternativesTo(asked.subject, bugs)) {
     if (lab.signal.aborted) break;
-    const news = versions.filter((it) => !asked.subject.versions.includes(it));
+    const news = subject.versions.filter((it) => !asked.subject.versions.includes(it));
     const missing = await firstMissing(lab, news);
     if (missing) {
-      rejected.push({ versions, reason: `passed over, since ${missing} cannot be had.` });
+      rejected.push({ subject, reason: `passed over, since ${missing} cannot be had.` });
       continue;
     }
-    const matrix = `by-way-of-${news.join('+')}.yaml`;
-    const trial = await tryPath(lab, { ...asked.subject, versions }, matrix, options);
+    const matrix = `by-way-of-${[...news, ...(subject.restarts ? ['restarts'] : [])].join('+')}.yaml`;
+    const trial = await tryPath(lab, subject, matrix, options);
     const faults = trial.objections.filter((it) => it.needs === 'path').map((it) => it.brief);
     const reasons = unique([...faults, ...errorsOf(trial)]);
     if (reasons.length === 0) return { safe: trial, rejected };
-    rejected.push({ versions, reason: `${and(reasons)}.` });
+    rejected.push({ subject, reason: `${and(reasons)}.` });
   }
   return { rejected };
+}
+
+/** The smallest change first. Restarts come second, since for some damage no release is enough. */
+function alternativesTo(subject: Subject, bugs: string[]): Subject[] {
+  const others = detours(subject.versions, bugs).map((versions) => ({ ...subject, versions }));
+  const hasNewSeries = hopsOf(subject.versions).some(({ from, to }) => minorsBetween(from, to) > 0);
+  if (!hasNewSeries || bugs.length === 0) return others;
+  return others.toSpliced(1, 0, { ...(others[0] ?? subject), restarts: true });
 }
 
 async function firstMissing(lab: Lab, versions: string[]): Promise<string | undefined> {

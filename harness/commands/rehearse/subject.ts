@@ -21,6 +21,8 @@ export interface SubjectOptions {
 
 /** The upgrade in question, and all that the user told of their cluster. */
 export interface Subject {
+  /** Every member is restarted before each hop to a new series, which mends some damage. */
+  restarts?: boolean;
   versions: Version[];
   profiles: Profile[];
   timing: Timing;
