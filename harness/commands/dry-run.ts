@@ -15,7 +15,11 @@ export async function dryRun(
   matrices: string[],
   options: Selection & JobOptions = {},
 ): Promise<{ plans: PlannedCase[]; text: string }> {
-  return describeJobs(planJobs(await loadCases(matrices, options), { ...options, repeat: 1 }));
+  return describeJobs(await planRun(matrices, options));
+}
+
+export async function planRun(matrices: string[], options: Selection & JobOptions): Promise<Job[]> {
+  return planJobs(await loadCases(matrices, options), { ...options, repeat: 1 });
 }
 
 export function describeJobs(jobs: Job[]): { plans: PlannedCase[]; text: string } {
