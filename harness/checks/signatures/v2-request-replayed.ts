@@ -7,8 +7,8 @@ export const v2RequestReplayed = declare({
     "3.5 writes each member's name and client URLs to the raft log as a v2 request. 3.6 converts " +
     'such an entry when it replays it, and early 3.7 cannot read it. A quiet cluster, which has ' +
     'taken no snapshot since it ran 3.5, still has one to replay.',
-  affected: '3.7.1, with no snapshot since 3.5',
-  fixed: '3.7.5',
+  affected: '3.7 up to 3.7.3, with no snapshot since 3.5',
+  fixed: '3.7.4',
   workarounds: ['On 3.6, write until every member has saved a snapshot.'],
   matrix: 'wal-replay-on-3.7',
   log: ['unmarshal should never fail', 'invalid wire-format data', 'etcdserver/apply.Apply'],
