@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import importSort from 'eslint-plugin-simple-import-sort';
 import ts from 'typescript-eslint';
 
 /** What each folder of harness/ may import. docs/architecture.md says why. */
@@ -37,6 +38,10 @@ export default defineConfig(
   { ignores: ['.build/', 'dist/', 'reports/', 'test/fixtures/'] },
   js.configs.recommended,
   { languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } } },
+  {
+    plugins: { 'import-sort': importSort },
+    rules: { 'import-sort/imports': ['error', { groups: [['^node:', '^@?\\w', '^\\.']] }] },
+  },
   {
     files: ['harness/**/*.{ts,tsx}'],
     extends: [ts.configs.strictTypeChecked],

@@ -5,7 +5,7 @@ import { renderToString } from 'preact-render-to-string';
 import { judge } from '../harness/checks/judge.ts';
 import { readRecord } from '../harness/commands/records/reader.ts';
 import { historyOf } from '../harness/report/html/history.ts';
-import { paletteOf } from '../harness/report/html/palette.ts';
+import { paletteOf, versionsIn } from '../harness/report/html/palette.ts';
 import { THEME } from '../harness/report/html/styles/theme.ts';
 import { TIMELINE_STYLE } from '../harness/report/html/styles/timeline.ts';
 import { describe } from '../harness/report/html/timeline/figure.tsx';
@@ -22,7 +22,7 @@ const LEGEND_COLUMNS = 4;
 const STYLE = `.ground { fill: var(--card); stroke: var(--border); } .timeline .title { font-size: 15px; }`;
 
 const records = await Promise.all(process.argv.slice(2).map((file) => readRecord(file)));
-const palette = paletteOf(records);
+const palette = paletteOf(records.flatMap((it) => versionsIn(it.header)));
 let height = MARGIN;
 
 const panels = records.map((record) => {

@@ -1,7 +1,8 @@
 import type { Failure } from '../model/failure.ts';
+import { unique } from '../model/lists.ts';
 import { hasQuorum, type MemberView, type Observation, storageDue } from '../model/observation.ts';
 import { minorOf } from '../model/version.ts';
-import { and, count, unique } from '../model/words.ts';
+import { and, count } from '../model/words.ts';
 import { nameOf } from './signature.ts';
 
 /** What is wrong with one member's view, each completing a sentence that begins with its name. */

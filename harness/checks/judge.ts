@@ -1,9 +1,9 @@
 import { describeFailure, type Failure } from '../model/failure.ts';
+import { unique } from '../model/lists.ts';
 import { hasQuorum } from '../model/observation.ts';
 import { type CaseRecord, eventsOf, lastTry, type Try } from '../model/record.ts';
 import type { Expectation } from '../model/settings.ts';
 import type { Finding, Outcome, Verdict } from '../model/verdict.ts';
-import { unique } from '../model/words.ts';
 import { declare } from './declared.ts';
 import { momentsOf } from './moments.ts';
 import type { Signature } from './signature.ts';
@@ -23,9 +23,8 @@ export function judge(record: CaseRecord): Verdict {
   const { timeline, findings, unexplained } = examine(attempt, signatures);
   const finished = eventsOf(attempt, 'try-ended').at(-1)?.how === 'finished';
   const missedTriggers = (finished ? header.requires : []).flatMap((id) => {
-    const reason = Object.hasOwn(TRIGGERS, id)
-      ? TRIGGERS[id]?.(header, attempt)
-      : 'this release does not know it';
+    const trigger = TRIGGERS.get(id);
+    const reason = trigger ? trigger.whyMissed(header, attempt) : 'this release does not know it';
     return reason === undefined ? [] : { id, reason };
   });
 

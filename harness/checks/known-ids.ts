@@ -4,5 +4,5 @@ import { TRIGGERS } from './triggers.ts';
 /** What a matrix may name in `expect` and `requires`. */
 export const KNOWN_IDS = {
   signatures: SIGNATURES.map((it) => it.bug.id),
-  triggers: Object.keys(TRIGGERS),
+  triggers: [...TRIGGERS.keys()],
 };

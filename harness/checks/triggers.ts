@@ -1,11 +1,22 @@
+import type { Action } from '../model/plan.ts';
 import { eventsOf, type RecordHeader, stepsOf, type Try } from '../model/record.ts';
 
-/** Says why the trigger did not happen, if it did not. */
-type Trigger = (header: RecordHeader, attempt: Try) => string | undefined;
+interface Trigger {
+  /** What a plan must have, or no try of it can meet the trigger. */
+  needs: string;
+  isPossible(actions: Action[]): boolean;
+  /** Why it did not happen, if it did not. */
+  whyMissed(header: RecordHeader, attempt: Try): string | undefined;
+}
 
-export const TRIGGERS: Record<string, Trigger> = {
-  /** Every member that a `replace` hop added took a snapshot, from the one the plan had leading. */
-  'joined-by-snapshot'(header, attempt) {
+/** Every member that a `replace` hop added took a snapshot, from the one the plan had leading. */
+const joinedBySnapshot: Trigger = {
+  needs: 'a `replace` hop, and a steered leader in each',
+  isPossible(actions) {
+    const replacements = actions.flatMap((it) => (it.do === 'add' && it.replacing) || []);
+    return replacements.length > 0 && replacements.every((it) => it.leader);
+  },
+  whyMissed(header, attempt) {
     const additions = stepsOf(header).filter(({ action }) => action.replacing);
     if (additions.length === 0) return 'no `replace` hop added a member';
     for (const { action } of additions) {
@@ -19,9 +30,13 @@ export const TRIGGERS: Record<string, Trigger> = {
     }
     return undefined;
   },
+};
 
-  /** No member led while unreachable: as leader it reaches the others, and the fault is hidden. */
-  'unreachable-never-led'(_, attempt) {
+/** No member led while unreachable: as leader it reaches the others, and the fault is hidden. */
+const unreachableNeverLed: Trigger = {
+  needs: 'a start with `unreachable: true`',
+  isPossible: (actions) => actions.some((it) => it.do === 'start' && it.unreachable),
+  whyMissed(_, attempt) {
     const unreachable = new Set<string>();
     for (const event of attempt.events) {
       if (event.type === 'member-started')
@@ -36,6 +51,18 @@ export const TRIGGERS: Record<string, Trigger> = {
     return happened ? undefined : 'no member was started unreachable';
   },
 };
+
+export const TRIGGERS = new Map([
+  ['joined-by-snapshot', joinedBySnapshot],
+  ['unreachable-never-led', unreachableNeverLed],
+]);
+
+/** A warning for each required trigger that no try of these actions can meet. */
+export function hopelessTriggers(requires: string[], actions: Action[]): string[] {
+  return [...TRIGGERS]
+    .filter(([id, trigger]) => requires.includes(id) && !trigger.isPossible(actions))
+    .map(([id, { needs }]) => `This plan cannot meet ${id}, which needs ${needs}.`);
+}
 
 /** The last snapshot of the member's first life: a stalled join that was redone does not count. */
 function senderOfFirstDatabase({ events }: Try, member: string): string | undefined {

@@ -1,12 +1,12 @@
 import type { Binary } from '../model/binary.ts';
 import { messageOf, ReproError } from '../model/errors.ts';
+import { unique } from '../model/lists.ts';
 import type { Tool } from '../model/plan.ts';
 import { parseVersion, whyNotAVersion } from '../model/version.ts';
-import { unique } from '../model/words.ts';
 import { distinctTools } from '../plan/planner.ts';
 import { planJobs } from './jobs.ts';
+import { createSupplier, type SupplyOptions } from './lab/supplies.ts';
 import { loadCases, type Selection } from './load.ts';
-import { createSupplier, type SupplyOptions } from './supplies.ts';
 
 /** Fills the cache with releases, and with all that matrices need, for working offline. */
 export async function fetchReleases(

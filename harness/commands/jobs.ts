@@ -1,5 +1,6 @@
+import { hopelessTriggers } from '../checks/triggers.ts';
 import type { Case } from '../model/case.ts';
-import type { Plan } from '../model/plan.ts';
+import { actionsOf, type Plan } from '../model/plan.ts';
 import type { Timing } from '../model/settings.ts';
 import { planCase } from '../plan/planner.ts';
 
@@ -11,6 +12,8 @@ export interface Job {
   seed: number;
   /** The timing that was asked for, in place of the matrix's. */
   timing?: Timing;
+  /** Whether a try can meet every trigger that the case requires. */
+  canMeetTriggers: boolean;
 }
 
 export interface JobOptions {
@@ -28,12 +31,12 @@ export function planJobs(cases: Case[], { repeat = 1, seed = 1, timing }: JobOpt
       ...written,
       cluster: { ...written.cluster, timing: timing ?? written.cluster.timing },
     };
-    return Array.from({ length: repeat }, (_, index) => ({
-      scenario,
-      plan: planCase(scenario, seed + index),
-      repeat: index + 1,
-      seed: seed + index,
-      timing,
-    }));
+    return Array.from({ length: repeat }, (_, index) => {
+      const plan = planCase(scenario, seed + index);
+      const hopeless = hopelessTriggers(scenario.requires, actionsOf(plan));
+      plan.warnings.push(...hopeless);
+      const canMeetTriggers = hopeless.length === 0;
+      return { scenario, plan, repeat: index + 1, seed: seed + index, timing, canMeetTriggers };
+    });
   });
 }

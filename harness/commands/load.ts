@@ -4,8 +4,9 @@ import { findMatrices } from '../matrix/files.ts';
 import { LIMITS } from '../matrix/limits.ts';
 import type { Case } from '../model/case.ts';
 import { ReproError } from '../model/errors.ts';
+import { unique } from '../model/lists.ts';
 import { readText } from '../model/text.ts';
-import { unique, unknown } from '../model/words.ts';
+import { unknown } from '../model/words.ts';
 
 export interface Selection {
   /** Names of cases, or of whole grids. */

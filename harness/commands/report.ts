@@ -1,13 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { basename, relative, sep } from 'node:path';
+import { unique } from '../model/lists.ts';
 import { type CaseRecord, eventsOf, lastTry } from '../model/record.ts';
 import type { CaseRun } from '../model/results.ts';
-import { unique } from '../model/words.ts';
+import { CasePages } from '../report/html/case/pages.ts';
 import { toCaseRun } from './records/case-run.ts';
 import { EVENTS_FILE, logFile } from './records/layout.ts';
 import { OutFolder } from './records/out-folder.ts';
 import { type FinishedRun, publish } from './records/publish.ts';
-import { findRecords, readRecord } from './records/reader.ts';
+import { findRecords, readConclusion, readRecord } from './records/reader.ts';
 
 /** Judges and renders stored records again, merging several runs. It needs no etcd. */
 export async function report(runs: string[], options: { out?: string } = {}): Promise<FinishedRun> {
@@ -15,10 +16,14 @@ export async function report(runs: string[], options: { out?: string } = {}): Pr
   // Read through once first, so that a bad record is refused before anything is replaced.
   const sources = [];
   for (const file of files) {
-    const { matrix, name, repeat, startedAt } = (await readRecord(file)).header;
-    sources.push({ file, order: `${matrix.name}\0${startedAt}\0${name}\0${repeat}` });
+    const { header } = await readRecord(file);
+    const { matrix, name, repeat, startedAt } = header;
+    sources.push({ file, header, order: `${matrix.name}\0${startedAt}\0${name}\0${repeat}` });
   }
   sources.sort((a, b) => (a.order < b.order ? -1 : 1));
+  // A conclusion is of one whole run, so it does not hold for several merged.
+  const [only, ...others] = runs;
+  const conclusion = only && others.length === 0 ? await readConclusion(only) : undefined;
 
   const out = OutFolder.open(options.out);
   const root = realpathSync(out.path);
@@ -26,15 +31,18 @@ export async function report(runs: string[], options: { out?: string } = {}): Pr
   // A folder that is rendered in place keeps all that it has.
   if (!files.some(isInside)) out.clear();
 
+  const pages = CasePages.expecting(sources);
   const cases: CaseRun[] = [];
   let interrupted = false;
   for (const { file } of sources) {
     const record = await readRecord(file);
-    cases.push(toCaseRun(record, out, isInside(file) ? relative(root, file) : copy(record, out)));
+    const run = toCaseRun(record, out, isInside(file) ? relative(root, file) : copy(record, out));
+    cases.push(run);
+    await pages.draw(run, record);
     const how = eventsOf(lastTry(record), 'try-ended').at(-1)?.how;
     interrupted ||= how === undefined || how === 'interrupted';
   }
-  return publish({ cases, interrupted }, out);
+  return publish({ cases, interrupted, conclusion }, out, pages);
 }
 
 /** Separate runs of one case become its repeats. */

@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import { ReproError } from '../model/errors.ts';
 import type { CaseRun } from '../model/results.ts';
 import { planJobs } from './jobs.ts';
-import { Lab, type LabOptions } from './lab.ts';
+import { Lab, type LabOptions } from './lab/lab.ts';
 import { casesOf, loadCases, type Selection } from './load.ts';
 import type { FinishedRun } from './records/publish.ts';
 

@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
-import { z } from 'zod';
+import * as z from 'zod';
 import { unlessAborted } from '../model/abort.ts';
 import { messageOf, ReproError } from '../model/errors.ts';
 import type { Version } from '../model/version.ts';
-import { statusOf, type Engine } from './engine.ts';
+import { type Engine, statusOf } from './engine.ts';
 
 const UPSTREAM = 'gcr.io/etcd-development/etcd';
 

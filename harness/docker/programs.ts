@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import type { Program } from '../model/binary.ts';
-import { statusOf, type Engine } from './engine.ts';
+import { type Engine, statusOf } from './engine.ts';
 import { labelsFor, removeGroup } from './labels.ts';
 
 /** Where upstream's and Kubernetes' images keep their programs. */

@@ -1,7 +1,8 @@
-import type { JsonGeneralName } from '@peculiar/x509';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
+import type { JsonGeneralName } from '@peculiar/x509';
+import { unique } from '../model/lists.ts';
 
 /** Paths of PEM files. */
 export interface Certificates {
@@ -39,7 +40,7 @@ export async function writeCertificates(folder: string, names: string[]): Promis
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign, true),
     ],
   });
-  const hosts = [...new Set(['127.0.0.1', 'localhost', ...names])];
+  const hosts = unique(['127.0.0.1', 'localhost', ...names]);
   const cert = await x509.X509CertificateGenerator.create({
     ...common,
     // etcd takes this for the user's name, so a restored backup with authentication on lets us in.

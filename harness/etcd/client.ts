@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Etcd3, ICallable, ISnapshotResponse } from 'etcd3';
-import { z } from 'zod';
+import * as z from 'zod';
 import { idFromDecimal, idToDecimal, type MemberId } from '../model/member.ts';
 import type { MemberView } from '../model/observation.ts';
 import type { Minor } from '../model/version.ts';

@@ -1,6 +1,6 @@
 // The lines that the engine waits for. Each pattern covers the text logs of 3.1 to 3.4 and the
 // JSON logs of later releases.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { MemberId } from '../model/member.ts';
 
 const MILESTONES = {

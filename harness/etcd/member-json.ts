@@ -1,5 +1,5 @@
 import { parse } from 'lossless-json';
-import { z } from 'zod';
+import * as z from 'zod';
 import { idFromDecimal, type MemberEntry } from '../model/member.ts';
 
 /** etcd writes ids as bare numbers above 2^53, which `JSON.parse` would round. */

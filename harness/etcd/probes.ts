@@ -1,6 +1,6 @@
 // What a member tells over HTTP. Never /health: before 3.5 it writes an entry that later stops 3.6.
 import parsePrometheus from 'parse-prometheus-text-format';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { MemberEntry } from '../model/member.ts';
 import type { MemberView, Metric, PeerPort } from '../model/observation.ts';
 import { type HttpPort, Silence } from './http.ts';

@@ -1,6 +1,6 @@
 // etcd logs keys, user names and whole requests, in fields that differ from release to release.
 // So nothing is searched for: a line keeps only the parts that are known to be etcd's own.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const WITHHELD = '[withheld]';
 

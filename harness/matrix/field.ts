@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { at, type Place, ReproError } from '../model/errors.ts';
 import { unknown } from '../model/words.ts';
 import type { Source, Trail } from './source.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { version } from '../model/fields.ts';
 import { STEPS } from '../model/steps.ts';
 import {

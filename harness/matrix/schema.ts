@@ -1,5 +1,5 @@
 // A matrix as it is written. Defaults are applied in cases.ts, after a case's overrides.
-import { z } from 'zod';
+import * as z from 'zod';
 import { DeclaredSignature } from '../model/bug.ts';
 import { flagChanges, oneOrMany, text, version, wholeNumber, yesOrNo } from '../model/fields.ts';
 import { Bootstrap, Timing, UpgradeSettings } from '../model/settings.ts';

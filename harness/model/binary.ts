@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Where a member's etcd came from. */
 export const Binary = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** What a reader is told about a known bug. No verdict depends on any of it. */
 export const Bug = z.strictObject({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** Something that etcd did wrong, or would not do. */
 export const Failure = z.object({

@@ -1,5 +1,5 @@
 // The values that a matrix is made of. Its scalars arrive as text, so `3` and `"3"` are the same.
-import { z } from 'zod';
+import * as z from 'zod';
 import { whyFlagIsRefused } from './reserved-flags.ts';
 import type { FlagChanges } from './settings.ts';
 import { parseVersion, VERSION_PATTERN, whyNotAVersion } from './version.ts';

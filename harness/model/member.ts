@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The harness's name for a member: `m1`, `m2`, … in joining order. */
 export type MemberName = string;

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { MemberEntry } from './member.ts';
 import { type Minor, minorsBetween } from './version.ts';
 

@@ -69,3 +69,7 @@ export interface Plan {
   /** Every program that it runs. */
   tools: Tool[];
 }
+
+export function actionsOf({ phases }: Pick<Plan, 'phases'>): Action[] {
+  return phases.flatMap(({ steps }) => steps.map((it) => it.action));
+}

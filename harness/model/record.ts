@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Binary } from './binary.ts';
 import { DeclaredSignature } from './bug.ts';
 import { Failure } from './failure.ts';

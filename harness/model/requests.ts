@@ -1,9 +1,9 @@
 // The steps that ask something of one member and leave the membership alone. The planner needs to
 // know no more of them than is here, so a new one is an entry below and a handler in the engine.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Feature } from './features.ts';
 import { member, text, wholeNumber } from './fields.ts';
-import { type StepKind, type StepOf, stepKind } from './step-kind.ts';
+import { type StepKind, stepKind, type StepOf } from './step-kind.ts';
 
 /** The user, and the role, that may do anything. */
 export const ROOT = 'root';

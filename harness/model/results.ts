@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { CaseRecord, RecordHeader } from './record.ts';
 import type { Expectation } from './settings.ts';
 import type { Outcome, Verdict } from './verdict.ts';
@@ -44,8 +45,9 @@ export interface Run {
   conclusion?: Conclusion;
 }
 
-export interface Conclusion {
-  headline: string;
-  good: boolean;
-  sections: { title: string; lines: string[] }[];
-}
+export const Conclusion = z.object({
+  headline: z.string(),
+  good: z.boolean(),
+  sections: z.array(z.object({ title: z.string(), lines: z.array(z.string()) })),
+});
+export type Conclusion = z.infer<typeof Conclusion>;

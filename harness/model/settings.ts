@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** etcd flags by name, without dashes. */
 export const Flags = z.record(z.string(), z.string());

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export interface StepKind<Options extends z.ZodObject = z.ZodObject> {
   /** One sentence, for editors. */

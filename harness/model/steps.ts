@@ -1,8 +1,8 @@
 // The steps that change who is in the cluster, or who runs. Each has a planner in plan/steps.ts.
-import { z } from 'zod';
+import * as z from 'zod';
 import { flagChanges, member, text, version, wholeNumber, yesOrNo } from './fields.ts';
 import { type Request, REQUESTS } from './requests.ts';
-import { type StepKind, type StepOf, stepKind } from './step-kind.ts';
+import { type StepKind, stepKind, type StepOf } from './step-kind.ts';
 
 const relaunch = {
   version: version.optional(),

@@ -49,6 +49,10 @@ export function minorsBetween(from: string, to: string): number {
   return Number(to.split('.')[1]) - Number(from.split('.')[1]);
 }
 
+export function hopsOf(versions: Version[]): { from: Version; to: Version }[] {
+  return versions.slice(1).map((to, index) => ({ from: versions[index] ?? to, to }));
+}
+
 export function lowest(versions: readonly Version[]): Version | undefined {
   return versions.toSorted(compareVersions)[0];
 }

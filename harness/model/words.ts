@@ -11,10 +11,6 @@ export function and(items: readonly string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${last}` : last;
 }
 
-export function unique<T>(items: readonly T[]): T[] {
-  return [...new Set(items)];
-}
-
 /** Says that a word is unknown, with the nearest valid spelling, or else all of them. */
 export function unknown(noun: string, word: string, valid: readonly string[]): string {
   const complaint = `unknown ${noun} "${word}"`;

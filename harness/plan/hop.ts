@@ -4,7 +4,7 @@ import type { Random } from '../model/random.ts';
 import { applyFlagChanges } from '../model/settings.ts';
 import { minorOf, minorsBetween } from '../model/version.ts';
 import type { Draft, PlannedMember } from './draft.ts';
-import { setTraffic, settle } from './moves.ts';
+import { settle, setTraffic } from './moves.ts';
 import { allAtOnce } from './strategies/all-at-once.ts';
 import { inPlace } from './strategies/in-place.ts';
 import { replace } from './strategies/replace.ts';

@@ -1,13 +1,13 @@
 import type { Case } from '../model/case.ts';
 import { at, type Place, ReproError } from '../model/errors.ts';
 import { hasQuorum } from '../model/observation.ts';
-import type { Action, Plan, Tool } from '../model/plan.ts';
+import { type Action, actionsOf, type Plan, type Tool } from '../model/plan.ts';
 import { Random } from '../model/random.ts';
 import type { Flags } from '../model/settings.ts';
 import { planBirth } from './birth.ts';
 import { Draft, Unplannable } from './draft.ts';
 import { planHop } from './hop.ts';
-import { setTraffic, settle } from './moves.ts';
+import { settle, setTraffic } from './moves.ts';
 import { planStep } from './steps.ts';
 import { asWritten, titleOfHop } from './titles.ts';
 
@@ -40,16 +40,15 @@ export function planCase(scenario: Case, seed: number): Plan {
     else phase(asWritten(step), place, () => planStep(draft, step));
   }
 
-  const last = draft.phases.at(-1)?.steps.at(-1)?.action;
+  const last = actionsOf(draft).at(-1);
   if (last?.do === 'settle' && !draft.hasTraffic) last.checkpoint = 'end';
   else phase('The end', scenario.place, () => planEnd(draft));
 
-  const tools = draft.phases.flatMap(({ steps }) => steps.flatMap((it) => toolsOf(it.action)));
   return {
     phases: draft.phases,
     warnings: draft.warnings,
     members: draft.names,
-    tools: distinctTools(tools),
+    tools: distinctTools(actionsOf(draft).flatMap(toolsOf)),
   };
 }
 

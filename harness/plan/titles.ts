@@ -1,9 +1,10 @@
 import type { Hop } from '../model/case.ts';
+import { unique } from '../model/lists.ts';
 import type { Action, PlannedRequest } from '../model/plan.ts';
 import { isRequest } from '../model/requests.ts';
 import { handle, type Handlers } from '../model/step-kind.ts';
 import { type Step, STEPS } from '../model/steps.ts';
-import { and, unique } from '../model/words.ts';
+import { and } from '../model/words.ts';
 
 const TITLES: Handlers<Exclude<Action, PlannedRequest>, void, string> = {
   found: (_, { launches }) =>

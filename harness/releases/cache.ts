@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from '
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Binary, type Program } from '../model/binary.ts';
 import { codeOf } from '../model/errors.ts';
 import { isOrphaned, OWNER } from '../model/owner.ts';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import type { Program } from '../model/binary.ts';
 import { ReproError } from '../model/errors.ts';
-import { readIdentity, versionArgs, TOOL_ENV, type Identity } from '../model/identity.ts';
+import { type Identity, readIdentity, TOOL_ENV, versionArgs } from '../model/identity.ts';
 import type { Surroundings } from './source.ts';
 import { lastWords, runTool } from './tools.ts';
 

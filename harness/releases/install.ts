@@ -3,15 +3,15 @@ import { join } from 'node:path';
 import type { Binary, Program } from '../model/binary.ts';
 import { codeOf, messageOf, ReproError } from '../model/errors.ts';
 import type { Version } from '../model/version.ts';
-import { remove, type Cache } from './cache.ts';
+import { type Cache, remove } from './cache.ts';
 import { identify } from './identify.ts';
 import {
-  ReleaseUnavailable,
-  Untrustworthy,
   type Order,
+  ReleaseUnavailable,
   type Source,
   type SourceName,
   type Surroundings,
+  Untrustworthy,
 } from './source.ts';
 import { SOURCE_NAMES } from './sources.ts';
 

@@ -4,7 +4,7 @@ import type { Binary, Program } from '../model/binary.ts';
 import { ReproError } from '../model/errors.ts';
 import { FIRST_WITH, has } from '../model/features.ts';
 import type { Progress } from '../model/progress.ts';
-import { parseVersion, whyNotAVersion, type Version } from '../model/version.ts';
+import { parseVersion, type Version, whyNotAVersion } from '../model/version.ts';
 import { Cache, cacheFolder } from './cache.ts';
 import { Installer } from './install.ts';
 import { ownBuild } from './own-build.ts';

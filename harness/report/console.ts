@@ -1,11 +1,11 @@
 import picocolors from 'picocolors';
 import { describeFailure } from '../model/failure.ts';
+import { groupBy, unique } from '../model/lists.ts';
 import { stepsOf } from '../model/record.ts';
 import type { CaseRun, Conclusion, Run } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import type { Finding } from '../model/verdict.ts';
-import { count, unique } from '../model/words.ts';
-import { groupBy } from './group-by.ts';
+import { count } from '../model/words.ts';
 import { plain, table, wantsColour } from './terminal.ts';
 
 type Colours = ReturnType<typeof picocolors.createColors>;

@@ -5,8 +5,9 @@ import type {
   Inspection,
   InspectionFinding,
 } from '../model/inspection.ts';
+import { unique } from '../model/lists.ts';
 import { describeSize } from '../model/text.ts';
-import { and, count, unique } from '../model/words.ts';
+import { and, count } from '../model/words.ts';
 import { plain, table } from './terminal.ts';
 
 const KINDS = { snapshot: 'snapshot', database: 'database', 'data-folder': 'data folder' };

@@ -1,7 +1,7 @@
 import { escapeUTF8 } from 'entities/escape';
+import { groupBy } from '../model/lists.ts';
 import type { CaseRun, Run } from '../model/results.ts';
 import { account, mismatch, runName } from './account.ts';
-import { groupBy } from './group-by.ts';
 
 type Attributes = Record<string, string | number>;
 

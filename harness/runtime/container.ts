@@ -6,10 +6,10 @@ import type { Binary } from '../model/binary.ts';
 import { messageOf, ReproError } from '../model/errors.ts';
 import {
   canStandIn,
+  type Identity,
   readIdentity,
   standInCaveat,
   versionArgs,
-  type Identity,
 } from '../model/identity.ts';
 import type { Progress } from '../model/progress.ts';
 import type { Version } from '../model/version.ts';

@@ -1,6 +1,6 @@
-import { expect } from 'chai';
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import { expect } from 'chai';
 import { createReleases } from '../../harness/releases/releases.ts';
 import { createContainerRuntime } from '../../harness/runtime/container.ts';
 import { docker, leftInEngine } from '../support/docker.ts';

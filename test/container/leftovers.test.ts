@@ -1,7 +1,7 @@
-import { expect } from 'chai';
-import { execa } from 'execa';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { expect } from 'chai';
+import { execa } from 'execa';
 import { createContainerRuntime } from '../../harness/runtime/container.ts';
 import { docker, leftInEngine } from '../support/docker.ts';
 import { eventually } from '../support/runtime-contract.ts';

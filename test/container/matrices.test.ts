@@ -1,5 +1,3 @@
-import { expect } from 'chai';
-import { execa, type Options } from 'execa';
 import {
   chmodSync,
   mkdtempSync,
@@ -11,6 +9,8 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { expect } from 'chai';
+import { execa, type Options } from 'execa';
 import { parse } from 'yaml';
 import { docker, leftInEngine } from '../support/docker.ts';
 import { eventually } from '../support/runtime-contract.ts';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { eventsOf, lastTry, run, runCase } from '../../harness/commands/index.ts';
 import { planJobs } from '../../harness/commands/jobs.ts';
-import { Lab } from '../../harness/commands/lab.ts';
+import { Lab } from '../../harness/commands/lab/lab.ts';
 import { loadCases } from '../../harness/commands/load.ts';
 import { useCommand } from '../support/command.ts';
 
@@ -86,6 +86,15 @@ describe('the learner bug', () => {
       expect([exitCode, cases[0].outcome]).to.deep.equal([1, 'inconclusive']);
       expect(cases[0].summary).to.include('m4 was sent no snapshot');
       expect(place.events(cases[0]).filter((it) => it.type === 'try-started')).to.have.length(5);
+    });
+
+    it('a plan that cannot meet its trigger is inconclusive after one try', async () => {
+      const { stdout, cases } = await place.run(
+        'cases: [{ path: [3.5.24], requires: joined-by-snapshot }]',
+      );
+      expect(cases[0].outcome).to.equal('inconclusive');
+      expect(stdout).to.include('This plan cannot meet joined-by-snapshot');
+      expect(place.events(cases[0]).filter((it) => it.type === 'try-started')).to.have.length(1);
     });
 
     it('the fixed path with a snapshot from another member is inconclusive', async () => {

@@ -1,6 +1,6 @@
-import { expect } from 'chai';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'chai';
 import { Agent, request } from 'undici';
 import { writeCertificates } from '../../harness/etcd/certificates.ts';
 import { createReleases } from '../../harness/releases/releases.ts';

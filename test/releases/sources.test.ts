@@ -1,7 +1,7 @@
-import { expect } from 'chai';
-import { execa } from 'execa';
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'chai';
+import { execa } from 'execa';
 import { installFromCondaForge } from '../../harness/releases/conda-forge.ts';
 import type { ReleasesOptions } from '../../harness/releases/releases.ts';
 import { useMirror } from '../support/mirror.ts';

@@ -9,7 +9,6 @@ export function caseOf(...lines: string[]) {
 }
 
 export const planOf = (...lines: string[]) => planCase(caseOf(...lines), 1);
-export const actionsOf = (plan) => plan.phases.flatMap((it) => it.steps.map((step) => step.action));
 export const titlesOf = (phase) => phase.steps.map((step) => step.title);
 
 /** The message with which something is refused. It must be one that is meant for a user. */

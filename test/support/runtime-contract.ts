@@ -1,9 +1,9 @@
-import { expect } from 'chai';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { expect } from 'chai';
 import pRetry from 'p-retry';
 import { isFree } from '../../harness/runtime/ports.ts';
 import { PortTaken, type Runtime, type Site } from '../../harness/runtime/runtime.ts';

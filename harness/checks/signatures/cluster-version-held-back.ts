@@ -1,8 +1,8 @@
 import type { Evidence, LogLine } from '../../model/evidence.ts';
+import { unique } from '../../model/lists.ts';
 import type { MemberView, RosterEntry } from '../../model/observation.ts';
 import type { Sighting } from '../../model/verdict.ts';
 import { highest, type Minor, minorOf, minorsBetween, parseVersion } from '../../model/version.ts';
-import { unique } from '../../model/words.ts';
 import {
   caught,
   clusterVersions,

@@ -1,5 +1,6 @@
 import type { Failure } from '../../model/failure.ts';
-import { and, unique } from '../../model/words.ts';
+import { unique } from '../../model/lists.ts';
+import { and } from '../../model/words.ts';
 import { violates } from '../invariants.ts';
 import { linesWith, type Signature } from '../signature.ts';
 

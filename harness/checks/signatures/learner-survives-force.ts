@@ -1,6 +1,7 @@
 import type { Evidence } from '../../model/evidence.ts';
+import { unique } from '../../model/lists.ts';
 import type { MemberId } from '../../model/member.ts';
-import { and, unique } from '../../model/words.ts';
+import { and } from '../../model/words.ts';
 import { violates } from '../invariants.ts';
 import { linesWith, nameOf, type Signature } from '../signature.ts';
 

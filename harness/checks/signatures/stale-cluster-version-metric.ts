@@ -1,6 +1,7 @@
 import type { LogLine } from '../../model/evidence.ts';
+import { unique } from '../../model/lists.ts';
 import type { Sighting } from '../../model/verdict.ts';
-import { and, unique } from '../../model/words.ts';
+import { and } from '../../model/words.ts';
 import { caught, clusterVersions, isLogAlone, seenInLog } from '../in-log.ts';
 import { linesWith, type Signature } from '../signature.ts';
 

@@ -1,8 +1,9 @@
 import type { Evidence, LogLine } from '../../model/evidence.ts';
 import { describeFailure, type Failure } from '../../model/failure.ts';
+import { unique } from '../../model/lists.ts';
 import type { MemberEntry } from '../../model/member.ts';
 import type { Sighting } from '../../model/verdict.ts';
-import { and, unique } from '../../model/words.ts';
+import { and } from '../../model/words.ts';
 import { caught, isLogAlone, raftConfigurations, seenInLog } from '../in-log.ts';
 import { violates } from '../invariants.ts';
 import { linesWith, nameOf, type Signature } from '../signature.ts';

@@ -1,13 +1,14 @@
+import { gistOf } from '../../checks/gist.ts';
 import { matrixOf } from '../../matrix/write.ts';
 import type { Case } from '../../model/case.ts';
 import { ReproError } from '../../model/errors.ts';
+import { unique } from '../../model/lists.ts';
 import type { CaseRun } from '../../model/results.ts';
 import { compareVersions, type Version } from '../../model/version.ts';
-import { and, unique } from '../../model/words.ts';
-import { createReleases, ReleaseUnavailable } from '../../releases/releases.ts';
-import { gistOf } from '../../checks/gist.ts';
+import { and } from '../../model/words.ts';
+import { createReleases } from '../../releases/releases.ts';
 import { type Job, planJobs } from '../jobs.ts';
-import { Lab, type LabOptions } from '../lab.ts';
+import { Lab, type LabOptions } from '../lab/lab.ts';
 import { casesOf, loadCases } from '../load.ts';
 import type { FinishedRun } from '../records/publish.ts';
 import { conclude } from './conclusion.ts';
@@ -85,7 +86,7 @@ export async function bisect(
   };
 
   async function probe(version: Version): Promise<string | undefined> {
-    const reason = await whyUnavailable(lab, version, scenario);
+    const reason = await lab.whyUnavailable(version, scenario.images);
     const runs = reason ? [] : await runAll(lab, jobsFor(version, 1));
     const [told] = runs.filter((it) => it.result.outcome !== 'inconclusive');
     if (!told) skipped.set(version, reason ?? runs[0]?.result.summary ?? '');
@@ -138,20 +139,6 @@ function varied(scenario: Case, from: Version, to: Version): string {
     name: `${scenario.name}/${to}`,
     description: undefined,
   });
-}
-
-async function whyUnavailable(
-  lab: Lab,
-  version: Version,
-  { images }: Case,
-): Promise<string | undefined> {
-  try {
-    await lab.supply([{ version, program: 'etcd' }], images);
-    return undefined;
-  } catch (error) {
-    if (error instanceof ReleaseUnavailable) return error.message;
-    throw error;
-  }
 }
 
 async function runAll(lab: Lab, jobs: Job[]): Promise<CaseRun[]> {

@@ -1,3 +1,4 @@
+import { unique } from '../../model/lists.ts';
 import {
   compareVersions,
   LATEST,
@@ -5,7 +6,6 @@ import {
   minorsBetween,
   type Version,
 } from '../../model/version.ts';
-import { unique } from '../../model/words.ts';
 
 /** Both ends, and every final release between them, oldest first. */
 export function releasesBetween(first: Version, last: Version): Version[] {

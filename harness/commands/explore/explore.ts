@@ -1,9 +1,10 @@
 import { ReproError } from '../../model/errors.ts';
+import { unique } from '../../model/lists.ts';
 import type { Conclusion } from '../../model/results.ts';
-import { minorsBetween, type Version } from '../../model/version.ts';
-import { count, unique } from '../../model/words.ts';
+import { hopsOf, minorsBetween, type Version } from '../../model/version.ts';
+import { count } from '../../model/words.ts';
 import { type Job, planJobs } from '../jobs.ts';
-import { defaultJobs, Lab } from '../lab.ts';
+import { defaultJobs, Lab } from '../lab/lab.ts';
 import { casesOf } from '../load.ts';
 import type { FinishedRun } from '../records/publish.ts';
 import { Generator } from './generator.ts';
@@ -33,10 +34,8 @@ export async function explore(
   ensureLegal(versions);
   // The line for each of hundreds of runs would bury what matters.
   const lab = await Lab.open({ ...options, onCase: undefined });
-  await lab.supply(
-    unique(versions).map((version) => ({ version, program: 'etcd' })),
-    {},
-  );
+  const reasons = await Promise.all(unique(versions).map((it) => lab.whyUnavailable(it)));
+  if (reasons.some(Boolean)) throw new ReproError(reasons.filter(Boolean).join('\n\n'));
 
   const search = new Search(lab, versions, options);
   const workers = await Promise.allSettled(
@@ -75,8 +74,7 @@ export function planExploration(versions: Version[], options: ExploreOptions): J
 }
 
 function ensureLegal(versions: Version[]): void {
-  for (const [index, to] of versions.slice(1).entries()) {
-    const from = versions[index] ?? to;
+  for (const { from, to } of hopsOf(versions)) {
     if ([0, 1].includes(minorsBetween(from, to))) continue;
     throw new ReproError(
       `${from} to ${to} is no legal hop: explore goes up one minor version at a time`,

@@ -1,10 +1,10 @@
+import { expectationMetBy, gistOf } from '../../checks/gist.ts';
 import { ReproError } from '../../model/errors.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Expectation } from '../../model/settings.ts';
 import type { Version } from '../../model/version.ts';
-import { expectationMetBy, gistOf } from '../../checks/gist.ts';
 import { planJobs } from '../jobs.ts';
-import type { Lab, LabOptions } from '../lab.ts';
+import type { Lab, LabOptions } from '../lab/lab.ts';
 import { Generator } from './generator.ts';
 import { matrixFor, type Procedure } from './procedure.ts';
 import { shrink } from './shrink.ts';

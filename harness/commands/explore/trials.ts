@@ -1,9 +1,9 @@
+import { gistOf } from '../../checks/gist.ts';
 import { ReproError } from '../../model/errors.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Timing } from '../../model/settings.ts';
-import { gistOf } from '../../checks/gist.ts';
 import { planJobs } from '../jobs.ts';
-import type { Lab } from '../lab.ts';
+import type { Lab } from '../lab/lab.ts';
 import { casesOf } from '../load.ts';
 import { matrixFor, type Procedure, writtenCase } from './procedure.ts';
 

@@ -12,8 +12,8 @@ import type {
   InspectedStore,
   InspectionFinding,
 } from '../../model/inspection.ts';
+import { unique } from '../../model/lists.ts';
 import { unreadable } from '../../model/text.ts';
-import { unique } from '../../model/words.ts';
 import { evidenceOf, findingOf } from './findings.ts';
 
 /** About a second's reading. */

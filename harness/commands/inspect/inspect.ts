@@ -3,8 +3,8 @@ import { readMemberList } from '../../etcd/offline/member-list.ts';
 import { sharesMembers } from '../../etcd/offline/witnesses.ts';
 import { at, ReproError } from '../../model/errors.ts';
 import type { Inspection } from '../../model/inspection.ts';
-import { unique } from '../../model/words.ts';
-import { inspectBackup, type OpenedBackup, openBackup } from './backups.ts';
+import { unique } from '../../model/lists.ts';
+import { inspectBackup, openBackup, type OpenedBackup } from './backups.ts';
 import { inspectLog } from './logs.ts';
 
 export { describeInspection } from '../../report/inspection.ts';

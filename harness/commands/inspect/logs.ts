@@ -2,7 +2,8 @@ import type { Signature } from '../../checks/signature.ts';
 import { SIGNATURES } from '../../checks/signatures/index.ts';
 import { readLogFile, type Start } from '../../etcd/offline/log-file.ts';
 import type { InspectedLog, Inspection } from '../../model/inspection.ts';
-import { count, unique } from '../../model/words.ts';
+import { unique } from '../../model/lists.ts';
+import { count } from '../../model/words.ts';
 import { evidenceOf, findingOf } from './findings.ts';
 
 export async function inspectLog(

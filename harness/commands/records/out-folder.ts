@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import {
   appendFileSync,
   existsSync,
@@ -8,12 +9,10 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { createHash } from 'node:crypto';
 import { dirname, isAbsolute, join, normalize, relative, resolve } from 'node:path';
 import { codeOf, messageOf, ReproError } from '../../model/errors.ts';
 import type { RecordHeader } from '../../model/record.ts';
-
-const REPORT_FILES = ['index.html', 'results.json', 'junit.xml'] as const;
+import { REPORT_FILES } from './layout.ts';
 
 /** Lists the files that runs wrote here. Only those are ever replaced. */
 const MANIFEST = '.etcd-repro-files';
@@ -33,7 +32,7 @@ export class OutFolder {
       for (const file of readFileSync(folder.at(MANIFEST), 'utf8').split('\n')) {
         if (file && !isAbsolute(file) && !normalize(file).startsWith('..')) folder.ours.add(file);
       }
-      for (const file of REPORT_FILES) folder.ensureOurs(file);
+      for (const file of Object.values(REPORT_FILES)) folder.ensureOurs(file);
       return folder;
     });
   }

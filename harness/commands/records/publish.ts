@@ -1,4 +1,8 @@
 import type { Results, Run } from '../../model/results.ts';
+import type { CasePages } from '../../report/html/case/pages.ts';
+import { renderHtml } from '../../report/html/page.tsx';
+import { renderJunit } from '../../report/junit.ts';
+import { REPORT_FILES } from './layout.ts';
 import type { OutFolder } from './out-folder.ts';
 
 /** A run whose reports are written. */
@@ -8,19 +12,15 @@ export interface FinishedRun extends Run {
   results: Results;
 }
 
-export async function publish(run: Run, out: OutFolder): Promise<FinishedRun> {
+export async function publish(run: Run, out: OutFolder, pages: CasePages): Promise<FinishedRun> {
   const results: Results = {
     schema: 1,
     ...(run.interrupted && { interrupted: true }),
     ...(run.conclusion && { conclusion: run.conclusion }),
     cases: run.cases.map((it) => it.result),
   };
-  out.write('results.json', `${JSON.stringify(results, null, 2)}\n`);
-  const [{ renderJunit }, { renderHtml }] = await Promise.all([
-    import('../../report/junit.ts'),
-    import('../../report/html/page.tsx'),
-  ]);
-  out.write('junit.xml', renderJunit(run));
-  out.write('index.html', await renderHtml(run));
+  out.write(REPORT_FILES.results, `${JSON.stringify(results, null, 2)}\n`);
+  out.write(REPORT_FILES.junit, renderJunit(run));
+  out.write(REPORT_FILES.html, await renderHtml(run, pages));
   return { ...run, folder: out.path, results };
 }

@@ -1,8 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { at, codeOf, type Place, ReproError } from '../../model/errors.ts';
+import { unique } from '../../model/lists.ts';
 import {
   type CaseRecord,
   eventsOf,
@@ -11,9 +12,9 @@ import {
   RecordHeader,
   type Try,
 } from '../../model/record.ts';
+import { Conclusion } from '../../model/results.ts';
 import { unreadable } from '../../model/text.ts';
-import { unique } from '../../model/words.ts';
-import { EVENTS_FILE, logFile } from './layout.ts';
+import { EVENTS_FILE, logFile, REPORT_FILES } from './layout.ts';
 
 /** The records in a run's folder at any depth, or the one that is named. */
 export function findRecords(path: string): string[] {
@@ -58,6 +59,12 @@ export async function readRecord(file: string): Promise<CaseRecord> {
   }
   await Promise.all(tries.map((attempt, index) => readLogs(dirname(file), index + 1, attempt)));
   return { header, tries };
+}
+
+/** What `rehearse`, `bisect` or `explore` concluded from a run, which its records cannot tell. */
+export async function readConclusion(folder: string): Promise<Conclusion | undefined> {
+  const results = await readFile(join(folder, REPORT_FILES.results), 'utf8').catch(() => '');
+  return z.object({ conclusion: Conclusion }).safeParse(parseJson(results)).data?.conclusion;
 }
 
 async function readLogs(folder: string, tryNumber: number, attempt: Try): Promise<void> {

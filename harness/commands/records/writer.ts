@@ -16,7 +16,7 @@ export class RecordWriter implements Recorder {
   private readonly unwritten = new Map<string, string[]>();
 
   constructor(
-    private readonly out: OutFolder,
+    readonly out: OutFolder,
     header: RecordHeader,
   ) {
     this.record = { header, tries: [] };

@@ -2,6 +2,7 @@
 import {
   atLeast,
   compareVersions,
+  hopsOf,
   LATEST,
   type Minor,
   minorOf,
@@ -18,10 +19,6 @@ const REMEDIES: Record<string, Version> = {
 
 /** The least that etcd's upgrade guides ask for before a hop to each series. */
 const LEAST_BEFORE: Record<Minor, Version> = { '3.6': '3.5.32', '3.7': '3.6.11' };
-
-export function hopsOf(versions: Version[]): { from: Version; to: Version }[] {
-  return versions.slice(1).map((to, index) => ({ from: versions[index] ?? to, to }));
-}
 
 export function upstreamAdvice(versions: Version[]): string[] {
   return hopsOf(versions).flatMap(({ from, to }) => {

@@ -4,8 +4,8 @@ import { storeIn } from '../../etcd/store/data-folder.ts';
 import { at, ReproError } from '../../model/errors.ts';
 import { has } from '../../model/features.ts';
 import type { InspectionFinding } from '../../model/inspection.ts';
+import { unique } from '../../model/lists.ts';
 import { minorOf, type Version } from '../../model/version.ts';
-import { unique } from '../../model/words.ts';
 import { inspect } from '../inspect/inspect.ts';
 
 /** What a rehearsal knows of the user's backup. All but `file` may be printed. */

@@ -1,6 +1,7 @@
+import { unique } from '../../model/lists.ts';
 import { eventsOf, lastTry } from '../../model/record.ts';
 import type { CaseRun } from '../../model/results.ts';
-import { and, count, unique } from '../../model/words.ts';
+import { and, count } from '../../model/words.ts';
 
 /** What the background writer, watch and lease went through, over all these runs. */
 export async function whatClientsSaw(runs: CaseRun[]): Promise<string[]> {

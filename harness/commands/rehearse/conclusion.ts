@@ -1,5 +1,6 @@
+import { unique } from '../../model/lists.ts';
 import type { CaseRun, Conclusion } from '../../model/results.ts';
-import { and, count, unique } from '../../model/words.ts';
+import { and, count } from '../../model/words.ts';
 import { upstreamAdvice } from './advice.ts';
 import { whatClientsSaw } from './clients.ts';
 import { configSections, notChecked, wayBack } from './notes.ts';

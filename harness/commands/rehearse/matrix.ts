@@ -2,9 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { toYaml } from '../../matrix/write.ts';
 import { has } from '../../model/features.ts';
 import type { Flags } from '../../model/settings.ts';
-import { minorsBetween } from '../../model/version.ts';
+import { hopsOf, minorsBetween } from '../../model/version.ts';
 import type { CaseDefinition } from '../run.ts';
-import { hopsOf } from './advice.ts';
 import {
   canDowngrade,
   pathAsGiven,

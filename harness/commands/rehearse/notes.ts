@@ -1,11 +1,10 @@
 // What a rehearsal tells besides its answer. Nothing here prints a value of the user's.
 import type { Remark } from '../../etcd/config/config.ts';
 import { editsAlong } from '../../etcd/config/edits.ts';
+import { groupBy } from '../../model/lists.ts';
 import type { CaseRun, Conclusion } from '../../model/results.ts';
-import { minorOf, minorsBetween } from '../../model/version.ts';
+import { hopsOf, minorOf, minorsBetween } from '../../model/version.ts';
 import { count } from '../../model/words.ts';
-import { groupBy } from '../../report/group-by.ts';
-import { hopsOf } from './advice.ts';
 import { CASES, sizeOf } from './matrix.ts';
 import { canDowngrade } from './paths.ts';
 import type { Subject } from './subject.ts';

@@ -1,12 +1,11 @@
 // The reasons for a no-go: those that a run shows, and those that no run could.
+import { gistOf } from '../../checks/gist.ts';
 import { isOn, valueOf } from '../../etcd/config/config.ts';
 import { editsAlong } from '../../etcd/config/edits.ts';
+import { groupBy } from '../../model/lists.ts';
 import type { CaseResult, CaseRun } from '../../model/results.ts';
-import { minorsBetween } from '../../model/version.ts';
+import { hopsOf, minorsBetween } from '../../model/version.ts';
 import { and, count } from '../../model/words.ts';
-import { groupBy } from '../../report/group-by.ts';
-import { gistOf } from '../../checks/gist.ts';
-import { hopsOf } from './advice.ts';
 import { CASES } from './matrix.ts';
 import type { Subject } from './subject.ts';
 

@@ -2,8 +2,7 @@
 import { editsAlong } from '../../etcd/config/edits.ts';
 import { has } from '../../model/features.ts';
 import { applyFlagChanges, type FlagChanges, type UpgradeSettings } from '../../model/settings.ts';
-import { minorsBetween, type Version } from '../../model/version.ts';
-import { hopsOf } from './advice.ts';
+import { hopsOf, minorsBetween, type Version } from '../../model/version.ts';
 import type { Subject } from './subject.ts';
 
 type Item = string | Record<string, unknown>;

@@ -1,15 +1,15 @@
 import type { Case } from '../../model/case.ts';
 import { ReproError } from '../../model/errors.ts';
+import { unique } from '../../model/lists.ts';
 import type { CaseRun } from '../../model/results.ts';
-import { minorsBetween } from '../../model/version.ts';
-import { and, unique } from '../../model/words.ts';
-import { ReleaseUnavailable } from '../../releases/releases.ts';
+import { hopsOf, minorsBetween } from '../../model/version.ts';
+import { and } from '../../model/words.ts';
 import { type Job, planJobs } from '../jobs.ts';
-import { Lab } from '../lab.ts';
+import { Lab } from '../lab/lab.ts';
 import { casesOf, selectCases } from '../load.ts';
 import type { FinishedRun } from '../records/publish.ts';
 import type { RunOptions } from '../run.ts';
-import { detours, hopsOf } from './advice.ts';
+import { detours } from './advice.ts';
 import {
   type Answer,
   answerOf,
@@ -116,12 +116,11 @@ function alternativesTo(subject: Subject, bugs: string[]): Subject[] {
 
 async function firstMissing(lab: Lab, versions: string[]): Promise<string | undefined> {
   for (const version of versions) {
-    try {
-      await lab.supply([{ version, program: 'etcd' }], {});
-    } catch (error) {
-      if (error instanceof ReleaseUnavailable || lab.signal.aborted) return version;
+    const reason = await lab.whyUnavailable(version).catch((error: unknown) => {
+      if (lab.signal.aborted) return 'interrupted';
       throw error;
-    }
+    });
+    if (reason) return version;
   }
   return undefined;
 }

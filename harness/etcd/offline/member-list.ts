@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { at, ReproError } from '../../model/errors.ts';
 import { idFromDecimal, type MemberEntry } from '../../model/member.ts';
 import { readText } from '../../model/text.ts';

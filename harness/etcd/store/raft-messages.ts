@@ -1,6 +1,6 @@
 import crc32c from 'crc-32/crc32c.js';
 import protobuf from 'protobufjs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DecimalId } from '../member-json.ts';
 import { type RaftMembers, raftMembersOf } from './store.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { MemberEntry, MemberId } from '../../model/member.ts';
 import { DecimalId, parseKeepingDigits } from '../member-json.ts';
 import { readBuckets } from './bolt.ts';

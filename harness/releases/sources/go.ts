@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { BASE_GO, recipeFor, type Recipe } from '../go/recipes.ts';
+import { BASE_GO, type Recipe, recipeFor } from '../go/recipes.ts';
 import { findGo, meets, type Need } from '../go/toolchain.ts';
 import type { Delivery, Order, Source, Surroundings } from '../source.ts';
 import { lastWords, runTool } from '../tools.ts';

@@ -1,9 +1,9 @@
 import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
 import { connect, type Engine } from '../../docker/engine.ts';
+import { ensureImage, imageName } from '../../docker/images.ts';
 import { sweep } from '../../docker/labels.ts';
 import { copyProgram } from '../../docker/programs.ts';
-import { ensureImage, imageName } from '../../docker/images.ts';
 import type { Source, Surroundings } from '../source.ts';
 
 /** The program out of the release's container image. No container is started. */

@@ -6,11 +6,11 @@ import { writeAtomically } from '../cache.ts';
 import { Downloader } from '../download.ts';
 import { sha256Of } from '../identify.ts';
 import {
-  Untrustworthy,
   type Delivery,
   type Order,
   type Source,
   type Surroundings,
+  Untrustworthy,
 } from '../source.ts';
 import { archiveName, checksumOf, hasChecksums, releaseFolders } from '../upstream.ts';
 

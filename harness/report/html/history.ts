@@ -1,6 +1,7 @@
+import { unique } from '../../model/lists.ts';
 import type { MemberId, MemberName } from '../../model/member.ts';
 import type { Observation } from '../../model/observation.ts';
-import { eventsOf, lastTry, type CaseRecord, type Try } from '../../model/record.ts';
+import { type CaseRecord, eventsOf, lastTry, type Try } from '../../model/record.ts';
 
 /** The try that counts, indexed for drawing. */
 export interface History {
@@ -29,7 +30,7 @@ export function historyOf(record: CaseRecord): History {
     attempt,
     reached: reachedBy(attempt),
     observations,
-    members: [...new Set(members)].sort((a, b) => a.length - b.length || (a < b ? -1 : 1)),
+    members: unique(members).sort((a, b) => a.length - b.length || (a < b ? -1 : 1)),
     nameOf: (id) => names.get(id),
   };
 }

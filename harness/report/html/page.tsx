@@ -1,57 +1,40 @@
 import { createHash } from 'node:crypto';
 import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
-import { lastTry } from '../../model/record.ts';
-import type { CaseRun, Run } from '../../model/results.ts';
+import type { Run } from '../../model/results.ts';
 import { headline } from '../account.ts';
-import { groupBy } from '../group-by.ts';
 import { CaseFrame } from './case/frame.tsx';
-import { packLogs } from './case/pack-logs.ts';
-import { partsOf } from './case/parts.tsx';
+import { CasePages } from './case/pages.ts';
 import { SCRIPT } from './client/script.ts';
 import { caseId } from './links.ts';
 import { Overview } from './overview/overview.tsx';
-import { pack } from './pack.ts';
-import { paletteOf, type Palette } from './palette.ts';
 import { PAGE_STYLE } from './styles/page.ts';
 import { THEME } from './styles/theme.ts';
 import { TIMELINE_STYLE } from './styles/timeline.ts';
 
-/** The cases share this many bytes, which leaves room for the overview in a page of 20 MB. */
-const BYTES_FOR_CASES = 18_000_000;
-/** More than this would make one case slow to open. */
-const MOST_FOR_ONE_CASE = 1_000_000;
-
 const STYLE = THEME + TIMELINE_STYLE + PAGE_STYLE;
 
 /** The whole report as one file, which needs nothing else and may ask for nothing else. */
-export async function renderHtml(run: Run): Promise<string> {
-  const budget = Math.min(MOST_FOR_ONE_CASE, BYTES_FOR_CASES / run.cases.length);
+export async function renderHtml(
+  run: Run,
+  pages = CasePages.expecting(run.cases),
+): Promise<string> {
   const packed: VNode[] = [];
-  for (const matrix of groupBy(run.cases, (it) => it.result.matrix)) {
-    const palette = paletteOf(matrix);
-    for (const it of matrix) packed.push(await packCase(it, palette, budget));
-  }
-  return `<!doctype html>${renderToString(<Page run={run} packed={packed} />)}`;
-}
-
-async function packCase(run: CaseRun, palette: Palette, budget: number): Promise<VNode> {
-  const record = await run.load();
-  const parts = await pack(partsOf(run, record, palette));
-  const logs = await packLogs(lastTry(record), run.verdict, budget - parts.length);
-  return (
-    <>
-      <script type="text/plain" data-parts={caseId(run)}>
+  for (const it of run.cases) {
+    const { parts, logs } = await pages.pageOf(it, run.cases.length);
+    packed.push(
+      <script type="text/plain" data-parts={caseId(it)}>
         {parts}
-      </script>
-      <script type="text/plain" data-logs={caseId(run)}>
+      </script>,
+      <script type="text/plain" data-logs={caseId(it)}>
         {logs}
-      </script>
-    </>
-  );
+      </script>,
+    );
+  }
+  return `<!doctype html>${renderToString(<Page run={run} pages={pages} packed={packed} />)}`;
 }
 
-function Page({ run, packed }: { run: Run; packed: VNode[] }) {
+function Page({ run, pages, packed }: { run: Run; pages: CasePages; packed: VNode[] }) {
   const hash = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
   const policy = `default-src 'none'; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}`;
   const [started] = run.cases.map((it) => it.header.startedAt).sort();
@@ -76,7 +59,7 @@ function Page({ run, packed }: { run: Run; packed: VNode[] }) {
           <noscript>
             <p class="notice">The timelines and the cases' pages need JavaScript.</p>
           </noscript>
-          <Overview run={run} />
+          <Overview run={run} paletteOf={(matrix) => pages.paletteOf(matrix)} />
           <CaseFrame cases={run.cases} />
         </main>
         {packed}

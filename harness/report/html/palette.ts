@@ -1,15 +1,17 @@
-import type { CaseRun } from '../../model/results.ts';
+import { unique } from '../../model/lists.ts';
+import type { RecordHeader } from '../../model/record.ts';
+import type { Version } from '../../model/version.ts';
 import { VERSION_COLOURS } from './styles/theme.ts';
 
 /** The CSS class that colours a version. */
-export type Palette = (version: string) => string;
+export type Palette = (version: Version) => string;
 
-/** One palette serves a whole matrix, so that a version looks the same in every case of it. */
-export function paletteOf(cases: Pick<CaseRun, 'header'>[]): Palette {
-  const used = cases.flatMap(({ header }) => [
-    ...header.versions,
-    ...header.binaries.map((it) => it.version),
-  ]);
-  const versions = [...new Set(used)];
+export function versionsIn({ versions, binaries }: RecordHeader): Version[] {
+  return unique([...versions, ...binaries.map((it) => it.version)]);
+}
+
+/** Colours go by first appearance, so versions added at the end change no earlier one's. */
+export function paletteOf(used: Version[]): Palette {
+  const versions = unique(used);
   return (version) => `v${Math.max(0, versions.indexOf(version)) % VERSION_COLOURS.length}`;
 }

@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import { PassThrough } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { GenericContainer, type WaitStrategy } from 'testcontainers';
-import { statusOf, type Container, type Engine } from '../../docker/engine.ts';
+import { type Container, type Engine, statusOf } from '../../docker/engine.ts';
 import { pathInImage } from '../../docker/programs.ts';
 import type { Program } from '../../model/binary.ts';
 import { messageOf } from '../../model/errors.ts';

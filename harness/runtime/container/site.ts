@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Engine } from '../../docker/engine.ts';
 import { labelsFor, removeGroup } from '../../docker/labels.ts';
 import type { Program } from '../../model/binary.ts';
@@ -8,7 +8,7 @@ import type { MemberName } from '../../model/member.ts';
 import type { Version } from '../../model/version.ts';
 import { closeFolder, makeFolder } from '../folders.ts';
 import { isFree, LOOPBACK, Ports } from '../ports.ts';
-import { PortTaken, type Address, type Launch, type RunningMember, type Site } from '../runtime.ts';
+import { type Address, type Launch, PortTaken, type RunningMember, type Site } from '../runtime.ts';
 import type { EtcdContainer, Mount } from './etcd-container.ts';
 import { Network } from './network.ts';
 import { removeWhenWeDie } from './watchdog.ts';

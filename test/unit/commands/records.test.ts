@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
-import { fileNameOf, OutFolder } from '../../../harness/commands/records/out-folder.ts';
 import { list, report, run } from '../../../harness/commands/index.ts';
+import { fileNameOf, OutFolder } from '../../../harness/commands/records/out-folder.ts';
 import { refusal } from '../../support/cases.ts';
 import { realRecord } from '../../support/records.ts';
 import { refusalOf, useSavedFiles } from '../../support/saved-files.ts';
@@ -112,6 +112,17 @@ describe('report', () => {
       'latent 1 zombie-members/hidden/1/events.jsonl',
     ]);
     expect((await report([folder], { out: folder })).results).to.deep.equal(results);
+  });
+
+  it("keeps a command's conclusion, unless its run is merged with another", async () => {
+    const run = store('concluded', 'learner-promotion/affected');
+    const conclusion = { headline: 'No-go.', good: false, sections: [] };
+    OutFolder.open(run).write('results.json', JSON.stringify({ conclusion }));
+    expect((await report([run], { out: run })).results.conclusion).to.deep.equal(conclusion);
+    expect(readFileSync(join(run, 'index.html'), 'utf8')).to.include('<title>No-go.');
+
+    const runs = [run, store('other', 'learner-promotion/fixed')];
+    expect((await report(runs, { out: `${run}-merged` })).results.conclusion).to.be.undefined;
   });
 
   it('reports on a record that was cut in the middle of a line', async () => {

@@ -1,6 +1,6 @@
-import { expect } from 'chai';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { expect } from 'chai';
 import { connect } from '../../../harness/docker/engine.ts';
 import { imageName } from '../../../harness/docker/images.ts';
 import { refusalOf } from '../../support/saved-files.ts';

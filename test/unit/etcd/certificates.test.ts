@@ -1,8 +1,8 @@
-import { expect } from 'chai';
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { expect } from 'chai';
 import { writeCertificates } from '../../../harness/etcd/certificates.ts';
 
 describe('writeCertificates', () => {

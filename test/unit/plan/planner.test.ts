@@ -1,6 +1,7 @@
 import { expect } from 'chai';
+import { actionsOf } from '../../../harness/model/plan.ts';
 import { planCase } from '../../../harness/plan/planner.ts';
-import { actionsOf, caseOf, planOf, refusal, titlesOf } from '../../support/cases.ts';
+import { caseOf, planOf, refusal, titlesOf } from '../../support/cases.ts';
 
 describe('the planner', () => {
   it('replaces members under the one that goes last, adding through the newest', () => {

@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { actionsOf } from '../../../harness/model/plan.ts';
 import { planCase } from '../../../harness/plan/planner.ts';
-import { actionsOf, caseOf } from '../../support/cases.ts';
+import { caseOf } from '../../support/cases.ts';
 
 const hop = fc.record({
   to: fc.constantFrom('3.5.21', '3.6.4'),

@@ -1,7 +1,7 @@
-import { expect } from 'chai';
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'chai';
 import { unpackPrograms } from '../../../harness/releases/archive.ts';
 import { releaseFiles, tarGz, useMirror, versionTeller, zip } from '../../support/mirror.ts';
 import { rejection } from '../../support/rejection.ts';

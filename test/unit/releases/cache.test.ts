@@ -1,7 +1,7 @@
-import { expect } from 'chai';
-import { execa } from 'execa';
 import { appendFileSync, chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { expect } from 'chai';
+import { execa } from 'execa';
 import { cacheFolder } from '../../../harness/releases/cache.ts';
 import { useMirror, versionTeller } from '../../support/mirror.ts';
 import { refusalOf } from '../../support/saved-files.ts';

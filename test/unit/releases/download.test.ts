@@ -1,16 +1,16 @@
-import { expect } from 'chai';
 import { readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { dirname } from 'node:path';
+import { expect } from 'chai';
 import { ReleaseUnavailable } from '../../../harness/releases/releases.ts';
 import {
+  type Handler,
   listen,
   releaseFiles,
   sha256,
   useMirror,
   versionTeller,
-  type Handler,
 } from '../../support/mirror.ts';
 import { rejection } from '../../support/rejection.ts';
 import { refusalOf } from '../../support/saved-files.ts';

@@ -1,6 +1,6 @@
-import { expect } from 'chai';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'chai';
 import { sha256, useMirror, versionTeller } from '../../support/mirror.ts';
 import { refusalOf } from '../../support/saved-files.ts';
 

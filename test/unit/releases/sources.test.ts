@@ -1,5 +1,5 @@
-import { expect } from 'chai';
 import { join } from 'node:path';
+import { expect } from 'chai';
 import { recipeFor } from '../../../harness/releases/go/recipes.ts';
 import { meets } from '../../../harness/releases/go/toolchain.ts';
 import { useMirror } from '../../support/mirror.ts';

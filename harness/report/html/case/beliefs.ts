@@ -1,7 +1,7 @@
+import { unique } from '../../../model/lists.ts';
 import type { MemberEntry } from '../../../model/member.ts';
 import type { MemberView, Metric, Observation, RosterEntry } from '../../../model/observation.ts';
 import { minorOf } from '../../../model/version.ts';
-import { unique } from '../../../model/words.ts';
 import { commonest, type History } from '../history.ts';
 
 export interface Cell {

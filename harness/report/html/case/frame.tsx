@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
+import { groupBy } from '../../../model/lists.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import { runName } from '../../account.ts';
-import { groupBy } from '../../group-by.ts';
 import { caseId } from '../links.ts';
 
 /** The empty page of a case, or of two side by side. The script fills each `data-part`. */

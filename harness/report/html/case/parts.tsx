@@ -1,8 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import { renderToString } from 'preact-render-to-string';
-import { stepsOf, type CaseRecord } from '../../../model/record.ts';
+import { type CaseRecord, stepsOf } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import type { CaseParts } from '../client/data.ts';
-import { historyOf, type History } from '../history.ts';
+import { type History, historyOf } from '../history.ts';
 import { caseId } from '../links.ts';
 import type { Palette } from '../palette.ts';
 import { Figure } from '../timeline/figure.tsx';
@@ -13,9 +14,19 @@ import { Setup } from './setup.tsx';
 import { Step } from './step.tsx';
 
 /** A case's page in pieces, rendered here so that the browser only has to put them in place. */
-export function partsOf(run: CaseRun, record: CaseRecord, palette: Palette): CaseParts {
+export async function partsOf(
+  run: CaseRun,
+  record: CaseRecord,
+  palette: Palette,
+): Promise<CaseParts> {
   const history = historyOf(record);
   const props = { run, history, palette };
+  const steps = [];
+  for (const { number } of stepsOf(run.header)) {
+    steps.push(renderToString(<Step {...props} number={number} />));
+    // Other cases may be running, and their members must not wait on this.
+    await setImmediate();
+  }
   return {
     html: {
       head: renderToString(<Head {...props} earlier={record.tries.slice(0, -1)} />),
@@ -24,7 +35,7 @@ export function partsOf(run: CaseRun, record: CaseRecord, palette: Palette): Cas
       picker: renderToString(<StepPicker {...props} />),
       setup: renderToString(<Setup {...props} />),
     },
-    steps: stepsOf(run.header).map((it) => renderToString(<Step {...props} number={it.number} />)),
+    steps,
     opensAt: tellingStep(run, history),
   };
 }

@@ -7,7 +7,7 @@ import { duration, VersionChip } from '../badges.tsx';
 import type { History } from '../history.ts';
 import { isPassing } from '../sightings.ts';
 import { Table } from '../table.tsx';
-import { beliefsOf, metricRows, oddCells, type Cell, type Row } from './beliefs.ts';
+import { beliefsOf, type Cell, metricRows, oddCells, type Row } from './beliefs.ts';
 import { describeEvent } from './events.ts';
 import type { CaseProps } from './props.ts';
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
+import { type Group, groupBy, unique } from '../../../model/lists.ts';
 import type { CaseRun } from '../../../model/results.ts';
-import { groupBy, type Group } from '../../group-by.ts';
 import { Expected, OutcomeBadge } from '../badges.tsx';
 import { caseLink } from '../links.ts';
 import { Table } from '../table.tsx';
@@ -15,7 +15,7 @@ export function Grid({ cases }: { cases: Group<CaseRun> }): VNode {
   const axes = axesOf(cases[0]).map((it) => it.name);
   const across = (run: CaseRun) => valuesOf(run).at(-1) ?? '';
   const down = (run: CaseRun) => valuesOf(run).slice(0, -1);
-  const columns = [...new Set(cases.map(across))];
+  const columns = unique(cases.map(across));
   const head = [...axes.slice(0, -1), ...columns.map((it) => [<small>{axes.at(-1)}</small>, it])];
   return (
     <div class="grid">

@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
+import { type Group, groupBy, unique } from '../../../model/lists.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import { describeExpectation } from '../../../model/settings.ts';
 import { compareVersions } from '../../../model/version.ts';
-import { and, unique } from '../../../model/words.ts';
+import { and } from '../../../model/words.ts';
 import { unexpectedFirst } from '../../account.ts';
-import { groupBy, type Group } from '../../group-by.ts';
 import { duration, Expected, IssueLink, OUTCOME_WORDS, OutcomeBadge, Path } from '../badges.tsx';
 import { caseId, caseLink } from '../links.ts';
-import { paletteOf, type Palette } from '../palette.ts';
+import type { Palette } from '../palette.ts';
 import { counterpartOf, mostTelling } from './contrast.ts';
 import { Grid } from './grid.tsx';
 import { Story } from './story.tsx';
@@ -18,9 +18,8 @@ interface Props {
 }
 
 /** A matrix's verdicts, and then its story: what broke, beside the path that does not. */
-export function Matrix({ cases, open }: { cases: Group<CaseRun>; open: boolean }): VNode {
+export function Matrix({ cases, palette, open }: Props & { open: boolean }): VNode {
   const { name, title, issue } = cases[0].header.matrix;
-  const palette = paletteOf(cases);
   const binaries = cases.flatMap((it) => it.header.binaries);
   const rebuilds = unique(
     binaries.filter((it) => ['go', 'conda'].includes(it.source)).map((it) => it.version),

@@ -1,16 +1,22 @@
 import type { VNode } from 'preact';
+import { groupBy } from '../../../model/lists.ts';
 import type { CaseRun, Conclusion, Run } from '../../../model/results.ts';
 import { OUTCOMES } from '../../../model/verdict.ts';
 import { headline, INTERRUPTED } from '../../account.ts';
-import { groupBy } from '../../group-by.ts';
 import { Expected, OUTCOME_WORDS, OutcomeBadge } from '../badges.tsx';
 import { caseLink } from '../links.ts';
+import type { Palette } from '../palette.ts';
 import { Matrix } from './matrix.tsx';
 
 const titleOf = ({ result }: CaseRun) => `${result.matrix} / ${result.name}`;
 
 /** The page that opens first. It needs no script, but for its timelines. */
-export function Overview({ run }: { run: Run }): VNode {
+interface Props {
+  run: Run;
+  paletteOf: (matrix: string) => Palette;
+}
+
+export function Overview({ run, paletteOf }: Props): VNode {
   const matrices = groupBy(run.cases, (it) => it.result.matrix)
     .map((cases) => ({ cases, met: cases.every((it) => it.result.asExpected) }))
     .sort((a, b) => Number(a.met) - Number(b.met));
@@ -21,7 +27,7 @@ export function Overview({ run }: { run: Run }): VNode {
       <Tally run={run} />
       {matrices[1]?.met === false && <Surprises run={run} />}
       {matrices.map(({ cases }, index) => (
-        <Matrix cases={cases} open={index === 0} />
+        <Matrix cases={cases} palette={paletteOf(cases[0].result.matrix)} open={index === 0} />
       ))}
     </div>
   );

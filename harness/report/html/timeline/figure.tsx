@@ -5,7 +5,7 @@ import { layoutOf, NAMES_WIDTH } from './layout.ts';
 import { legendOf, SAMPLE } from './legend.tsx';
 import { captionOf } from './milestones.ts';
 import { Names, Plot } from './plot.tsx';
-import { timelineOf, type Timeline } from './timeline.ts';
+import { type Timeline, timelineOf } from './timeline.ts';
 
 /** The timeline as the page shows it: each step is a column that can be chosen. */
 export function Figure({ run, history, palette }: CaseProps): VNode {

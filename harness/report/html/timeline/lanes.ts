@@ -2,8 +2,8 @@ import type { MemberName } from '../../../model/member.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { eventsOf } from '../../../model/record.ts';
 import type { Finding } from '../../../model/verdict.ts';
-import { leaderOf, type History } from '../history.ts';
-import { middleOf, spansOf, type Span } from './spans.ts';
+import { type History, leaderOf } from '../history.ts';
+import { middleOf, type Span, spansOf } from './spans.ts';
 
 export type Overlay = 'down' | 'learner' | 'paused' | 'leader' | 'damaged';
 export type Sign = 'restart' | 'removed' | 'killed' | 'exited' | 'damage' | 'symptom';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { BAR, Glyph, Stripe, type GlyphName } from './glyphs.tsx';
+import { BAR, Glyph, type GlyphName, Stripe } from './glyphs.tsx';
 import type { Overlay } from './lanes.ts';
 import type { Timeline } from './timeline.ts';
 

@@ -1,7 +1,7 @@
+import { type Group, groupBy } from '../../../model/lists.ts';
 import { eventsOf } from '../../../model/record.ts';
 import type { Finding, Verdict } from '../../../model/verdict.ts';
 import { minorOf, minorsBetween } from '../../../model/version.ts';
-import { groupBy, type Group } from '../../group-by.ts';
 import type { History } from '../history.ts';
 import { lastingSightings } from '../sightings.ts';
 

@@ -1,12 +1,13 @@
+import { unique } from '../../../model/lists.ts';
 import type { Observation } from '../../../model/observation.ts';
-import { eventsOf, stepsOf, type RecordedStep } from '../../../model/record.ts';
+import { eventsOf, type RecordedStep, stepsOf } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import { listRows, oddCells } from '../case/beliefs.ts';
 import type { History } from '../history.ts';
 import { lastingSightings } from '../sightings.ts';
-import { lanesOf, statesOf, type Lane } from './lanes.ts';
-import { milestonesOf, type Milestone } from './milestones.ts';
-import { middleOf, spansOf, type Span } from './spans.ts';
+import { type Lane, lanesOf, statesOf } from './lanes.ts';
+import { type Milestone, milestonesOf } from './milestones.ts';
+import { middleOf, type Span, spansOf } from './spans.ts';
 
 /** All that the picture shows, measured in steps. */
 export interface Timeline {
@@ -52,5 +53,5 @@ export function timelineOf(
 function clusterVersion(state: Observation | undefined): string | undefined {
   const answers = state?.views.flatMap((it) => it.cluster ?? []) ?? [];
   const words = answers.map((it) => it.replace(/^(\d+\.\d+)\.0$/, '$1').replace('_', ' '));
-  return [...new Set(words)].sort().join(' / ') || undefined;
+  return unique(words).sort().join(' / ') || undefined;
 }

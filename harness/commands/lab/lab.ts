@@ -2,21 +2,22 @@ import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { judge } from '../checks/judge.ts';
-import { runTry, type TryEnd } from '../engine/run-try.ts';
-import type { Case } from '../model/case.ts';
-import { ReproError } from '../model/errors.ts';
-import { stepsOf } from '../model/record.ts';
-import type { CaseRun, Conclusion } from '../model/results.ts';
+import { type Case, versionsOf } from '../../model/case.ts';
+import { ReproError } from '../../model/errors.ts';
+import { stepsOf } from '../../model/record.ts';
+import type { CaseRun, Conclusion } from '../../model/results.ts';
+import type { Version } from '../../model/version.ts';
+import { ReleaseUnavailable } from '../../releases/releases.ts';
+import { CasePages } from '../../report/html/case/pages.ts';
+import type { Job } from '../jobs.ts';
+import { casesOf } from '../load.ts';
+import { OutFolder } from '../records/out-folder.ts';
+import { type FinishedRun, publish } from '../records/publish.ts';
+import { RecordWriter } from '../records/writer.ts';
 import { headerOf, type RerunOptions } from './header.ts';
-import type { Job } from './jobs.ts';
-import { casesOf } from './load.ts';
 import { ensureValidOptions } from './options.ts';
-import { toCaseRun } from './records/case-run.ts';
-import { OutFolder } from './records/out-folder.ts';
-import { type FinishedRun, publish } from './records/publish.ts';
-import { RecordWriter } from './records/writer.ts';
 import { createSupplier, type Supplied, type Supplier } from './supplies.ts';
+import { tryUntilTelling } from './tries.ts';
 
 export interface LabOptions extends RerunOptions {
   /** The run's folder; by default a new one under `reports/`. */
@@ -28,9 +29,6 @@ export interface LabOptions extends RerunOptions {
   onCase?: (run: CaseRun) => void;
 }
 
-/** A try is redone only if chance spoiled it or a trigger was missed: never for its outcome. */
-const MOST_TRIES = 5;
-
 /** One more than the cores, since a case spends much of its time waiting on etcd's timers. */
 export function defaultJobs(): number {
   return Math.min(availableParallelism() + 1, 8);
@@ -41,11 +39,12 @@ export class Lab {
   readonly signal: AbortSignal;
   private readonly limit: LimitFunction;
   private readonly runs = new Set<CaseRun>();
+  private readonly pages = new CasePages();
   private readonly halt = new AbortController();
 
   private constructor(
     readonly out: OutFolder,
-    readonly supply: Supplier,
+    private readonly supply: Supplier,
     private readonly options: LabOptions,
   ) {
     this.limit = pLimit(options.jobs ?? defaultJobs());
@@ -69,10 +68,25 @@ export class Lab {
     return casesOf(matrix, this.out.at(file));
   }
 
+  /** Gets a release, or else says why it cannot be had. */
+  async whyUnavailable(version: Version, images: Case['images'] = {}): Promise<string | undefined> {
+    try {
+      await this.supply([{ version, program: 'etcd' }], images);
+      return undefined;
+    } catch (error) {
+      if (error instanceof ReleaseUnavailable) return error.message;
+      throw error;
+    }
+  }
+
   /** The jobs' runs, in their order. After an interruption, only those that had begun. */
   async run(jobs: Job[]): Promise<CaseRun[]> {
     // Everything is fetched first: a build beside a cluster would starve it into elections.
     const supplies = await Promise.all(jobs.map((job) => this.suppliesFor(job)));
+    for (const { scenario, plan } of jobs) {
+      const versions = [...versionsOf(scenario), ...plan.tools.map((it) => it.version)];
+      this.pages.expect(scenario.matrix.name, versions);
+    }
 
     const runs = jobs.map((job, index) =>
       this.limit(() => {
@@ -92,12 +106,13 @@ export class Lab {
   /** Removes a run's record, and leaves it out of the reports. */
   discard(run: CaseRun): void {
     this.runs.delete(run);
+    this.pages.forget(run);
     this.out.clear(`${dirname(run.result.record)}/`);
   }
 
   /** Writes the reports: of every run so far, or of those given. */
   finish(conclusion?: Conclusion, cases = [...this.runs]): Promise<FinishedRun> {
-    return publish({ cases, interrupted: this.signal.aborted, conclusion }, this.out);
+    return publish({ cases, interrupted: this.signal.aborted, conclusion }, this.out, this.pages);
   }
 
   private suppliesFor({ plan, scenario }: Job): Promise<Supplied | ReproError> {
@@ -120,32 +135,11 @@ export class Lab {
         fleeting: true,
       });
 
-    for (let number = 1; number <= MOST_TRIES; number++) {
-      writer.event({ type: 'try-started', step: 0, number });
-      const end: TryEnd =
-        supplied instanceof ReproError
-          ? { how: 'error', reason: supplied.message }
-          : await runTry({
-              plan: job.plan,
-              settings: job.scenario.cluster,
-              runtime: supplied.runtime,
-              recorder: writer,
-              keep: this.options.keep ?? false,
-              signal: this.signal,
-              onStep,
-            });
-      writer.event({ type: 'try-ended', step: 0, ...end });
-      if (writer.trouble) throw writer.trouble;
-      const missedTrigger =
-        end.how === 'finished' &&
-        job.scenario.requires.length > 0 &&
-        judge(writer.record).outcome === 'inconclusive';
-      if (end.how !== 'spoiled' && !missedTrigger) break;
-    }
-
-    const run = toCaseRun(writer.record, this.out, writer.file);
+    const { keep = false } = this.options;
+    const run = await tryUntilTelling(job, { writer, supplied, keep, signal: this.signal, onStep });
     this.options.onProgress?.({ subject, text: '', fleeting: true, done: true });
     this.options.onCase?.(run);
+    await this.pages.draw(run, writer.record);
     return run;
   }
 }

@@ -1,10 +1,10 @@
 import { join } from 'shlex';
-import { isBundled } from '../matrix/files.ts';
-import type { Binary } from '../model/binary.ts';
-import { versionsOf } from '../model/case.ts';
-import { RECORD_FORMAT, RecordHeader } from '../model/record.ts';
-import type { Job, JobOptions } from './jobs.ts';
-import { pathFromHere } from './list.ts';
+import { isBundled } from '../../matrix/files.ts';
+import type { Binary } from '../../model/binary.ts';
+import { versionsOf } from '../../model/case.ts';
+import { RECORD_FORMAT, RecordHeader } from '../../model/record.ts';
+import type { Job, JobOptions } from '../jobs.ts';
+import { pathFromHere } from '../list.ts';
 import type { SupplyOptions } from './supplies.ts';
 
 export interface RerunOptions extends JobOptions, SupplyOptions {

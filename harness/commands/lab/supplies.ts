@@ -1,12 +1,12 @@
-import type { Binary } from '../model/binary.ts';
-import type { Tool } from '../model/plan.ts';
-import type { Progress } from '../model/progress.ts';
-import type { Version } from '../model/version.ts';
-import { unique } from '../model/words.ts';
-import { createReleases } from '../releases/releases.ts';
-import { processRuntime } from '../runtime/process.ts';
-import type { Runtime } from '../runtime/runtime.ts';
-import { ReproError } from '../model/errors.ts';
+import type { Binary } from '../../model/binary.ts';
+import { ReproError } from '../../model/errors.ts';
+import { unique } from '../../model/lists.ts';
+import type { Tool } from '../../model/plan.ts';
+import type { Progress } from '../../model/progress.ts';
+import type { Version } from '../../model/version.ts';
+import { createReleases } from '../../releases/releases.ts';
+import { processRuntime } from '../../runtime/process.ts';
+import type { Runtime } from '../../runtime/runtime.ts';
 
 export interface SupplyOptions {
   runtime?: Runtime['name'];
@@ -56,7 +56,7 @@ async function supplyImages(options: SupplyOptions): Promise<Supplier> {
       "--binary is for processes. In containers, name your build's image under `images` in the matrix.",
     );
   }
-  const { createContainerRuntime } = await import('../runtime/container.ts');
+  const { createContainerRuntime } = await import('../../runtime/container.ts');
   const containers = await createContainerRuntime(options);
   return async (tools, names) => {
     const binaries: Binary[] = [];

@@ -1,3 +1,7 @@
+export function unique<T>(items: readonly T[]): T[] {
+  return [...new Set(items)];
+}
+
 export type Group<Item> = [Item, ...Item[]];
 
 /** The items that share a key, in order of first appearance. Node 20 has no `Map.groupBy`. */

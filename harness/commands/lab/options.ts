@@ -1,7 +1,7 @@
-import { z } from 'zod';
-import { ReproError } from '../model/errors.ts';
-import { Timing } from '../model/settings.ts';
-import { parseVersion } from '../model/version.ts';
+import * as z from 'zod';
+import { ReproError } from '../../model/errors.ts';
+import { Timing } from '../../model/settings.ts';
+import { parseVersion } from '../../model/version.ts';
 
 const positive = z.int().positive();
 

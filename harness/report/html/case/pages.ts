@@ -1,0 +1,70 @@
+import { unique } from '../../../model/lists.ts';
+import { type CaseRecord, lastTry } from '../../../model/record.ts';
+import type { CaseRun } from '../../../model/results.ts';
+import type { Version } from '../../../model/version.ts';
+import { pack } from '../pack.ts';
+import { type Palette, paletteOf, versionsIn } from '../palette.ts';
+import { packLogs } from './pack-logs.ts';
+import { partsOf } from './parts.tsx';
+
+/** The cases share this many bytes, which leaves room for the overview in a page of 20 MB. */
+const BYTES_FOR_CASES = 18_000_000;
+/** More than this would make one case slow to open. */
+const MOST_FOR_ONE_CASE = 1_000_000;
+
+const shareOf = (cases: number): number => Math.min(MOST_FOR_ONE_CASE, BYTES_FOR_CASES / cases);
+
+export interface CasePage {
+  parts: string;
+  logs: string;
+  /** The size that its logs were trimmed to fit. */
+  budget: number;
+}
+
+/**
+ * The packed pages of a run's cases. Each is drawn as its case ends, so that the report is ready
+ * at once when a long run is interrupted.
+ */
+export class CasePages {
+  private expected = 0;
+  private readonly versionsByMatrix = new Map<string, Version[]>();
+  private readonly drawn = new Map<CaseRun, CasePage>();
+
+  static expecting(cases: Pick<CaseRun, 'header'>[]): CasePages {
+    const pages = new CasePages();
+    for (const { header } of cases) pages.expect(header.matrix.name, versionsIn(header));
+    return pages;
+  }
+
+  /** Makes room for one more case. */
+  expect(matrix: string, versions: Version[]): void {
+    this.expected++;
+    const earlier = this.versionsByMatrix.get(matrix) ?? [];
+    this.versionsByMatrix.set(matrix, unique([...earlier, ...versions]));
+  }
+
+  forget(run: CaseRun): void {
+    this.expected--;
+    this.drawn.delete(run);
+  }
+
+  /** One palette serves a whole matrix, so that a version looks the same in every case of it. */
+  paletteOf(matrix: string): Palette {
+    return paletteOf(this.versionsByMatrix.get(matrix) ?? []);
+  }
+
+  async draw(run: CaseRun, record: CaseRecord, budget = shareOf(this.expected)): Promise<CasePage> {
+    const parts = await pack(await partsOf(run, record, this.paletteOf(run.result.matrix)));
+    const logs = await packLogs(lastTry(record), run.verdict, budget - parts.length);
+    const page = { parts, logs, budget };
+    this.drawn.set(run, page);
+    return page;
+  }
+
+  /** The page of one of so many cases. It is drawn again if more came than were expected. */
+  async pageOf(run: CaseRun, cases: number): Promise<CasePage> {
+    const [page, share] = [this.drawn.get(run), shareOf(cases)];
+    const fits = page && Math.min(page.budget, page.parts.length + page.logs.length) <= share;
+    return fits ? page : this.draw(run, await run.load(), share);
+  }
+}

@@ -1,0 +1,21 @@
+import { expect } from 'chai';
+import { planJobs } from '../../../harness/commands/jobs.ts';
+import { caseOf } from '../../support/cases.ts';
+
+describe('a required trigger', () => {
+  const REPLACE = '{ to: 3.5.24, strategy: replace }';
+  const UNSTEERED = '{ to: 3.5.24, strategy: replace, leader: unsteered }';
+  for (const [trigger, hops, canBeMet] of [
+    ['joined-by-snapshot', REPLACE, true],
+    ['joined-by-snapshot', '3.5.24', false],
+    ['joined-by-snapshot', `${REPLACE}, ${UNSTEERED}`, false],
+    ['unreachable-never-led', '{ restart: { member: m1, unreachable: true } }', true],
+    ['unreachable-never-led', '{ restart: m1 }', false],
+  ]) {
+    it(`${trigger} ${canBeMet ? 'can' : 'cannot'} be met by ${hops}`, () => {
+      const [job] = planJobs([caseOf(`requires: ${trigger}`, `path: [3.5.19, ${hops}]`)], {});
+      expect(job.canMeetTriggers).to.equal(canBeMet);
+      expect(job.plan.warnings.join().includes(`cannot meet ${trigger}`)).to.equal(!canBeMet);
+    });
+  }
+});
