@@ -1,7 +1,7 @@
-import { gistOf } from '../../checks/gist.ts';
 import { matrixOf } from '../../matrix/write.ts';
 import type { Case } from '../../model/case.ts';
 import { ReproError } from '../../model/errors.ts';
+import { gistOf } from '../../model/gist.ts';
 import { unique } from '../../model/lists.ts';
 import type { CaseRun } from '../../model/results.ts';
 import { compareVersions, type Version } from '../../model/version.ts';

@@ -1,5 +1,5 @@
-import { expectationMetBy, gistOf } from '../../checks/gist.ts';
 import { ReproError } from '../../model/errors.ts';
+import { expectationMetBy, gistOf } from '../../model/gist.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Expectation } from '../../model/settings.ts';
 import type { Version } from '../../model/version.ts';

@@ -1,5 +1,5 @@
-import { gistOf } from '../../checks/gist.ts';
 import { ReproError } from '../../model/errors.ts';
+import { gistOf } from '../../model/gist.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Timing } from '../../model/settings.ts';
 import { planJobs } from '../jobs.ts';

@@ -1,7 +1,7 @@
 // The reasons for a no-go: those that a run shows, and those that no run could.
-import { gistOf } from '../../checks/gist.ts';
 import { isOn, valueOf } from '../../etcd/config/config.ts';
 import { editsAlong } from '../../etcd/config/edits.ts';
+import { gistOf } from '../../model/gist.ts';
 import { groupBy } from '../../model/lists.ts';
 import type { CaseResult, CaseRun } from '../../model/results.ts';
 import { hopsOf, minorsBetween } from '../../model/version.ts';

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { expectationMetBy } from '../../../harness/checks/gist.ts';
 import { Generator } from '../../../harness/commands/explore/generator.ts';
 import { writtenCase } from '../../../harness/commands/explore/procedure.ts';
 import { shrink } from '../../../harness/commands/explore/shrink.ts';
 import { fingerprintOf } from '../../../harness/commands/explore/trials.ts';
+import { expectationMetBy } from '../../../harness/model/gist.ts';
 import { caseRun } from '../../support/reported-runs.ts';
 
 const VERSIONS = ['3.5.19', '3.5.21', '3.6.4'];

@@ -1,6 +1,6 @@
-import type { Failure } from '../model/failure.ts';
-import type { Expectation } from '../model/settings.ts';
-import type { Finding, Verdict } from '../model/verdict.ts';
+import type { Failure } from './failure.ts';
+import type { Expectation } from './settings.ts';
+import type { Finding, Verdict } from './verdict.ts';
 
 /** The expectation that a verdict meets, if any can. */
 export function expectationMetBy({
