@@ -77,6 +77,8 @@ const INVARIANTS = {
 
 export type InvariantName = keyof typeof INVARIANTS;
 
+export const INVARIANT_NAMES = Object.keys(INVARIANTS);
+
 export function violates(failure: Failure, name: InvariantName): boolean {
   return failure.kind === 'invariant' && failure.during === name;
 }

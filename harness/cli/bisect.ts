@@ -1,16 +1,18 @@
 import type { Command } from 'commander';
 import { ReproError } from '../model/errors.ts';
 import type { Version } from '../model/version.ts';
-import { EXIT } from './exit.ts';
-import { allFlagsBut, each, type RunFlags, version, withFlags } from './options.ts';
+import { exitCodeOf } from './exit.ts';
+import { allFlagsBut, each, type RunFlags, version, wholeNumber, withFlags } from './options.ts';
 import { optionsOf, printPlans, printRun, withProgress } from './output.ts';
 
 type Flags = RunFlags & { vary: Version; between: Version[] };
 
 export function addBisect(program: Command): void {
-  withFlags(program.command('bisect'), allFlagsBut('shard'))
+  withFlags(program.command('bisect'), allFlagsBut('case', 'shard', 'repeat'))
     .description("find the release at which a case's outcome changes")
     .argument('<matrix>', 'a file, or the name of a bundled matrix')
+    .option('--case <name>', 'the case, if the matrix has several', each(String))
+    .option('--repeat <n>', 'how often to confirm each side (default: 2)', wholeNumber(1, 100))
     .requiredOption('--vary <version>', 'the version to vary, wherever the case has it', version)
     .requiredOption('--between <versions...>', 'the two ends of the range', each(version))
     .action(async (matrix: string, flags: Flags) => {
@@ -33,6 +35,6 @@ export function addBisect(program: Command): void {
         bisect(matrix, { ...options, ...range }),
       );
       await printRun(flags, finished, finished.bisection);
-      process.exitCode = finished.bisection.confirmed ? EXIT.asExpected : EXIT.unexpected;
+      process.exitCode = exitCodeOf(finished);
     });
 }

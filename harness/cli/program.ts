@@ -13,7 +13,7 @@ import { addRun } from './run.ts';
 const EXAMPLES = [
   ['learner-promotion', 'reproduce a bug, its fix and its workarounds'],
   ['run my.yaml --dry-run', 'see the plan of your own matrix'],
-  ['run learner-promotion --binary 3.5.21=./bin', 'prove a patch'],
+  ['run learner-promotion --case fixed --binary 3.5.24=./bin', 'prove a patch'],
   ['rehearse 3.5.19 3.5.21 3.6.4 --like kubeadm', 'ask whether an upgrade is safe'],
   ['inspect backup.db --members members.txt', 'look for damage in a backup'],
   ['explore 3.6.18 3.7.5 --budget 10m', 'search for a procedure that fails'],

@@ -1,13 +1,15 @@
-import type { Plan } from '../model/plan.ts';
+import { RecordedPlan } from '../model/record.ts';
 import { describeExpectation } from '../model/settings.ts';
 import { plain } from '../report/terminal.ts';
 import { type Job, type JobOptions, planJobs } from './jobs.ts';
 import { loadCases, type Selection } from './load.ts';
 
-export interface PlannedCase extends Pick<Plan, 'phases' | 'warnings'> {
+export interface PlannedCase {
   matrix: string;
   name: string;
   seed: number;
+  phases: RecordedPlan;
+  warnings: string[];
 }
 
 /** The plans that a run would follow. Nothing is fetched, started or written. */
@@ -27,7 +29,7 @@ export function describeJobs(jobs: Job[]): { plans: PlannedCase[]; text: string 
     matrix: scenario.matrix.name,
     name: scenario.name,
     seed,
-    phases,
+    phases: RecordedPlan.parse(phases),
     warnings,
   }));
   return { plans, text: jobs.map(describe).join('\n\n') };

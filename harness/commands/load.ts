@@ -1,4 +1,3 @@
-import { KNOWN_IDS } from '../checks/known-ids.ts';
 import { parseMatrix } from '../matrix/cases.ts';
 import { findMatrices } from '../matrix/files.ts';
 import { LIMITS } from '../matrix/limits.ts';
@@ -7,6 +6,7 @@ import { ReproError } from '../model/errors.ts';
 import { unique } from '../model/lists.ts';
 import { readText } from '../model/text.ts';
 import { unknown } from '../model/words.ts';
+import { KNOWN_IDS } from './known-ids.ts';
 
 export interface Selection {
   /** Names of cases, or of whole grids. */

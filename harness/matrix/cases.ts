@@ -15,6 +15,8 @@ import { Source } from './source.ts';
 export interface KnownIds {
   signatures: string[];
   triggers: string[];
+  /** What a failure can happen `during`: the actions, and the invariants. */
+  failing: string[];
 }
 
 interface Context {
@@ -54,9 +56,14 @@ function withoutAnchorKeys(root: Field): Field {
 }
 
 function withDeclared(builtIn: KnownIds, root: Field, written: WrittenMatrix): KnownIds {
-  const declared = (written.signatures ?? []).map((it) => it.id);
-  const twice = declared.findIndex((id, index) => declared.indexOf(id) < index);
-  if (twice >= 0) root.child('signatures').child(twice).refuse('this id is declared twice');
+  const declared: string[] = [];
+  for (const [index, { id, during }] of (written.signatures ?? []).entries()) {
+    const field = root.child('signatures').child(index);
+    if (declared.includes(id)) field.refuse('this id is declared twice');
+    if (during !== undefined && !builtIn.failing.includes(during))
+      field.child('during').refuse(unknown('action', during, builtIn.failing));
+    declared.push(id);
+  }
   return { ...builtIn, signatures: [...builtIn.signatures, ...declared] };
 }
 

@@ -1,6 +1,7 @@
 import { parseVersion } from '../model/version.ts';
 import { type Choice, type Field, isMapping } from './field.ts';
 import { LIMITS } from './limits.ts';
+import { isHop } from './path.ts';
 
 /** One value of one list. */
 export interface GridValue extends Choice {
@@ -42,9 +43,10 @@ interface Axis {
 
 function pathAxes(path: Field): Axis[] {
   const slots = path.children();
+  const last = slots.findLastIndex((slot) => [slot.value].flat().some(isHop));
   return slots.flatMap((slot, index) => {
     if (!Array.isArray(slot.value)) return listsIn(slot);
-    const name = index === 0 ? 'from' : index === slots.length - 1 ? 'to' : 'by';
+    const name = index === 0 ? 'from' : index === last ? 'to' : 'by';
     return [{ name, list: slot }];
   });
 }

@@ -7,19 +7,26 @@ import { unknown } from '../model/words.ts';
 import { type Field, isMapping } from './field.ts';
 import { WrittenHop } from './schema.ts';
 
+const keysOf = (value: unknown): string[] => (isMapping(value) ? Object.keys(value) : []);
+
+/** Whether an item of a path is meant as a hop, well written or not. */
+export function isHop(value: unknown): boolean {
+  if (typeof value === 'string') return /^[vV]?\d/.test(value);
+  const hasKeyOf = (table: object): boolean =>
+    keysOf(value).some((key) => Object.hasOwn(table, key));
+  return hasKeyOf(WrittenHop.shape) && !hasKeyOf(STEPS);
+}
+
 /** Reads a hop or a step. */
 export function readPathItem(field: Field, upgrade: UpgradeSettings): PathItem {
   const { value, place } = field;
-  if (typeof value === 'string' && /^[vV]?\d/.test(value)) {
-    return { place, step: { do: 'hop', ...upgrade, to: field.parse(version), flags: {} } };
+  if (isHop(value)) {
+    const written = isMapping(value) ? field.parse(WrittenHop) : { to: field.parse(version) };
+    return { place, step: { do: 'hop', ...upgrade, flags: {}, ...written } };
   }
   if (typeof value === 'string') return { place, step: readStep(value, field.holding(null)) };
 
-  const keys = isMapping(value) ? Object.keys(value) : [];
-  const hasKeyOf = (table: object): boolean => keys.some((key) => Object.hasOwn(table, key));
-  if (hasKeyOf(WrittenHop.shape) && !hasKeyOf(STEPS)) {
-    return { place, step: { do: 'hop', ...upgrade, flags: {}, ...field.parse(WrittenHop) } };
-  }
+  const keys = keysOf(value);
   const [name] = keys;
   if (name === undefined || keys.length > 1) {
     return field.refuse(

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { whyFlagIsRefused } from './reserved-flags.ts';
 import type { FlagChanges } from './settings.ts';
-import { parseVersion, VERSION_PATTERN, whyNotAVersion } from './version.ts';
+import { minorOf, parseVersion, VERSION_PATTERN, whyNotAVersion } from './version.ts';
 
 export function wholeNumber(least: number, most: number): z.ZodType<number> {
   const error = `must be a whole number from ${least} to ${most}`;
@@ -28,6 +28,13 @@ export const version = z
   .trim()
   .regex(VERSION_PATTERN, { error: (issue) => whyNotAVersion(String(issue.input)) })
   .transform((it) => parseVersion(it) ?? it);
+
+/** A series, which may be given by one of its releases. */
+export const series = z
+  .string()
+  .trim()
+  .regex(/^v?3\.\d+(\.\d+(-[a-z]+\.\d+)?)?$/, 'must be a series, such as 3.5')
+  .transform((it) => minorOf(it.replace(/^v/, '')));
 
 export const ROLES = ['leader', 'follower', 'oldest', 'newest'] as const;
 

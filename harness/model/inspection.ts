@@ -32,7 +32,7 @@ export interface InspectedLog {
   versions: string[];
 }
 
-/** A known bug in one input. Only the lines in `logs` can hold a name or an address. */
+/** A known bug in one input. One in a backup names members by id alone. */
 export interface InspectionFinding
   extends Omit<Bug, 'id'>, Pick<Sighting, 'kind' | 'summary' | 'facts'> {
   signature: string;

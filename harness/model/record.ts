@@ -22,6 +22,10 @@ export const RecordedStep = z.object({
 });
 export type RecordedStep = z.infer<typeof RecordedStep>;
 
+/** One phase for the birth and one for each item of the path. Steps count from 1 throughout. */
+export const RecordedPlan = z.array(z.object({ title: z.string(), steps: z.array(RecordedStep) }));
+export type RecordedPlan = z.infer<typeof RecordedPlan>;
+
 /** The first line of a record: all that was known before etcd started. */
 export const RecordHeader = z.object({
   type: z.literal('case'),
@@ -48,8 +52,7 @@ export const RecordHeader = z.object({
   requires: z.array(z.string()),
   /** The matrix's own signatures, so that the record can be judged without it. */
   signatures: z.array(DeclaredSignature),
-  /** One phase for the birth and one for each item of the path. Steps count from 1 throughout. */
-  plan: z.array(z.object({ title: z.string(), steps: z.array(RecordedStep) })),
+  plan: RecordedPlan,
   warnings: z.array(z.string()),
   binaries: z.array(Binary),
   /** The shell command that runs this case again. */

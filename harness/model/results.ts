@@ -48,6 +48,12 @@ export interface Run {
 export const Conclusion = z.object({
   headline: z.string(),
   good: z.boolean(),
+  /** A rehearsal's. `error` is no answer: the harness or its environment failed. */
+  answer: z.enum(['go', 'no-go', 'error']).optional(),
+  /** After a no-go, the path that a rehearsal ran instead and found healthy. */
+  safePath: z
+    .object({ versions: z.array(z.string()), restarts: z.boolean(), matrix: z.string() })
+    .optional(),
   sections: z.array(z.object({ title: z.string(), lines: z.array(z.string()) })),
 });
 export type Conclusion = z.infer<typeof Conclusion>;

@@ -1,6 +1,6 @@
 // The steps that change who is in the cluster, or who runs. Each has a planner in plan/steps.ts.
 import * as z from 'zod';
-import { flagChanges, member, text, version, wholeNumber, yesOrNo } from './fields.ts';
+import { flagChanges, member, series, text, version, wholeNumber, yesOrNo } from './fields.ts';
 import { type Request, REQUESTS } from './requests.ts';
 import { type StepKind, stepKind, type StepOf } from './step-kind.ts';
 
@@ -57,8 +57,8 @@ const CHANGES = {
     'member',
   ),
   downgrade: stepKind(
-    'Enable a downgrade to the series of a release. A hop then swaps the binaries.',
-    { to: version },
+    'Enable a downgrade to a series, or to that of a release. A hop then swaps the binaries.',
+    { to: series },
     'to',
   ),
   'cancel-downgrade': stepKind('Cancel the downgrade under way.', {}),

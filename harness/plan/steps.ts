@@ -2,7 +2,6 @@ import { has } from '../model/features.ts';
 import { isRequest } from '../model/requests.ts';
 import { handle, type Handlers } from '../model/step-kind.ts';
 import type { Change, Step } from '../model/steps.ts';
-import { minorOf } from '../model/version.ts';
 import { type Draft, Unplannable } from './draft.ts';
 import * as move from './moves.ts';
 import { planRequest } from './requests.ts';
@@ -107,8 +106,8 @@ const PLANNERS: Handlers<Change, Draft, void> = {
   downgrade(draft, { to }) {
     draft.needFeature('downgrade', '`downgrade`');
     draft.needQuorum('`downgrade`');
-    draft.downgradingTo = minorOf(to);
-    draft.emit({ do: 'downgrade', to: minorOf(to), via: draft.contact().member });
+    draft.downgradingTo = to;
+    draft.emit({ do: 'downgrade', to, via: draft.contact().member });
     move.settle(draft, 'check');
   },
 

@@ -1,7 +1,7 @@
 import type { Hop } from '../model/case.ts';
 import { unique } from '../model/lists.ts';
 import type { Action, PlannedRequest } from '../model/plan.ts';
-import { isRequest } from '../model/requests.ts';
+import { isRequest, REQUESTS } from '../model/requests.ts';
 import { handle, type Handlers } from '../model/step-kind.ts';
 import { type Step, STEPS } from '../model/steps.ts';
 import { and } from '../model/words.ts';
@@ -32,6 +32,8 @@ const TITLES: Handlers<Exclude<Action, PlannedRequest>, void, string> = {
   'stop-traffic': () => 'stop the background traffic',
   settle: (_, { due }) => `settle${due ? ` at cluster version ${due}` : ''}, and check`,
 };
+
+export const ACTION_NAMES = [...Object.keys(TITLES), ...Object.keys(REQUESTS)];
 
 export function titleOf(action: Action): string {
   if (!isRequest(action)) return handle(TITLES, undefined, action);

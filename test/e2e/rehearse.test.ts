@@ -27,6 +27,8 @@ describe('rehearse', () => {
       ['by-way-of-3.5.24', 'roll-back', 'healthy'],
     ]);
     expect(conclusion.headline).to.match(/^No-go.*stale-learner-flag.*3.5.19 → 3.5.24 → 3.6.4/);
+    expect(conclusion.answer).to.equal('no-go');
+    expect(conclusion.safePath.versions).to.deep.equal(['3.5.19', '3.5.24', '3.6.4']);
     expect(stderr).to.include('Acknowledged writes lost: 0.');
 
     const traffic = place.events(cases[1]).find((it) => it.type === 'traffic');

@@ -13,7 +13,7 @@ describe('explore', () => {
       '--json',
     ]);
     const [found] = JSON.parse(stdout).found;
-    expect([exitCode, found.outcome]).to.deep.equal([1, 'reproduces stale-learner-flag']);
+    expect([exitCode, found.signatures]).to.deep.equal([1, ['stale-learner-flag']]);
     const again = await place.repro([found.matrix, '--out', 'out']);
     expect([again.exitCode, place.results().cases[0].outcome]).to.deep.equal([0, 'reproduced']);
   });

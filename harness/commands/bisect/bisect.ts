@@ -3,7 +3,7 @@ import type { Case } from '../../model/case.ts';
 import { ReproError } from '../../model/errors.ts';
 import { gistOf } from '../../model/gist.ts';
 import { unique } from '../../model/lists.ts';
-import type { CaseRun } from '../../model/results.ts';
+import type { CaseResult, CaseRun } from '../../model/results.ts';
 import { compareVersions, type Version } from '../../model/version.ts';
 import { and } from '../../model/words.ts';
 import { createReleases } from '../../releases/releases.ts';
@@ -23,12 +23,16 @@ export interface BisectOptions extends LabOptions {
   between: [Version, Version];
 }
 
+type Told = Pick<CaseResult, 'outcome' | 'signatures' | 'summary'>;
+
+type ToldSide = Side & { told: Told };
+
 export interface Bisection {
   schema: 1;
   /** The last release with the first outcome, and the first with another; null with no change. */
   before: Version | null;
   after: Version | null;
-  outcomes: { before: string; after: string } | null;
+  outcomes: { before: Told; after: Told } | null;
   /** Releases that could not be had, or gave no verdict. */
   skipped: Version[];
   /** Whether both sides did the same again. */
@@ -85,25 +89,28 @@ export async function bisect(
     }));
   };
 
-  async function probe(version: Version): Promise<string | undefined> {
+  async function probe(version: Version): Promise<ToldSide | undefined> {
     const reason = await lab.whyUnavailable(version, scenario.images);
-    const runs = reason ? [] : await runAll(lab, jobsFor(version, 1));
-    const [told] = runs.filter((it) => it.result.outcome !== 'inconclusive');
-    if (!told) skipped.set(version, reason ?? runs[0]?.result.summary ?? '');
-    return told && gistOf(told.verdict);
+    const [run] = reason ? [] : await runAll(lab, jobsFor(version, 1));
+    if (!run || run.result.outcome === 'inconclusive') {
+      skipped.set(version, reason ?? run?.result.summary ?? '');
+      return undefined;
+    }
+    const { outcome, signatures, summary } = run.result;
+    return { version, gist: gistOf(run.verdict), told: { outcome, signatures, summary } };
   }
 
-  async function holds({ version, outcome }: Side): Promise<boolean> {
+  async function holds({ version, gist }: Side): Promise<boolean> {
     const again = await runAll(
       lab,
       jobsFor(version, 1 + (options.repeat ?? CONFIRMATIONS)).slice(1),
     );
-    return again.every((it) => gistOf(it.verdict) === outcome);
+    return again.every((it) => gistOf(it.verdict) === gist);
   }
 
   const [first, last] = options.between.toSorted(compareVersions) as [Version, Version];
   const cached = await createReleases().cached();
-  let sides: [Side, Side] | undefined;
+  let sides: [ToldSide, ToldSide] | undefined;
   let confirmed = false;
   try {
     sides = await narrow(releasesBetween(first, last), probe, (it) => cached.includes(it));
@@ -117,7 +124,7 @@ export async function bisect(
     schema: 1,
     before: change?.[0].version ?? null,
     after: change?.[1].version ?? null,
-    outcomes: change ? { before: change[0].outcome, after: change[1].outcome } : null,
+    outcomes: change ? { before: change[0].told, after: change[1].told } : null,
     skipped: [...skipped.keys()].sort(compareVersions),
     confirmed,
   };

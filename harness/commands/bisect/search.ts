@@ -1,31 +1,30 @@
 import type { Version } from '../../model/version.ts';
 
-/** What a release did, in words that are equal when outcomes are; nothing if it cannot be told. */
-export type Probe = (version: Version) => Promise<string | undefined>;
-
 export interface Side {
   version: Version;
-  outcome: string;
+  /** What the release did, in words that are equal when outcomes are. */
+  gist: string;
 }
 
 export function isChange([before, after]: [Side, Side]): boolean {
-  return before.outcome !== after.outcome;
+  return before.gist !== after.gist;
 }
 
 /**
  * Narrows down to two releases with different outcomes, and only untellable ones between them. If
- * the outermost that can be told are alike, those are returned.
+ * the outermost that can be told are alike, those are returned. The probe gives nothing for a
+ * release that cannot be told.
  */
-export async function narrow(
+export async function narrow<Probed extends Side>(
   releases: Version[],
-  probe: Probe,
+  probe: (version: Version) => Promise<Probed | undefined>,
   isAtHand: (version: Version) => boolean,
-): Promise<[Side, Side] | undefined> {
+): Promise<[Probed, Probed] | undefined> {
   let open = [...releases];
-  const takeEnd = async (take: () => Version | undefined): Promise<Side | undefined> => {
+  const takeEnd = async (take: () => Version | undefined): Promise<Probed | undefined> => {
     for (let version = take(); version !== undefined; version = take()) {
-      const outcome = await probe(version);
-      if (outcome !== undefined) return { version, outcome };
+      const side = await probe(version);
+      if (side) return side;
     }
     return undefined;
   };
@@ -33,16 +32,15 @@ export async function narrow(
   let after = await takeEnd(() => open.pop());
   if (!before || !after) return undefined;
 
-  while (before.outcome !== after.outcome && open.length > 0) {
+  while (before.gist !== after.gist && open.length > 0) {
     // Getting a release takes ten times as long as trying it, so those at hand go first.
     const choices = open.some(isAtHand) ? open.filter(isAtHand) : open;
     const version = choices[Math.floor(choices.length / 2)] ?? '';
     const index = open.indexOf(version);
-    const outcome = await probe(version);
-    if (outcome === undefined) open = open.toSpliced(index, 1);
-    else if (outcome === before.outcome)
-      [before, open] = [{ version, outcome }, open.slice(index + 1)];
-    else [after, open] = [{ version, outcome }, open.slice(0, index)];
+    const side = await probe(version);
+    if (!side) open = open.toSpliced(index, 1);
+    else if (side.gist === before.gist) [before, open] = [side, open.slice(index + 1)];
+    else [after, open] = [side, open.slice(0, index)];
   }
   return [before, after];
 }

@@ -45,13 +45,11 @@ export async function explore(
   if (crashed && !options.signal?.aborted) throw crashed.reason;
   options.onProgress?.({ subject: 'explore', text: 'done', fleeting: true, done: true });
 
-  const { finds: found, trials } = search;
+  const { finds, trials } = search;
   const exploration: Exploration = {
     schema: 1,
-    found,
-    unconfirmed: [...search.pursuits.keys()].filter(
-      (gist) => !found.some((it) => it.outcome === gist),
-    ),
+    found: [...finds.values()],
+    unconfirmed: [...search.pursuits.keys()].filter((gist) => !finds.has(gist)),
     procedures: trials.all.length,
     covered: coverageOf(trials.all),
     seconds: Math.round(search.seconds),
@@ -123,7 +121,10 @@ function conclude(
     { title: 'Seen, but not every time', lines: unconfirmed },
     {
       title: `Found, and confirmed by ${CONFIRMATIONS} runs and one more at etcd's own timing`,
-      lines: found.flatMap((it) => [`After ${it.seconds} s: ${it.summary}`, `  ${it.matrix}`]),
+      lines: found.flatMap((it) => [
+        `After ${it.seenAfterSeconds} s: ${it.summary}`,
+        `  ${it.matrix}`,
+      ]),
     },
   ];
   const what =

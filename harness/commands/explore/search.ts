@@ -1,6 +1,6 @@
 import { ReproError } from '../../model/errors.ts';
 import { expectationMetBy, gistOf } from '../../model/gist.ts';
-import type { CaseRun } from '../../model/results.ts';
+import type { CaseResult, CaseRun } from '../../model/results.ts';
 import type { Expectation } from '../../model/settings.ts';
 import type { Version } from '../../model/version.ts';
 import { planJobs } from '../jobs.ts';
@@ -17,16 +17,13 @@ export interface SearchOptions extends LabOptions {
   first?: boolean;
 }
 
-export interface Find {
-  /** The shrunk procedure, as an ordinary matrix. */
+export interface Find extends Pick<CaseResult, 'outcome' | 'signatures' | 'summary'> {
+  /** The file of the shrunk procedure, as an ordinary matrix. */
   matrix: string;
-  outcome: string;
-  summary: string;
-  /** Into the search, when it was first seen. */
-  seconds: number;
+  seenAfterSeconds: number;
 }
 
-export const DEFAULT_BUDGET_SECONDS = 600;
+const DEFAULT_BUDGET_SECONDS = 600;
 export const CONFIRMATIONS = 5;
 /** While shrinking, a procedure must fail this often to be taken. */
 const RUNS_TO_SHRINK = 2;
@@ -38,7 +35,8 @@ const MOST_ERRORS = 10;
 
 export class Search {
   readonly trials: Trials;
-  readonly finds: Find[] = [];
+  /** By the failure's gist. */
+  readonly finds = new Map<string, Find>();
   /** The runs that the report shows: confirmations, and sightings that led to none. */
   readonly notable: CaseRun[] = [];
   /** How often each failure was pursued, by its gist. */
@@ -70,7 +68,7 @@ export class Search {
 
   /** One worker. Several share a search. */
   async work(): Promise<void> {
-    while (!this.isOutOfTime && !(this.options.first && this.finds.length > 0)) {
+    while (!this.isOutOfTime && !(this.options.first && this.finds.size > 0)) {
       const trial = this.draw();
       if (!trial) return;
       const run = await this.trials.run(trial);
@@ -83,7 +81,7 @@ export class Search {
       else this.lab.discard(run);
       if (!failure) this.generator.learnFrom(trial.procedure, run);
       this.say(
-        `${this.trials.all.length} procedures tried in ${Math.round(this.seconds)} s, ${this.finds.length} found`,
+        `${this.trials.all.length} procedures tried in ${Math.round(this.seconds)} s, ${this.finds.size} found`,
       );
     }
   }
@@ -108,7 +106,7 @@ export class Search {
   }
 
   private isWorthPursuing(gist: string): boolean {
-    const isSettled = this.pursuing.has(gist) || this.finds.some((it) => it.outcome === gist);
+    const isSettled = this.pursuing.has(gist) || this.finds.has(gist);
     return !isSettled && (this.pursuits.get(gist) ?? 0) < MOST_PURSUITS;
   }
 
@@ -117,32 +115,29 @@ export class Search {
     expect: Expectation,
     sighting: CaseRun,
   ): Promise<void> {
-    const outcome = gistOf(sighting.verdict);
+    const gist = gistOf(sighting.verdict);
     const seconds = Math.round(this.seconds);
-    this.pursuing.add(outcome);
-    this.pursuits.set(outcome, (this.pursuits.get(outcome) ?? 0) + 1);
-    this.say(`after ${seconds} s, shrinking a procedure that ${outcome}`, true);
+    this.pursuing.add(gist);
+    this.pursuits.set(gist, (this.pursuits.get(gist) ?? 0) + 1);
+    this.say(`after ${seconds} s, shrinking a procedure that ${gist}`, true);
 
-    const smallest = await shrink(procedure, (candidate) => this.failsAgain(candidate, outcome));
+    const smallest = await shrink(procedure, (candidate) => this.failsAgain(candidate, gist));
     const name = `failure-${++this.written}.yaml`;
-    const title = `${smallest.stages.map((it) => it.version).join(' → ')} ${outcome}`;
-    const matrix = matrixFor(smallest, { title, name: 'affected', expect });
-    const runs = await this.confirm(`tried/${name}`, matrix);
+    const title = `${smallest.stages.map((it) => it.version).join(' → ')} ${gist}`;
+    const text = matrixFor(smallest, { title, name: 'affected', expect });
+    const runs = await this.confirm(`tried/${name}`, text);
     const isConfirmed = runs.length > 0 && runs.every((it) => it.result.asExpected);
     this.notable.push(...runs, ...(isConfirmed ? [] : [sighting]));
     if (isConfirmed) {
       const file = `found/${name}`;
-      this.lab.out.write(file, matrix);
+      this.lab.out.write(file, text);
       this.lab.discard(sighting);
-      this.finds.push({
-        matrix: this.lab.out.at(file),
-        outcome,
-        summary: (runs[0] ?? sighting).result.summary,
-        seconds,
-      });
-      this.say(`found ${this.lab.out.at(file)}`, true);
+      const { outcome, signatures, summary } = (runs[0] ?? sighting).result;
+      const matrix = this.lab.out.at(file);
+      this.finds.set(gist, { matrix, outcome, signatures, summary, seenAfterSeconds: seconds });
+      this.say(`found ${matrix}`, true);
     }
-    this.pursuing.delete(outcome);
+    this.pursuing.delete(gist);
   }
 
   private async failsAgain(procedure: Procedure, gist: string): Promise<boolean> {

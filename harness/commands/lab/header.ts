@@ -2,7 +2,7 @@ import { join } from 'shlex';
 import { isBundled } from '../../matrix/files.ts';
 import type { Binary } from '../../model/binary.ts';
 import { versionsOf } from '../../model/case.ts';
-import { RECORD_FORMAT, RecordHeader } from '../../model/record.ts';
+import { RECORD_FORMAT, RecordedPlan, type RecordHeader } from '../../model/record.ts';
 import type { Job, JobOptions } from '../jobs.ts';
 import { pathFromHere } from '../list.ts';
 import type { SupplyOptions } from './supplies.ts';
@@ -24,7 +24,7 @@ export function headerOf(job: Job, binaries: Binary[], options: RerunOptions): R
     runtime: options.runtime ?? 'process',
     versions: versionsOf(scenario),
     ...{ cluster, expect, requires, signatures },
-    plan: RecordHeader.shape.plan.parse(plan.phases),
+    plan: RecordedPlan.parse(plan.phases),
     warnings: plan.warnings,
     binaries,
     rerun: rerunCommand(job, options),

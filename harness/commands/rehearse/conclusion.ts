@@ -7,8 +7,7 @@ import { configSections, notChecked, wayBack } from './notes.ts';
 import type { Objection } from './objections.ts';
 import type { Subject } from './subject.ts';
 
-/** `error` is no answer: the harness or its environment failed. */
-export type Answer = 'go' | 'no-go' | 'error';
+export type Answer = NonNullable<Conclusion['answer']>;
 
 /** One path, rehearsed. */
 export interface Trial {
@@ -63,8 +62,14 @@ export async function conclude(asked: Trial, search: Search): Promise<Conclusion
   return {
     headline: headlineOf(asked, search),
     good: answerOf(asked) === 'go',
+    answer: answerOf(asked),
+    safePath: search.safe && safePathOf(search.safe),
     sections: sections.filter((it) => it.lines.length > 0),
   };
+}
+
+function safePathOf({ subject, matrix }: Trial): Conclusion['safePath'] {
+  return { versions: subject.versions, restarts: subject.restarts ?? false, matrix };
 }
 
 function otherPaths({ safe, rejected }: Search): string[] {

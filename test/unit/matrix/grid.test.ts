@@ -21,6 +21,11 @@ cases:
         expect: { reproduces: stale-learner-flag }
   - path: [3.6.4]`;
 
+  it('calls the last hop `to`, whatever steps follow it', () => {
+    const [first] = read('cases: [{ path: [3.5.19, [3.5.20, 3.5.21], [3.6.4, 3.6.5], check] }]');
+    expect(first.grid.axes.map((it) => it.name)).to.deep.equal(['by', 'to']);
+  });
+
   it('has a case for each combination, named by its values', () => {
     const cases = read(text);
     expect(cases).to.have.length(9);

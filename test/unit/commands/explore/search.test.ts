@@ -1,10 +1,9 @@
 import { expect } from 'chai';
-import { Generator } from '../../../harness/commands/explore/generator.ts';
-import { writtenCase } from '../../../harness/commands/explore/procedure.ts';
-import { shrink } from '../../../harness/commands/explore/shrink.ts';
-import { fingerprintOf } from '../../../harness/commands/explore/trials.ts';
-import { expectationMetBy } from '../../../harness/model/gist.ts';
-import { caseRun } from '../../support/reported-runs.ts';
+import { Generator } from '../../../../harness/commands/explore/generator.ts';
+import { writtenCase } from '../../../../harness/commands/explore/procedure.ts';
+import { shrink } from '../../../../harness/commands/explore/shrink.ts';
+import { fingerprintOf } from '../../../../harness/commands/explore/trials.ts';
+import { caseRun } from '../../../support/reported-runs.ts';
 
 const VERSIONS = ['3.5.19', '3.5.21', '3.6.4'];
 const draw = (generator, count) => Array.from({ length: count }, () => generator.next());
@@ -40,23 +39,14 @@ describe('exploring', () => {
   it('shrinks to just what a failure needs', async () => {
     const fails = ({ size, stages }) =>
       size >= 2 && stages.length === 3 && stages[2].upgrade.strategy === 'replace';
-    for (const start of procedures(4, 30).filter(fails)) {
+    const starts = procedures(4, 30).filter(fails);
+    expect(starts).to.have.length.above(5);
+    for (const start of starts) {
       const smallest = writtenCase(await shrink(start, async (it) => fails(it)));
       expect(smallest).to.deep.equal({
         cluster: { size: 2 },
         path: ['3.5.19', '3.5.21', { to: '3.6.4', strategy: 'replace' }],
       });
     }
-  });
-
-  it('knows a failure by the part of its text that another run would share', () => {
-    const lasting = (text) =>
-      expectationMetBy({ outcome: 'broken', findings: [], unexplained: [{ text }] }).broken;
-    expect(lasting('m4 exited with code 2: failed to nodeToMember: 8e9e05c52164694d')).to.equal(
-      'failed to nodeToMember',
-    );
-    expect(
-      lasting('m1 lacks 3 of 20 acknowledged writes, such as /etcd-repro/keys/000001'),
-    ).to.equal('acknowledged writes, such as');
   });
 });

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { releasesBetween } from '../../../harness/commands/bisect/releases-between.ts';
-import { narrow } from '../../../harness/commands/bisect/search.ts';
+import { releasesBetween } from '../../../../harness/commands/bisect/releases-between.ts';
+import { narrow } from '../../../../harness/commands/bisect/search.ts';
 
 describe('bisecting', () => {
   it('runs on from one series into the next, and keeps a release candidate at an end', () => {
@@ -22,7 +22,7 @@ describe('bisecting', () => {
       const outcomeOf = (it) => (releases.indexOf(it) < change ? 'old' : 'new');
       const probe = async (it) => (
         tried.push(it),
-        missing.includes(it) ? undefined : outcomeOf(it)
+        missing.includes(it) ? undefined : { version: it, gist: outcomeOf(it) }
       );
       const sides = await narrow(releases, probe, (it) => atHand.includes(it));
 

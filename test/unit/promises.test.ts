@@ -1,0 +1,68 @@
+// What users and their files rely on. A line here may be added to, and never taken from.
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { createProgram } from '../../harness/cli/program.ts';
+import * as library from '../../harness/commands/index.ts';
+import { readRecord } from '../../harness/commands/records/reader.ts';
+import { Cache } from '../../harness/releases/cache.ts';
+import { realRecord, realRecordNames } from '../support/records.ts';
+import { useSavedFiles } from '../support/saved-files.ts';
+
+const EXPORTS = `bisect dryRun eventsOf explore fetchReleases inspect lastTry list rehearse report
+  ReproError run runCase`;
+
+const RUNNING = 'out jobs seed timing runtime binary dry-run keep json';
+const FLAGS = {
+  run: `case shard repeat ${RUNNING}`,
+  list: 'case shard json',
+  report: 'out json',
+  fetch: 'case shard runtime binary json',
+  rehearse: `like config snapshot members case shard repeat ${RUNNING}`,
+  inspect: 'members checksum no-checksum json',
+  bisect: `vary between case repeat ${RUNNING}`,
+  explore: `budget first ${RUNNING}`,
+};
+
+describe('what a release promised', () => {
+  const save = useSavedFiles();
+
+  it('the library has every export', () => {
+    expect(Object.keys(library)).to.include.members(EXPORTS.split(/\s+/));
+  });
+
+  it('each command has every flag', () => {
+    const { commands } = createProgram();
+    for (const [name, flags] of Object.entries(FLAGS)) {
+      const options = commands.find((it) => it.name() === name).options.map((it) => it.name());
+      expect(options, name).to.include.members(flags.split(' '));
+    }
+  });
+
+  it('records of format 1 open whole', async () => {
+    const records = realRecordNames().map(realRecord);
+    const ofFormat1 = records.filter((it) => it.header.format === 1);
+    expect(ofFormat1).to.have.length.above(20);
+    for (const [number, { header, tries }] of ofFormat1.entries()) {
+      const [{ events, logs }] = tries;
+      const text = (lines) => lines.map((it) => `${it}\n`).join('');
+      for (const [member, lines] of Object.entries(logs))
+        save(`${number}/try-1/${member}.log`, text(lines));
+      const lines = [header, ...events].map((it) => JSON.stringify(it));
+      const record = await readRecord(save(`${number}/events.jsonl`, text(lines)));
+      expect(record, header.name).to.deep.equal({ header, tries });
+    }
+  });
+
+  it('a cache of format 1 opens', async () => {
+    const entry = `v1/${process.platform}-${process.arch}/3.5.21/etcd`;
+    const path = save(`cache/${entry}/etcd`, 'abc');
+    chmodSync(path, 0o755);
+    const sha256 = 'ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad';
+    const binary = { version: '3.5.21', sha256, source: 'release', gitSha: 'a17edfd' };
+    const manifest = { schema: 1, ...binary, size: 3, mtimeMs: 0 };
+    save(`cache/${entry}/manifest.json`, JSON.stringify(manifest));
+    const cache = new Cache(join(path, '../../../../..'));
+    expect(await cache.lookUp('3.5.21', 'etcd')).to.deep.equal({ binary: { ...binary, path } });
+  });
+});
