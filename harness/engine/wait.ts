@@ -1,7 +1,7 @@
-import { availableParallelism, loadavg } from 'node:os';
 import pRetry from 'p-retry';
 import { EtcdError } from '../etcd/errors.ts';
 import type { MemberName } from '../model/member.ts';
+import { startClock } from './clock.ts';
 import { StepFailure } from './faults.ts';
 
 /** Thrown by a probe whose condition does not hold yet. The message is what it saw instead. */
@@ -10,25 +10,6 @@ export class NotYet extends Error {}
 export interface Patience {
   signal: AbortSignal;
   limitMs: number;
-}
-
-const TICK_MS = 100;
-
-/** Up to this many runnable processes a core, the machine keeps up well enough. */
-const BEARABLE_LOAD = 3;
-const MOST_SLOWDOWN = 4;
-
-/**
- * A clock that is not held against etcd when the machine is at fault. It counts ticks, so it stands
- * still while we are frozen, and it runs slow while the machine is overloaded.
- */
-function startClock(): { elapsedMs: () => number; stop: () => void } {
-  let elapsedMs = 0;
-  const timer = setInterval(() => {
-    const overload = (loadavg()[0] ?? 0) / availableParallelism() / BEARABLE_LOAD;
-    elapsedMs += TICK_MS / Math.min(Math.max(overload, 1), MOST_SLOWDOWN);
-  }, TICK_MS).unref();
-  return { elapsedMs: () => elapsedMs, stop: () => clearInterval(timer) };
 }
 
 function isWorthRetrying(error: unknown): error is Error {
