@@ -5,8 +5,7 @@ import { createReleases } from '../../harness/releases/releases.ts';
 import { createContainerRuntime } from '../../harness/runtime/container.ts';
 import { docker, leftInEngine } from '../support/docker.ts';
 import { sha256, tarGz, useMirror } from '../support/mirror.ts';
-import { rejection } from '../support/rejection.ts';
-import { refusalOf } from '../support/saved-files.ts';
+import { refusalOf, rejection } from '../support/refusal.ts';
 
 describe('images', () => {
   const mirror = useMirror();

@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import { execa } from 'execa';
 import { createContainerRuntime } from '../../harness/runtime/container.ts';
 import { docker, leftInEngine } from '../support/docker.ts';
-import { eventually } from '../support/runtime-contract.ts';
+import { soon } from '../support/soon.ts';
 
 describe('a run in containers', () => {
   let run: ReturnType<typeof execa>;
@@ -16,14 +16,16 @@ describe('a run in containers', () => {
       reject: false,
     });
     run = child;
-    folder = String(await once(child.stdout, 'data')).trim();
+    const first = await Promise.race([once(child.stdout, 'data'), child]);
+    if (!Array.isArray(first)) expect.fail(`it ended before it held a container:\n${first.stderr}`);
+    folder = String(first).trim();
     [container] = await docker('ps', '--quiet');
   });
 
   async function kill() {
     run.kill('SIGKILL');
     await run;
-    await eventually(async () => expect(await docker('ps', '--all', '--quiet')).to.be.empty);
+    await soon(async () => expect(await docker('ps', '--all', '--quiet')).to.be.empty);
   }
 
   afterEach(async () => {

@@ -1,59 +1,37 @@
-import {
-  chmodSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { chmodSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { execa, type Options } from 'execa';
 import { parse } from 'yaml';
+import { useCommand } from '../support/command.ts';
 import { docker, leftInEngine } from '../support/docker.ts';
-import { eventually } from '../support/runtime-contract.ts';
+import { soon } from '../support/soon.ts';
 
 const NOBODY = 65534;
 
 describe('etcd-repro --runtime container', () => {
-  let folder: string;
+  const place = useCommand();
+  afterEach(async () => expect(await leftInEngine()).to.be.empty);
 
-  beforeEach(() => {
-    folder = mkdtempSync(join(tmpdir(), 'etcd-repro-test-'));
-    chmodSync(folder, 0o777);
-  });
-
-  afterEach(async () => {
-    const sites = readdirSync(folder).filter((it) => it.startsWith('etcd-repro-site'));
-    rmSync(folder, { recursive: true });
-    expect([...sites, ...(await leftInEngine())]).to.be.empty;
-  });
-
-  function repro(args: string[], options: Options = {}) {
-    const common = ['--runtime=container', `--out=${join(folder, 'out')}`];
-    return execa('node', ['--import=tsx', 'harness/cli/main.ts', 'run', ...args, ...common], {
-      reject: false,
-      ...options,
-      env: { TMPDIR: folder, HOME: folder, DOCKER_CONFIG: folder, ...options.env },
-    });
+  function repro(args: string[], env = {}, user = {}) {
+    const home = { HOME: place.folder, DOCKER_CONFIG: place.folder };
+    return place.repro(
+      ['run', ...args, '--runtime=container', '--out=out'],
+      { ...home, ...env },
+      user,
+    );
   }
 
   /** Each case's outcome, from a run that must end with this status. */
   async function outcomesOf(run: ReturnType<typeof repro>, status = 0) {
     const { exitCode, stdout, stderr } = await run;
     expect(exitCode, `${stdout}\n${stderr}`).to.equal(status);
-    const { cases } = JSON.parse(readFileSync(join(folder, 'out/results.json'), 'utf8'));
+    const { cases } = place.results();
     return Object.fromEntries(
       cases.map((it: { name: string; outcome: string }) => [it.name, it.outcome]),
     );
   }
 
-  function save(matrix: object) {
-    writeFileSync(join(folder, 'mine.yaml'), JSON.stringify(matrix));
-    return join(folder, 'mine.yaml');
-  }
+  const save = (matrix: object) => place.save('mine.yaml', JSON.stringify(matrix));
 
   it('gives the outcomes of learner-promotion', async () => {
     expect(await outcomesOf(repro(['learner-promotion']))).to.deep.equal({
@@ -79,9 +57,12 @@ describe('etcd-repro --runtime container', () => {
     matrix.cluster.tls = true;
     const uid = statSync('.').uid || NOBODY;
     const { gid } = statSync(new URL(process.env.DOCKER_HOST!).pathname);
-    const run = repro([save(matrix), '--case=affected', '--case=fixed'], { uid, gid });
+    for (const it of [place.folder, place.temp]) chmodSync(it, 0o777);
+    // The other user may be unable to bundle the command.
+    await place.repro(['--version']);
+    const run = repro([save(matrix), '--case=affected', '--case=fixed'], {}, { uid, gid });
     expect(await outcomesOf(run)).to.deep.equal({ affected: 'reproduced', fixed: 'healthy' });
-    expect(statSync(join(folder, 'out/results.json')).uid).to.equal(uid);
+    expect(statSync(join(place.folder, 'out/results.json')).uid).to.equal(uid);
   });
 
   it("restores a backup with an image's own tool", async () => {
@@ -101,7 +82,7 @@ describe('etcd-repro --runtime container', () => {
   for (const containers of [1, 4]) {
     it(`leaves nothing after Ctrl-C with ${containers} running`, async () => {
       const run = repro(['learner-promotion', '--case=fixed']);
-      await eventually(async () =>
+      await soon(async () =>
         expect(await docker('ps', '--quiet')).to.have.length.at.least(containers),
       );
       run.kill('SIGINT');
@@ -110,8 +91,8 @@ describe('etcd-repro --runtime container', () => {
   }
 
   it('says so when there is no engine', async () => {
-    const env = { DOCKER_HOST: `unix://${join(folder, 'none.sock')}` };
-    const { exitCode, stderr } = await repro(['learner-promotion'], { env });
+    const env = { DOCKER_HOST: `unix://${join(place.folder, 'none.sock')}` };
+    const { exitCode, stderr } = await repro(['learner-promotion'], env);
     expect(exitCode).to.equal(2);
     expect(stderr).to.include('none.sock does not answer');
   });

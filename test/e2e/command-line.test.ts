@@ -71,6 +71,22 @@ describe('the command line', () => {
     });
   }
 
+  for (const out of ['file', 'file/out']) {
+    it(`exits 2 with no stack trace when a file is in the way of --out ${out}`, async () => {
+      place.save('file', 'mine');
+      const { exitCode, stderr } = await place.repro(['learner-promotion', '--out', out]);
+      expect(exitCode).to.equal(2);
+      expect(stderr).to.match(new RegExp(`^error: .*${out}.*$`));
+      expect(place.read('file')).to.equal('mine');
+    });
+  }
+
+  it('takes a version with a leading v for the same version', async () => {
+    const plan = (...versions) => place.repro(['rehearse', ...versions, '--dry-run']);
+    const [tagged, plain] = await Promise.all([plan('v3.5.21', 'v3.6.4'), plan('3.5.21', '3.6.4')]);
+    expect(tagged).to.include({ exitCode: 0, stdout: plain.stdout });
+  });
+
   it("takes relative paths from the caller's folder under npm", async () => {
     place.save('here.yaml', 'cases: [{ name: c, path: [3.5.21] }]');
     const { stdout } = await npmRun('--', 'list', 'here.yaml', '--json');

@@ -1,18 +1,14 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { execa } from 'execa';
 import { inspect } from '../../harness/commands/index.ts';
+import { useCommand } from '../support/command.ts';
 import { useKeptClusters } from '../support/kept-cluster.ts';
 
-function command(args: string[], input?: string) {
-  return execa('node', ['scripts/repro.js', 'inspect', ...args], {
-    reject: false,
-    input,
-  });
-}
-
 describe('inspect, of what real clusters leave', () => {
+  const place = useCommand();
+  const command = (args: string[], input?: string) =>
+    place.repro(['inspect', ...args], {}, { input });
   const keep = useKeptClusters();
   const grown = { size: 3, bootstrap: 'learners' };
 

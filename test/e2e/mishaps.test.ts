@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { quote } from 'shlex';
 import { fetchReleases } from '../../harness/commands/index.ts';
-import { processesIn, soon, useCommand } from '../support/command.ts';
+import { processesIn, useCommand } from '../support/command.ts';
+import { soon } from '../support/soon.ts';
 
 // The second case waits for a line that never comes, so there is time to meddle with it.
 const STUCK = `
@@ -11,25 +12,38 @@ cases:
   - { name: quick, cluster: { size: 1 }, path: [3.5.21] }
   - { name: stuck, path: [3.5.21, { await-log: never }] }
   - { name: later, path: [3.5.21] }`;
+const ONLY_STUCK = ['--case', 'stuck'];
 
 describe('a run', () => {
   const place = useCommand();
-  let etcd;
+  let etcd, matrix;
+  beforeEach(() => (matrix = place.save('m.yaml', STUCK)));
   before(async () => (etcd = quote((await fetchReleases(['3.5.21']))[0].path)));
 
-  async function startStuck() {
-    const child = place.repro([place.save('m.yaml', STUCK), '--out', 'out', '--jobs', '1']);
+  async function startStuck(args = ['--jobs', '1'], out = 'out', env = {}) {
+    const child = place.repro([matrix, '--out', out, ...args], env);
     await soon(() =>
-      expect(place.read('out/m/stuck/1/events.jsonl')).to.include('"step-started","step":3'),
+      expect(place.read(`${out}/m/stuck/1/events.jsonl`)).to.include('"step-started","step":3'),
     );
     return { child, members: await processesIn(place.temp) };
+  }
+
+  /** A stuck run is frozen, and so is its patience. Gives the function that interrupts it. */
+  async function holdStuck(out = 'out', env = {}) {
+    const { child } = await startStuck(ONLY_STUCK, out, env);
+    child.kill('SIGSTOP');
+    return () => {
+      child.kill('SIGINT');
+      child.kill('SIGCONT');
+      return child;
+    };
   }
 
   /** Real etcd, behind a script that first does some mischief. */
   const wrapped = (mischief) =>
     `3.5.21=${place.save('etcd', `#!/bin/sh\nif [ "$1" != --version ]; then\n${mischief}\nfi\nexec ${etcd} "$@"\n`)}`;
 
-  for (const signal of ['SIGINT', 'SIGTERM']) {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     it(`ends on ${signal} with a report of what finished`, async () => {
       const { child } = await startStuck();
       child.kill(signal);
@@ -43,11 +57,30 @@ describe('a run', () => {
     });
   }
 
-  it('ends with a report when its output is closed', async () => {
-    const child = place.repro([place.save('m.yaml', STUCK), '--out', 'out', '--jobs', '1']);
+  it('ends with a report when its standard error is closed', async () => {
+    const child = place.repro([matrix, '--out', 'out', '--jobs', '1']);
     child.stderr.destroy();
     expect((await child).exitCode).to.equal(130);
     expect(place.results().cases[0].outcome).to.equal('healthy');
+  });
+
+  it('ends with a report, and no stack trace, when its standard output is closed', async () => {
+    const child = place.repro([matrix, '--out', 'out', '--case', 'quick']);
+    child.stdout.destroy();
+    const { exitCode, stderr } = await child;
+    expect(stderr).not.to.match(/EPIPE|^\s+at /m);
+    // Nothing is written there until the run is over, so it keeps the status of its verdicts.
+    expect(exitCode).to.equal(0);
+    expect(place.results().cases[0].outcome).to.equal('healthy');
+  });
+
+  it("keeps its members and their data through another run's sweep", async () => {
+    const interrupt = await holdStuck();
+    const [site] = place.sites();
+    expect((await place.repro([matrix, '--out', 'other', '--case', 'quick'])).exitCode).to.equal(0);
+    expect(existsSync(join(place.temp, site, 'm3/member/snap/db'))).to.be.true;
+    expect(await processesIn(place.temp)).to.have.length(3);
+    await interrupt();
   });
 
   it('takes its members with it when killed, and the next run clears only what it left', async () => {
@@ -68,11 +101,8 @@ describe('a run', () => {
   });
 
   it("does not call a member killed from outside healthy, nor etcd's fault", async () => {
-    const child = place.repro([place.save('m.yaml', STUCK), '--out', 'out', '--case', 'stuck']);
-    await soon(() =>
-      expect(place.read('out/m/stuck/1/events.jsonl')).to.include('"step-started","step":3'),
-    );
-    process.kill((await processesIn(place.temp))[0], 'SIGKILL');
+    const { child, members } = await startStuck(ONLY_STUCK);
+    process.kill(members[0], 'SIGKILL');
     expect((await child).exitCode).to.equal(2);
     expect(place.results().cases[0].summary).to.match(/^m\d was ended from outside, by SIGKILL/);
   });
@@ -123,16 +153,26 @@ describe('a run', () => {
 
   it("shares no port and no folder with three others, and heeds no ETCD_ variable of the caller's", async () => {
     const outs = ['a', 'b', 'c', 'd'];
-    const matrix = place.save('m.yaml', 'cases: [{ path: [3.5.21, restart-each] }]');
-    const ended = await Promise.all(
-      outs.map((out) =>
-        place.repro([matrix, '--out', out], { ETCD_NAME: 'x', http_proxy: 'http://127.0.0.1:1' }),
-      ),
-    );
-    expect(ended.map((it) => it.exitCode)).to.deep.equal([0, 0, 0, 0]);
-    const folders = outs.map(
-      (out) => place.events(place.results(out).cases[0], out).find((it) => it.command).command[2],
-    );
-    expect(new Set(folders).size).to.equal(4);
+    const env = { ETCD_NAME: 'x', http_proxy: 'http://127.0.0.1:1' };
+    // All are held until the last is up, since a port may be used again once its case is over.
+    const held = await Promise.all(outs.map((out) => holdStuck(out, env)));
+    await Promise.all(held.map((interrupt) => interrupt()));
+
+    const clusters = outs.map((out) => {
+      const events = place.events(place.results(out).cases[0], out);
+      expect(events.at(-1)).to.include({ type: 'try-ended', how: 'interrupted' });
+      const args = events
+        .slice(events.findLastIndex((it) => it.type === 'try-started'))
+        .flatMap((it) => it.command ?? []);
+      const distinct = (pattern) => [...new Set(args.flatMap((it) => it.match(pattern) ?? []))];
+      return {
+        ports: distinct(/(?<=127\.0\.0\.1:)\d+/g),
+        sites: distinct(/etcd-repro-site[^/]+/g),
+      };
+    });
+    for (const { ports, sites } of clusters)
+      expect([ports.length, sites.length]).to.deep.equal([6, 1]);
+    const all = clusters.flatMap(({ ports, sites }) => [...ports, ...sites]);
+    expect(all.filter((it, index) => all.indexOf(it) !== index)).to.deep.equal([]);
   });
 });

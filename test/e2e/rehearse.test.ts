@@ -1,8 +1,8 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect } from 'chai';
 import { createReleases } from '../../harness/releases/releases.ts';
 import { useCommand } from '../support/command.ts';
+import { listen } from '../support/listen.ts';
 
 describe('rehearse', () => {
   const place = useCommand();
@@ -42,7 +42,7 @@ describe('rehearse', () => {
 
   it('takes latent damage for a no-go, and passes over releases that cannot be had', async () => {
     const mirror = createServer((_, response) => response.writeHead(404).end());
-    await once(mirror.listen(0, '127.0.0.1').unref(), 'listening');
+    const address = await listen(mirror.unref());
     const releases = createReleases();
     const own = async (version) => `--binary ${version}=${(await releases.get(version)).path}`;
     const { exitCode, cases, conclusion, stderr } = await rehearse(
@@ -50,7 +50,7 @@ describe('rehearse', () => {
       {
         ETCDREPRO_CACHE: 'cache',
         ETCDREPRO_SOURCES: 'release',
-        ETCDREPRO_MIRROR: `http://127.0.0.1:${(mirror.address() as { port: number }).port}`,
+        ETCDREPRO_MIRROR: `http://${address}`,
       },
     ).finally(() => mirror.close());
     expect(exitCode).to.equal(1);

@@ -1,12 +1,11 @@
 import { cp, mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
 import { execa } from 'execa';
 import { parse } from 'yaml';
+import { ROOT } from '../support/command.ts';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const AWKWARD = `-it's $(echo "one") & *`;
 const MATRIX = {
   cases: [

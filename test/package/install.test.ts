@@ -12,7 +12,7 @@ console.log(result.outcome);`;
 describe('the package', () => {
   const place = useCommand();
   const run = (command, ...args) =>
-    execa(command, args, { cwd: place.folder, env: { TMPDIR: place.temp, GITHUB_ACTIONS: '' } });
+    execa(command, args, { cwd: place.folder, env: { GITHUB_ACTIONS: '' } });
 
   async function installAndRun(spec) {
     place.save('package.json', '{ "type": "module" }');

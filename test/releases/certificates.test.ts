@@ -6,8 +6,9 @@ import { writeCertificates } from '../../harness/etcd/certificates.ts';
 import { createReleases } from '../../harness/releases/releases.ts';
 import { processRuntime } from '../../harness/runtime/process.ts';
 import type { Site } from '../../harness/runtime/runtime.ts';
-import { rejection } from '../support/rejection.ts';
-import { eventually, layOut } from '../support/runtime-contract.ts';
+import { rejection } from '../support/refusal.ts';
+import { layOut } from '../support/runtime-contract.ts';
+import { soon } from '../support/soon.ts';
 
 describe('the throwaway certificates', () => {
   let site: Site;
@@ -42,7 +43,7 @@ describe('the throwaway certificates', () => {
         return (await request(`https://${members[0].client.dial}/health`, options)).body.json();
       };
       // Two members have a quorum only if each accepts the other.
-      await eventually(async () =>
+      await soon(async () =>
         expect(await health({ ca, cert, key })).to.include({ health: 'true' }),
       );
       expect(await rejection(health({ ca }))).to.be.an('error');

@@ -5,8 +5,8 @@ import { execa } from 'execa';
 import { installFromCondaForge } from '../../harness/releases/conda-forge.ts';
 import type { ReleasesOptions } from '../../harness/releases/releases.ts';
 import { useMirror } from '../support/mirror.ts';
-import { rejection } from '../support/rejection.ts';
-import { eventually } from '../support/runtime-contract.ts';
+import { rejection } from '../support/refusal.ts';
+import { soon } from '../support/soon.ts';
 
 // These need Go and micromamba, and reach their registries.
 describe('a rebuild', () => {
@@ -75,7 +75,7 @@ describe('a rebuild', () => {
       const { stdout } = await execa('ps', ['-A', '-ww', '-o', 'args'], { lines: true });
       return stdout.filter((it) => it.includes(mirror.folder)).join();
     };
-    await eventually(async () => expect(await builders()).to.include('compile'));
+    await soon(async () => expect(await builders()).to.include('compile'));
     abort.abort();
     expect(await building).to.equal(abort.signal.reason);
     expect(await builders()).to.equal('');

@@ -3,14 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
-import { execa } from 'execa';
-import pRetry from 'p-retry';
+import { execa, type Options, type ResultPromise } from 'execa';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-
-/** Waits for a condition that something outside this process will bring about. */
-export const soon = <T>(check: () => T | Promise<T>) =>
-  pRetry(check, { retries: 3000, factor: 1, minTimeout: 20 });
 
 /** The ids of the processes whose command line names this folder. */
 export async function processesIn(folder: string) {
@@ -21,9 +16,11 @@ export async function processesIn(folder: string) {
 
 /**
  * Call in a `describe`. Each test gets a folder to work in and a temporary folder of its own, and
- * fails if it leaves an etcd or a data folder behind.
+ * fails if it leaves an etcd or a data folder behind, whether by the command or by the library.
  */
 export function useCommand() {
+  const children: ResultPromise[] = [];
+  let outerTemp: string | undefined;
   const place = {
     folder: '',
     temp: '',
@@ -31,12 +28,15 @@ export function useCommand() {
       writeFileSync(join(place.folder, name), text, { mode: 0o755 });
       return join(place.folder, name);
     },
-    repro(args: string[], env = {}) {
-      return execa('node', [join(ROOT, 'scripts/repro.js'), ...args], {
+    repro(args: string[], env = {}, options: Pick<Options, 'input' | 'uid' | 'gid'> = {}) {
+      const child = execa('node', [join(ROOT, 'scripts/repro.js'), ...args], {
         cwd: place.folder,
-        env: { TMPDIR: place.temp, GITHUB_ACTIONS: '', ...env },
+        env: { GITHUB_ACTIONS: '', ...env },
         reject: false,
+        ...options,
       });
+      children.push(child);
+      return child;
     },
     read: (file: string) => readFileSync(join(place.folder, file), 'utf8'),
     results: (out = 'out') => JSON.parse(place.read(`${out}/results.json`)),
@@ -57,10 +57,17 @@ export function useCommand() {
     place.folder = mkdtempSync(join(tmpdir(), 'etcd repro é '));
     place.temp = join(place.folder, 'temp');
     mkdirSync(place.temp);
+    outerTemp = process.env.TMPDIR;
+    process.env.TMPDIR = place.temp;
   });
   afterEach(async () => {
+    if (outerTemp === undefined) delete process.env.TMPDIR;
+    else process.env.TMPDIR = outerTemp;
     const left = { processes: await processesIn(place.temp), folders: place.sites() };
-    rmSync(place.folder, { recursive: true, force: true });
+    // A test that failed may not have seen its commands to their end.
+    for (const child of children) child.kill('SIGKILL');
+    await Promise.all(children.splice(0));
+    rmSync(place.folder, { recursive: true, force: true, maxRetries: 3 });
     expect(left).to.deep.equal({ processes: [], folders: [] });
   });
   return place;

@@ -1,6 +1,6 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect } from 'chai';
 import { type CaseDefinition, eventsOf, lastTry, runCase } from '../../harness/commands/index.ts';
 
@@ -18,10 +18,12 @@ export function useKeptClusters() {
       kept: sites,
     } = await runCase({ name: 'kept', ...definition }, { out, keep: true });
     const record = await load();
-    folders.push(...sites);
+    // Moved, since a site in the temporary folder counts as left behind.
+    const moved = sites.map((it) => join(out, basename(it)));
+    sites.forEach((it, index) => renameSync(it, moved[index]));
     expect(result.asExpected, result.summary).to.be.true;
 
-    const site = sites.at(-1);
+    const site = moved.at(-1);
     const attempt = lastTry(record);
     const { roster } = eventsOf(attempt, 'observation').at(-1);
     const save = (name: string, lines: string[]) => {

@@ -1,8 +1,6 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -12,6 +10,7 @@ import { ZipFile } from 'yazl';
 import type { Progress } from '../../harness/model/progress.ts';
 import { createReleases, type ReleasesOptions } from '../../harness/releases/releases.ts';
 import { archiveName } from '../../harness/releases/upstream.ts';
+import { listen } from './listen.ts';
 
 type Files = Record<string, string>;
 export type Handler = (response: ServerResponse, request: IncomingMessage) => void;
@@ -52,11 +51,6 @@ export function releaseFiles(version: string): Files {
     [`${folder}/etcd`]: versionTeller('etcd', version),
     [`${folder}/etcdctl`]: versionTeller('etcdctl', version),
   };
-}
-
-export async function listen(server: Server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
 /** Gives each test of the suite an empty cache, and a loopback server with upstream's layout. */

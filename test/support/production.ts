@@ -1,11 +1,11 @@
-import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect } from 'chai';
 import { execa } from 'execa';
 import { Client } from '../../harness/etcd/client.ts';
 import { createReleases } from '../../harness/releases/releases.ts';
 import { Ports } from '../../harness/runtime/ports.ts';
-import { soon } from './command.ts';
+import { listen } from './listen.ts';
+import { soon } from './soon.ts';
 
 /** A loopback listener that stands in for a production host, and counts who calls. */
 export async function openDecoy() {
@@ -14,8 +14,7 @@ export async function openDecoy() {
     decoy.calls++;
     socket.destroy();
   });
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  decoy.address = `127.0.0.1:${(server.address() as { port: number }).port}`;
+  decoy.address = await listen(server.unref());
   return decoy;
 }
 

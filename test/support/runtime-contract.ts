@@ -4,15 +4,12 @@ import { readdir, rm, stat } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import pRetry from 'p-retry';
 import { isFree } from '../../harness/runtime/ports.ts';
 import { PortTaken, type Runtime, type Site } from '../../harness/runtime/runtime.ts';
-import { rejection } from './rejection.ts';
+import { rejection } from './refusal.ts';
+import { soon } from './soon.ts';
 
 export const CONTRACT_VERSIONS = ['3.5.21', '3.6.4'];
-
-export const eventually = <T>(check: () => T | Promise<T>) =>
-  pRetry(check, { retries: 600, factor: 1, minTimeout: 50 });
 
 /** A cluster of the named members, of which none runs yet. */
 export async function layOut(site: Site, names: string[], scheme = 'http') {
@@ -53,7 +50,7 @@ export async function layOut(site: Site, names: string[], scheme = 'http') {
         expect(response.status).to.equal(200);
         return response.json();
       },
-      serving: () => eventually(() => member.call('/version')),
+      serving: () => soon(() => member.call('/version')),
     };
     return member;
   });
@@ -83,15 +80,15 @@ export function keepsTheRuntimeContract(makeRuntime: () => Promise<Runtime>) {
   it('lets members find each other', async () => {
     const members = await layOut(site, ['m1', 'm2', 'm3']);
     await Promise.all(members.map((it) => it.launch()));
-    await eventually(() => members[0].call('/v3/kv/put', { key: btoa('k'), value: btoa('v') }));
-    const { kvs } = await eventually(() => members[2].call('/v3/kv/range', { key: btoa('k') }));
+    await soon(() => members[0].call('/v3/kv/put', { key: btoa('k'), value: btoa('v') }));
+    const { kvs } = await soon(() => members[2].call('/v3/kv/range', { key: btoa('k') }));
     expect(atob(kvs[0].value)).to.equal('v');
   });
 
   it('keeps data and addresses across a change of version, in files of the caller', async () => {
     const [member] = await layOut(site, ['m1']);
     const old = await member.launch('3.5.21');
-    await eventually(() => member.call('/v3/kv/put', { key: btoa('k'), value: btoa('v') }));
+    await soon(() => member.call('/v3/kv/put', { key: btoa('k'), value: btoa('v') }));
     await old.signal('SIGTERM');
     expect(await old.exited).to.include({ signal: 'SIGTERM' });
     const db = await stat(join(site.folder, 'm1/member/snap/db'));
@@ -99,14 +96,14 @@ export function keepsTheRuntimeContract(makeRuntime: () => Promise<Runtime>) {
 
     await member.launch('3.6.4');
     expect(await member.serving()).to.include({ etcdserver: '3.6.4' });
-    const { kvs } = await eventually(() => member.call('/v3/kv/range', { key: btoa('k') }));
+    const { kvs } = await soon(() => member.call('/v3/kv/range', { key: btoa('k') }));
     expect(atob(kvs[0].value)).to.equal('v');
   });
 
   it('tells SIGTERM from a crash in a member that never had a quorum', async () => {
     const [member] = await layOut(site, ['m1', 'm2']);
     const running = await member.launch();
-    await eventually(() => expect(member.log).to.include('serving peer traffic'));
+    await soon(() => expect(member.log).to.include('serving peer traffic'));
     await running.signal('SIGTERM');
     expect(await running.exited).to.include({ signal: 'SIGTERM' });
   });

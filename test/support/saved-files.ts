@@ -2,9 +2,6 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { expect } from 'chai';
-import { ReproError } from '../../harness/model/errors.ts';
-import { rejection } from './rejection.ts';
 
 export function fixture(path: string): string {
   return fileURLToPath(new URL(`../fixtures/${path}`, import.meta.url));
@@ -21,11 +18,4 @@ export function useSavedFiles(): (name: string, content: string | Uint8Array) =>
     writeFileSync(file, content);
     return file;
   };
-}
-
-/** The message with which the work is refused. It must be one that is meant for a user. */
-export async function refusalOf(work: Promise<unknown>): Promise<string> {
-  const error = await rejection(work);
-  expect(error).to.be.instanceOf(ReproError);
-  return error.message;
 }

@@ -4,7 +4,8 @@ import { expect } from 'chai';
 import { report } from '../../../harness/commands/index.ts';
 import { OutFolder } from '../../../harness/commands/records/out-folder.ts';
 import { realRecord } from '../../support/records.ts';
-import { refusalOf, useSavedFiles } from '../../support/saved-files.ts';
+import { refusalOf } from '../../support/refusal.ts';
+import { useSavedFiles } from '../../support/saved-files.ts';
 
 describe('report', () => {
   const save = useSavedFiles();

@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { expect } from 'chai';
 import { list, run } from '../../../harness/commands/index.ts';
 import { OutFolder } from '../../../harness/commands/records/out-folder.ts';
-import { refusalOf, useSavedFiles } from '../../support/saved-files.ts';
+import { refusalOf } from '../../support/refusal.ts';
+import { useSavedFiles } from '../../support/saved-files.ts';
 
 describe('run', () => {
   const save = useSavedFiles();

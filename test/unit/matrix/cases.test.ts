@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import { casesOf, loadCases } from '../../../harness/commands/load.ts';
 import { matrixOf } from '../../../harness/matrix/write.ts';
-import { caseOf, refusal } from '../../support/cases.ts';
+import { caseOf } from '../../support/cases.ts';
+import { refusal, refusalOf } from '../../support/refusal.ts';
 import { useSavedFiles } from '../../support/saved-files.ts';
 
 const read = (text) => casesOf(text, 'm.yaml');
@@ -109,6 +110,26 @@ describe('a matrix', () => {
         expect(meaning(loaded)).to.deep.equal(meaning(read(clean)[0]));
       });
     }
+  });
+
+  describe('at its limits', () => {
+    const save = useSavedFiles();
+
+    it('may have 1 MiB, and not a byte more', async () => {
+      const full = 'cases: [{ path: [3.5.21] }]\n#'.padEnd(2 ** 20, 'x');
+      expect(await loadCases([save('full.yaml', full)])).to.have.length(1);
+      expect(await refusalOf(loadCases([save('over.yaml', `${full}x`)]))).to.include(
+        'over.yaml: is larger than the limit of 1 MiB',
+      );
+    });
+
+    it('may have 2000 plain cases, and not one more', () => {
+      const withCases = (count) => read(`cases:\n${'  - path: [3.5.21]\n'.repeat(count)}`);
+      expect(withCases(2000)).to.have.length(2000);
+      expect(refusal(() => withCases(2001))).to.equal(
+        'm.yaml:2002: cases: the limit is 2000 cases',
+      );
+    });
   });
 
   describe('that is wrong', () => {

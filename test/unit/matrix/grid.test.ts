@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { casesOf, loadCases } from '../../../harness/commands/load.ts';
-import { refusal } from '../../support/cases.ts';
+import { refusal } from '../../support/refusal.ts';
 import { useSavedFiles } from '../../support/saved-files.ts';
 
 const read = (text) => casesOf(text, 'm.yaml');

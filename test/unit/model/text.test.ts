@@ -3,7 +3,8 @@ import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { execa } from 'execa';
 import { readText } from '../../../harness/model/text.ts';
-import { refusalOf, useSavedFiles } from '../../support/saved-files.ts';
+import { refusalOf } from '../../support/refusal.ts';
+import { useSavedFiles } from '../../support/saved-files.ts';
 
 const TEXT = 'title: café\nsize: 3\n';
 

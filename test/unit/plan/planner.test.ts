@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import { actionsOf } from '../../../harness/model/plan.ts';
 import { planCase } from '../../../harness/plan/planner.ts';
-import { caseOf, planOf, refusal, titlesOf } from '../../support/cases.ts';
+import { caseOf, planOf, titlesOf } from '../../support/cases.ts';
+import { refusal } from '../../support/refusal.ts';
 
 describe('the planner', () => {
   it('replaces members under the one that goes last, adding through the newest', () => {

@@ -13,13 +13,13 @@ const hop = fc.record({
   surge: fc.boolean(),
 });
 
-// Three members are the fewest that can spare one.
-const rolling = fc.record({
-  size: fc.integer({ min: 3, max: 9 }),
-  bootstrap: fc.constantFrom('static', 'learners', 'voters'),
-  path: fc.array(fc.oneof(hop, hop, fc.constant('restart-each')), { minLength: 1, maxLength: 4 }),
-  seed: fc.nat(),
-});
+const rolling = (least: number) =>
+  fc.record({
+    size: fc.integer({ min: least, max: 9 }),
+    bootstrap: fc.constantFrom('static', 'learners', 'voters'),
+    path: fc.array(fc.oneof(hop, hop, fc.constant('restart-each')), { minLength: 1, maxLength: 4 }),
+    seed: fc.nat(),
+  });
 
 /** Follows a plan with bookkeeping of its own, and yields the cluster after each action. */
 function* follow(actions) {
@@ -40,19 +40,33 @@ function* follow(actions) {
   }
 }
 
+/** Checks the plans of clusters that have at least this many members. */
+function forPlansFrom(least: number, check) {
+  const property = fc.property(rolling(least), ({ size, bootstrap, path, seed }) => {
+    // The planner refuses to remove the only member.
+    fc.pre(size > 1 || path.every((it) => it.strategy !== 'replace' || it.surge));
+    const scenario = caseOf(
+      `cluster: ${JSON.stringify({ size, bootstrap })}`,
+      `path: ${JSON.stringify(['3.5.19', ...path])}`,
+    );
+    const plan = planCase(scenario, seed);
+    check({ size, path, plan, states: [...follow(actionsOf(plan))] });
+  });
+  fc.assert(property, { seed: 20793, numRuns: 200 });
+}
+
 describe('any plan of a rolling strategy', () => {
-  it('keeps a quorum and at most one learner, and ends whole on the last version', () => {
-    const property = fc.property(rolling, ({ size, bootstrap, path, seed }) => {
-      const scenario = caseOf(
-        `cluster: ${JSON.stringify({ size, bootstrap })}`,
-        `path: ${JSON.stringify(['3.5.19', ...path])}`,
-      );
-      const plan = planCase(scenario, seed);
-      const states = [...follow(actionsOf(plan))];
+  it('keeps a quorum from three members up, the fewest that can spare one', () => {
+    forPlansFrom(3, ({ plan, states }) => {
       for (const members of states.slice(plan.phases[0].steps.length)) {
         const voters = members.filter((it) => !it.learner);
         expect(voters.filter((it) => it.up).length).to.be.above(voters.length / 2);
       }
+    });
+  });
+
+  it('has at most one learner, and ends whole on the last version, at any size', () => {
+    forPlansFrom(1, ({ size, path, plan, states }) => {
       for (const members of states)
         expect(members.filter((it) => it.learner).length).to.be.at.most(1);
 
@@ -62,6 +76,5 @@ describe('any plan of a rolling strategy', () => {
         states.map((_, index) => index + 1),
       );
     });
-    fc.assert(property, { seed: 20793, numRuns: 200 });
   });
 });

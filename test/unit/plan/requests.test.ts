@@ -1,5 +1,6 @@
 import { expect } from 'chai';
-import { planOf, refusal, titlesOf } from '../../support/cases.ts';
+import { planOf, titlesOf } from '../../support/cases.ts';
+import { refusal } from '../../support/refusal.ts';
 
 const titlesAt = (phase, path) => titlesOf(planOf(`path: [${path}]`).phases[phase]);
 

@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { unpackPrograms } from '../../../harness/releases/archive.ts';
 import { releaseFiles, tarGz, useMirror, versionTeller, zip } from '../../support/mirror.ts';
-import { rejection } from '../../support/rejection.ts';
-import { refusalOf } from '../../support/saved-files.ts';
+import { refusalOf, rejection } from '../../support/refusal.ts';
 
 for (const [extension, pack] of [
   ['tar.gz', tarGz],

@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import { execa } from 'execa';
 import { cacheFolder } from '../../../harness/releases/cache.ts';
 import { useMirror, versionTeller } from '../../support/mirror.ts';
-import { refusalOf } from '../../support/saved-files.ts';
+import { refusalOf } from '../../support/refusal.ts';
 
 describe('the release cache', () => {
   const mirror = useMirror();

@@ -4,16 +4,15 @@ import { connect } from 'node:net';
 import { dirname } from 'node:path';
 import { expect } from 'chai';
 import { ReleaseUnavailable } from '../../../harness/releases/releases.ts';
+import { listen } from '../../support/listen.ts';
 import {
   type Handler,
-  listen,
   releaseFiles,
   sha256,
   useMirror,
   versionTeller,
 } from '../../support/mirror.ts';
-import { rejection } from '../../support/rejection.ts';
-import { refusalOf } from '../../support/saved-files.ts';
+import { refusalOf, rejection } from '../../support/refusal.ts';
 
 describe("a release's archive", () => {
   const mirror = useMirror();

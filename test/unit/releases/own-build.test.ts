@@ -1,8 +1,10 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { execa } from 'execa';
 import { sha256, useMirror, versionTeller } from '../../support/mirror.ts';
-import { refusalOf } from '../../support/saved-files.ts';
+import { refusalOf } from '../../support/refusal.ts';
+import { soon } from '../../support/soon.ts';
 
 describe("a user's own build", () => {
   const mirror = useMirror();
@@ -66,7 +68,15 @@ describe("a user's own build", () => {
   }
 
   it('is ended, with its children, if it hangs', async () => {
-    const path = write('etcd', '#!/bin/sh\nsleep 3600 &\nwait');
-    expect(await refusalOf(given(path, 200).get('3.5.21'))).to.include('hangs');
+    // The child holds none of our pipes, so the answer does not wait for its end.
+    const path = write('etcd', '#!/bin/sh\nsleep 600 >/dev/null 2>&1 &\necho $! >"$0.pid"\nwait');
+    expect(await refusalOf(given(path, 1000).get('3.5.21'))).to.include('hangs');
+    const pid = readFileSync(`${path}.pid`, 'utf8').trim();
+    expect(pid).to.match(/^\d+$/);
+    await soon(async () => {
+      const { stdout } = await execa('ps', ['-o', 'stat=', '-p', pid], { reject: false });
+      // A zombie has ended too: a container may have nobody to collect it.
+      expect(stdout.trim()).to.match(/^(Z|$)/);
+    });
   });
 });

@@ -1,9 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { recipeFor } from '../../../harness/releases/go/recipes.ts';
-import { meets } from '../../../harness/releases/go/toolchain.ts';
 import { useMirror } from '../../support/mirror.ts';
-import { refusalOf } from '../../support/saved-files.ts';
+import { refusalOf } from '../../support/refusal.ts';
 
 describe('the sources of a release', () => {
   const mirror = useMirror();
@@ -43,37 +41,5 @@ describe('the sources of a release', () => {
       'has no etcdutl',
     );
     expect(mirror.asked).to.be.empty;
-  });
-});
-
-describe('a Go build', () => {
-  it('has a recipe only where one is known to work', () => {
-    const versions = [
-      '3.1.16',
-      '3.2.0',
-      '3.2.9',
-      '3.2.10',
-      '3.3.15',
-      '3.4.0',
-      '3.4.3',
-      '3.4.16',
-      '3.5.0',
-    ];
-    expect(versions.filter((it) => recipeFor(it, 'etcd'))).to.deep.equal([
-      '3.2.0',
-      '3.2.9',
-      '3.4.0',
-      '3.4.3',
-      '3.5.0',
-    ]);
-    expect(recipeFor('3.6.0-rc.2', 'etcdutl')?.requirements).to.include('etcdutl/v3 v3.6.0-rc.2');
-  });
-
-  it('takes only a Go that will do', () => {
-    expect(meets('1.24', { version: '1.24.0' })).to.equal(true);
-    expect(meets('1.24.10', { version: '1.24.9' })).to.equal(true);
-    expect(meets('1.9.7', { version: '1.21' })).to.equal(false);
-    expect(meets('1.21.13', { version: '1.21', exact: true })).to.equal(true);
-    expect(meets('1.22.0', { version: '1.21', exact: true })).to.equal(false);
   });
 });

@@ -3,7 +3,8 @@ import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { describeInspection, inspect } from '../../../../harness/commands/inspect/inspect.ts';
-import { fixture, refusalOf } from '../../../support/saved-files.ts';
+import { refusalOf } from '../../../support/refusal.ts';
+import { fixture } from '../../../support/saved-files.ts';
 import { storeBytes, useStores } from '../../../support/stores.ts';
 
 describe('inspect, of backups', () => {

@@ -3,7 +3,8 @@ import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { inspect } from '../../../../harness/commands/inspect/inspect.ts';
-import { fixture, refusalOf, useSavedFiles } from '../../../support/saved-files.ts';
+import { refusalOf } from '../../../support/refusal.ts';
+import { fixture, useSavedFiles } from '../../../support/saved-files.ts';
 
 // Trimmed logs of real runs. Each name begins with the signature that it shows, or with `healthy`.
 const NAMES = readdirSync(fixture('logs'));

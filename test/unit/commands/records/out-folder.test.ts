@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
 import { fileNameOf, OutFolder } from '../../../../harness/commands/records/out-folder.ts';
-import { refusal } from '../../../support/cases.ts';
+import { refusal } from '../../../support/refusal.ts';
 import { useSavedFiles } from '../../../support/saved-files.ts';
 
 describe("a run's folder", () => {

@@ -2,7 +2,8 @@ import { expect } from 'chai';
 import { PROFILES } from '../../../../harness/commands/rehearse/profiles.ts';
 import { planRehearsal } from '../../../../harness/commands/rehearse/rehearse.ts';
 import { actionsOf } from '../../../../harness/model/plan.ts';
-import { fixture, refusalOf } from '../../../support/saved-files.ts';
+import { refusalOf } from '../../../support/refusal.ts';
+import { fixture } from '../../../support/saved-files.ts';
 import { useStores } from '../../../support/stores.ts';
 
 describe('the plan of a rehearsal', () => {

@@ -6,7 +6,8 @@ import { editsAlong } from '../../../../harness/etcd/config/edits.ts';
 import { readConfig } from '../../../../harness/etcd/config/read.ts';
 import { splitConfig } from '../../../../harness/etcd/config/split.ts';
 import { ReproError } from '../../../../harness/model/errors.ts';
-import { fixture, refusalOf, useSavedFiles } from '../../../support/saved-files.ts';
+import { refusalOf } from '../../../support/refusal.ts';
+import { fixture, useSavedFiles } from '../../../support/saved-files.ts';
 
 const SAMPLES = ['kubeadm.yaml', 'etcd.conf.yml', 'etcd.env', 'etcd.service'];
 const textOf = (name) => readFileSync(fixture(`config/${name}`), 'utf8');
@@ -21,6 +22,21 @@ describe('readConfig', () => {
     for (const name of SAMPLES) kinds.push((await read(textOf(name))).kind);
     expect(kinds).to.deep.equal(['pod', 'yaml', 'environment', 'unit']);
   });
+
+  const forms = {
+    'a BOM': (text) => `\uFEFF${text}`,
+    CRLF: (text) => text.replaceAll('\n', '\r\n'),
+    'UTF-16LE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
+    'UTF-16BE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
+  };
+  for (const [form, convert] of Object.entries(forms)) {
+    it(`reads every kind the same with ${form}`, async () => {
+      for (const name of SAMPLES) {
+        const clean = await read(textOf(name));
+        expect(await read(convert(textOf(name))), name).to.deep.equal(clean);
+      }
+    });
+  }
 
   it("reads a pod's flags, variables and release", async () => {
     const config = await read(textOf('kubeadm.yaml'));
@@ -142,6 +158,7 @@ ExecStart=/usr/bin/docker run --name etcd -v /a:/var/lib/etcd etcd:v3.5.21 /bin/
   });
 
   it('reads or refuses any mangled file, and lets nothing private through', async () => {
+    let accepted = 0;
     const cut = fc.tuple(fc.nat(), fc.nat(12), fc.constantFrom('', '"', '\n', ' ', ':', '*', '$'));
     const property = fc.asyncProperty(fc.constantFrom(...SAMPLES), cut, async (name, edit) => {
       const text = textOf(name);
@@ -151,9 +168,11 @@ ExecStart=/usr/bin/docker run --name etcd -v /a:/var/lib/etcd etcd:v3.5.21 /bin/
         expect(error).to.be.instanceOf(ReproError);
       });
       if (!config) return;
+      accepted++;
       const shown = [splitConfig(config, '3.5.21'), editsAlong(config, ['3.5.21', '3.7.0'])];
       expect(JSON.stringify(shown)).not.to.match(/private[./]/);
     });
     await fc.assert(property, { seed: 7, numRuns: 300 });
+    expect(accepted).to.be.within(150, 299);
   });
 });

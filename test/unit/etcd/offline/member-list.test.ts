@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { readMemberList } from '../../../../harness/etcd/offline/member-list.ts';
-import { fixture, refusalOf, useSavedFiles } from '../../../support/saved-files.ts';
+import { refusalOf } from '../../../support/refusal.ts';
+import { fixture, useSavedFiles } from '../../../support/saved-files.ts';
 
 const [simple, table, json] = ['simple', 'table', 'json'].map((form) =>
   readFileSync(fixture(`member-lists/true-learner.${form}`), 'utf8'),

@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import fc from 'fast-check';
 import { readStoredMembers } from '../../../../harness/etcd/store/members.ts';
 import { ReproError } from '../../../../harness/model/errors.ts';
-import { refusalOf } from '../../../support/saved-files.ts';
+import { refusalOf } from '../../../support/refusal.ts';
 import { storeBytes, useStores } from '../../../support/stores.ts';
 
 describe('readStoredMembers', () => {

@@ -1,0 +1,15 @@
+import { fromGrpc } from '../../harness/etcd/errors.ts';
+
+export const patience = { signal: new AbortController().signal, limitMs: 200 };
+
+/** The error that our client makes of this message from gRPC. */
+export const said = (message: string) => fromGrpc(new Error(message));
+
+/** A probe that gives these answers one by one, and throws those that are errors. */
+export function inTurn(...answers: unknown[]) {
+  return async () => {
+    const answer = answers.shift();
+    if (answer instanceof Error) throw answer;
+    return answer;
+  };
+}
