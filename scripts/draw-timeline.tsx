@@ -8,7 +8,7 @@ import { historyOf } from '../harness/report/html/history.ts';
 import { paletteOf, versionsIn } from '../harness/report/html/palette.ts';
 import { THEME } from '../harness/report/html/styles/theme.ts';
 import { TIMELINE_STYLE } from '../harness/report/html/styles/timeline.ts';
-import { describe } from '../harness/report/html/timeline/figure.tsx';
+import { describeTimeline } from '../harness/report/html/timeline/figure.tsx';
 import { layoutOf, NAMES_WIDTH } from '../harness/report/html/timeline/layout.ts';
 import { legendOf, SAMPLE } from '../harness/report/html/timeline/legend.tsx';
 import { Names, Plot } from '../harness/report/html/timeline/plot.tsx';
@@ -71,7 +71,7 @@ console.log(
       viewBox={`0 0 ${WIDTH} ${height}`}
       role="img"
     >
-      <title>{panels.map((it) => describe(it.timeline)).join(' ')}</title>
+      <title>{panels.map((it) => describeTimeline(it.timeline)).join(' ')}</title>
       <style dangerouslySetInnerHTML={{ __html: THEME + TIMELINE_STYLE + STYLE }} />
       <rect class="ground" x={0.5} y={0.5} width={WIDTH - 1} height={height - 1} rx={10} />
       {panels.map((it) => it.drawing)}

@@ -18,3 +18,9 @@ export function groupBy<Item>(
   }
   return [...groups.values()];
 }
+
+/** The value that occurs most often, and the earliest of those that tie. */
+export function commonest<Value>(values: readonly Value[]): Value | undefined {
+  const count = (value: Value): number => values.filter((it) => it === value).length;
+  return values.toSorted((a, b) => count(b) - count(a))[0];
+}

@@ -24,3 +24,7 @@ export const MemberEntry = z.object({
   clientUrls: z.array(z.string()),
 });
 export type MemberEntry = z.infer<typeof MemberEntry>;
+
+export function roleOf({ learner }: { learner: boolean }): 'learner' | 'voter' {
+  return learner ? 'learner' : 'voter';
+}

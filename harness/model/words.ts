@@ -21,3 +21,16 @@ export function unknown(noun: string, word: string, valid: readonly string[]): s
     ? `${complaint}. Did you mean "${nearest}"?`
     : `${complaint}. Choose from: ${valid.join(', ')}`;
 }
+
+/** `80 ms`, `1.3 s`. */
+export function duration(milliseconds: number): string {
+  if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
+  return `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+/** The start of a text that is too long, with `…` for the rest. */
+export function shorten(text: string, longest: number): string {
+  if (text.length <= longest) return text;
+  // Half of a surrogate pair is no character.
+  return `${text.slice(0, longest).replace(/\p{Surrogate}$/u, '')}…`;
+}

@@ -1,5 +1,6 @@
 import type { Hop } from '../model/case.ts';
 import { unique } from '../model/lists.ts';
+import { roleOf } from '../model/member.ts';
 import type { Action, PlannedRequest } from '../model/plan.ts';
 import { isRequest, REQUESTS } from '../model/requests.ts';
 import { handle, type Handlers } from '../model/step-kind.ts';
@@ -17,7 +18,7 @@ const TITLES: Handlers<Exclude<Action, PlannedRequest>, void, string> = {
   kill: (_, it) => `kill ${it.member}`,
   pause: (_, it) => `pause ${it.member}`,
   resume: (_, it) => `resume ${it.member}`,
-  add: (_, it) => `add ${it.member} as a ${it.learner ? 'learner' : 'voter'} via ${it.via}`,
+  add: (_, it) => `add ${it.member} as a ${roleOf(it)} via ${it.via}`,
   promote: (_, it) => `promote ${it.member} via ${it.via}`,
   remove: (_, it) => `remove ${it.member} via ${it.via}`,
   'remove-stranger': (_, it) => `remove a listed member that nobody started, via ${it.via}`,

@@ -1,51 +1,70 @@
 import { describeFailure } from '../model/failure.ts';
-import type { CaseRun, Run } from '../model/results.ts';
+import { expectationMetBy, gistOf } from '../model/gist.ts';
+import { type Group, groupBy } from '../model/lists.ts';
+import { stepsOf } from '../model/record.ts';
+import type { CaseRun } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import type { Finding } from '../model/verdict.ts';
-import { count } from '../model/words.ts';
+import { shorten } from '../model/words.ts';
+
+/** `learner-promotion/affected`, for every repeat of it. */
+export function caseTitle({ result }: CaseRun): string {
+  return `${result.matrix}/${result.name}`;
+}
 
 /** A case's name, which tells its repeats apart. */
 export function runName({ result }: CaseRun): string {
   return result.repeat > 1 ? `${result.name} #${result.repeat}` : result.name;
 }
 
+/** `learner-promotion/affected #2`. */
+export function runTitle(run: CaseRun): string {
+  return `${run.result.matrix}/${runName(run)}`;
+}
+
 export function mismatch({ result }: CaseRun): string {
   return `Expected: ${describeExpectation(result.expected)}. Outcome: ${result.outcome}.`;
 }
 
-/** Why a case got its verdict, in plain text, for readers that have no page to open. */
-export function account({ verdict, header }: CaseRun): string[] {
-  return [
-    verdict.summary,
-    ...verdict.findings.flatMap(findingLines),
-    ...verdict.unexplained.map((it) => `Step ${it.step}: ${describeFailure(it)}`),
-    ...verdict.missedTriggers.map((it) => `Missed ${it.id}: ${it.reason}`),
-    `Run it again: ${header.rerun}`,
-  ];
-}
-
-function findingLines({ bug, step, facts, logs }: Finding): string[] {
-  const evidence = [...facts, ...logs.map((it) => `${it.member}:${it.number} ${it.text}`)];
-  return [
-    `${bug.id} at step ${step}: ${bug.title}`,
-    ...[...evidence, ...(bug.issues ?? [])].map((line) => `  ${line}`),
-  ];
-}
-
-export const INTERRUPTED = 'The run was interrupted: cases that had not started are missing.';
-
-/** It names a reproduced bug, lest "as expected" be read as "healthy". */
-export function headline({ cases }: Run): string {
-  if (cases.length === 0) return 'No case was run';
-  const noun = cases.some((it) => it.result.repeat > 1) ? 'case run' : 'case';
-  const all = count(cases.length, noun);
-  const unexpected = cases.filter((it) => !it.result.asExpected).length;
-  if (unexpected > 0) return `${unexpected} of ${all} did not go as expected`;
-  const reproduced = cases.filter((it) => it.result.outcome === 'reproduced').length;
-  const bugs = reproduced > 0 ? `: ${reproduced} reproduced a known bug` : '';
-  return `${cases.length > 1 ? 'All ' : ''}${all} went as expected${bugs}`;
+/** Gathers the repeats that came out the same for the same cause, so that one can speak for all. */
+export function groupAlike(cases: CaseRun[]): Group<CaseRun>[] {
+  return groupBy(cases, (run) => {
+    const { verdict } = run;
+    // The gist of an error, or of an inconclusive run, names no cause.
+    const cause = expectationMetBy(verdict) ? gistOf(verdict) : verdict.summary;
+    return JSON.stringify([caseTitle(run), verdict.signatures, verdict.asExpected, cause]);
+  });
 }
 
 export function unexpectedFirst(cases: CaseRun[]): CaseRun[] {
   return cases.toSorted((a, b) => Number(a.result.asExpected) - Number(b.result.asExpected));
+}
+
+/** Why a case got its verdict, in plain text, for readers that have no page to open. */
+export function account(
+  { header, verdict }: CaseRun,
+  quoted = { lines: Infinity, width: Infinity },
+): string[] {
+  const steps = stepsOf(header);
+  const at = (step: number): string => `At step ${step} (${steps[step - 1]?.title ?? 'unknown'})`;
+  const findingLines = ({ bug, kind, step, summary, facts, logs }: Finding): string[] => [
+    `${bug.id}${kind === 'latent' ? ' (latent)' : ''}: ${bug.title}`,
+    ...[
+      `${at(step)}: ${summary}`,
+      ...facts,
+      ...logs
+        .slice(0, quoted.lines)
+        .map((it) => `${it.member}.log:${it.number}: ${shorten(it.text, quoted.width)}`),
+      ...(bug.fixed ? [`Fixed in ${bug.fixed}`] : []),
+      ...(bug.issues ?? []),
+    ].map((line) => `  ${line}`),
+  ];
+  const grounds = [
+    ...verdict.unexplained.map((it) => `${at(it.step)}: ${describeFailure(it)}`),
+    ...verdict.missedTriggers.map((it) => `${it.id} did not happen: ${it.reason}.`),
+    ...verdict.findings.flatMap(findingLines),
+  ];
+  // A summary repeats the first of the grounds, unless it is the harness that failed.
+  const summary = grounds.length > 0 && verdict.outcome !== 'error' ? [] : [verdict.summary];
+  return [...summary.flatMap((it) => it.split('\n')), ...grounds, `Run it again: ${header.rerun}`];
 }

@@ -1,26 +1,24 @@
 import type { CaseRun, Conclusion, Run } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
-import { account, headline, INTERRUPTED, mismatch, runName, unexpectedFirst } from './account.ts';
+import { count, shorten } from '../model/words.ts';
+import { account, mismatch, runTitle, unexpectedFirst } from './account.ts';
+import { headline, INTERRUPTED, isGood, totalsOf } from './headline.ts';
 import { plain } from './terminal.ts';
 
 // GitHub drops a summary of over 1 MiB. These limits keep it under, whatever the run.
+const BYTES_FOR_CONCLUSION = 300_000;
+const BYTES_FOR_ROWS = 700_000;
 const MOST_ROWS = 300;
-const LONGEST_TEXT = 300;
+const LONGEST_CELL = 300;
+const LONGEST_LINE = 2000;
 
 /** Markdown for `GITHUB_STEP_SUMMARY`. */
 export function renderJobSummary(run: Run): string {
-  const cases = unexpectedFirst(run.cases);
-  const omitted = cases.length - MOST_ROWS;
   const blocks = [
-    ...(run.conclusion ? conclusionBlocks(run.conclusion) : []),
-    `## ${headline(run)}`,
+    `## ${isGood(run) ? '✅' : '❌'} ${markdownLine(headline(run))}`,
     ...(run.interrupted ? [INTERRUPTED] : []),
-    [
-      '| Verdict | Case | Path | Outcome | Expected | What happened |',
-      '| --- | --- | --- | --- | --- | --- |',
-      ...cases.slice(0, MOST_ROWS).map(row),
-    ].join('\n'),
-    ...(omitted > 0 ? [`The HTML report has ${omitted} more.`] : []),
+    ...(run.conclusion ? [...conclusionBlocks(run.conclusion), `### ${totalsOf(run)}`] : []),
+    ...tableBlocks(run.cases),
   ];
   return `${blocks.join('\n\n')}\n`;
 }
@@ -30,35 +28,54 @@ export function renderAnnotations(run: Run): string[] {
   return run.cases
     .filter((it) => !it.result.asExpected)
     .map((it) => {
-      const title = percentEncode(plain(`${it.result.matrix} / ${runName(it)}`), /[%:,]/g);
+      const title = percentEncode(plain(runTitle(it)), /[%:,]/g);
       const message = percentEncode([mismatch(it), ...account(it)].map(plain).join('\n'), /[%\n]/g);
       return `::error title=${title}::${message}`;
     });
 }
 
-function conclusionBlocks({ headline, good, sections }: Conclusion): string[] {
-  return [
-    `## ${good ? '✅' : '❌'} ${markdownText(headline)}`,
-    ...sections.flatMap(({ title, lines }) => [
-      `### ${markdownText(title)}`,
-      lines.map((line) => `- ${markdownText(line)}`).join('\n'),
-    ]),
+function conclusionBlocks({ sections }: Conclusion): string[] {
+  const all = sections.flatMap(({ title, lines }) => [
+    `### ${markdownLine(title)}`,
+    ...lines.map((line) => `- ${markdownLine(line)}`),
+  ]);
+  const shown = firstLines(all, BYTES_FOR_CONCLUSION);
+  return [shown.join('\n'), ...omission(all.length - shown.length, 'more line')];
+}
+
+function tableBlocks(cases: CaseRun[]): string[] {
+  const rows = firstLines(unexpectedFirst(cases).slice(0, MOST_ROWS).map(row), BYTES_FOR_ROWS);
+  const head = [
+    '| Verdict | Case | Path | Outcome | Expected | What happened |',
+    '| --- | --- | --- | --- | --- | --- |',
   ];
+  return [[...head, ...rows].join('\n'), ...omission(cases.length - rows.length, 'more case run')];
+}
+
+function firstLines(lines: string[], bytes: number): string[] {
+  let used = 0;
+  return lines.filter((line) => (used += Buffer.byteLength(`${line}\n`)) <= bytes);
+}
+
+function omission(omitted: number, noun: string): string[] {
+  return omitted > 0 ? [`The HTML report has ${count(omitted, noun)}.`] : [];
 }
 
 function row(run: CaseRun): string {
   const { result, header } = run;
   const cells = [
-    `${result.matrix} / ${runName(run)}`,
+    runTitle(run),
     header.versions.join(' → '),
     result.outcome,
     describeExpectation(result.expected),
-    result.summary.length > LONGEST_TEXT
-      ? `${result.summary.slice(0, LONGEST_TEXT)}…`
-      : result.summary,
-  ];
+    result.summary,
+  ].map((it) => markdownText(shorten(it, LONGEST_CELL)));
   const verdict = result.asExpected ? '✅ as expected' : '❌ **unexpected**';
-  return `| ${[verdict, ...cells.map(markdownText)].join(' | ')} |`;
+  return `| ${[verdict, ...cells].join(' | ')} |`;
+}
+
+function markdownLine(text: string): string {
+  return markdownText(shorten(text, LONGEST_LINE));
 }
 
 /** One line in which nothing is markup: CommonMark lets a backslash disarm any punctuation. */

@@ -6,8 +6,9 @@ import type {
   InspectionFinding,
 } from '../model/inspection.ts';
 import { unique } from '../model/lists.ts';
+import { roleOf } from '../model/member.ts';
 import { describeSize } from '../model/text.ts';
-import { and, count } from '../model/words.ts';
+import { and, count, shorten } from '../model/words.ts';
 import { plain, table } from './terminal.ts';
 
 const KINDS = { snapshot: 'snapshot', database: 'database', 'data-folder': 'data folder' };
@@ -59,7 +60,7 @@ function storeLines(store: InspectedStore): string[] {
 
 function memberRow({ id, name, learner, truly, peerUrls }: InspectedMember): string[] {
   const truth = truly === 'none' ? 'no member' : (truly ?? 'unknown');
-  return [id, name || '-', learner ? 'learner' : 'voter', truth, peerUrls.join()];
+  return [id, name || '-', roleOf({ learner }), truth, peerUrls.join()];
 }
 
 function logLine({ file, lines, versions }: InspectedLog): string {
@@ -77,7 +78,7 @@ function bugLines(findings: InspectionFinding[], command: string): string[] {
     ...findings.flatMap(({ file, summary, facts, logs }) => [
       `  ${summary}.`,
       ...facts.map((it) => `    ${it}`),
-      ...logs.map(({ line, text }) => `    ${file}:${line}: ${shortened(text)}`),
+      ...logs.map(({ line, text }) => `    ${file}:${line}: ${shorten(text, LONGEST_QUOTE)}`),
     ]),
     ...labelled('Why', bug.explanation),
     ...labelled('Affected', bug.affected),
@@ -86,10 +87,6 @@ function bugLines(findings: InspectionFinding[], command: string): string[] {
     ...labelled('Upstream', bug.issues),
     ...labelled('Reproduce it', bug.matrix && `${command} run ${bug.matrix}`),
   ];
-}
-
-function shortened(text: string): string {
-  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
 }
 
 function conclusion({ findings, doubts }: Inspection): string {

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { lastTry } from '../../harness/model/record.ts';
 import { useBrowser } from '../support/browser.ts';
 import { caseRun, runOf } from '../support/reported-runs.ts';
 
@@ -107,6 +108,19 @@ describe("a case's page", () => {
     await page.click('.finding .log a');
     expect(await logs.locator('[aria-current]').innerText()).to.include(
       'configuration change failed',
+    );
+  });
+
+  it('turns to the end of the logs for a step in which nothing was logged', async () => {
+    const quiet = caseRun('learner-promotion/fixed', (record) => {
+      const attempt = lastTry(record);
+      attempt.logs = { m1: attempt.logs.m1, m2: attempt.logs.m2 };
+    });
+    const page = await open(runOf(quiet), '#case=learner-promotion/fixed/1&step=38');
+    await atStep(page, 38);
+    const { length } = Object.values(lastTry(await quiet.load()).logs).flat();
+    expect(await page.innerText('[data-side=case] [role=status]')).to.equal(
+      `Lines ${length - 199} to ${length} of ${length}.`,
     );
   });
 

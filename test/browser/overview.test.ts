@@ -18,7 +18,7 @@ describe("the report's first page", () => {
       '▲ Bug reproduced ✓ as expected',
       '● Healthy ✓ as expected',
     ]);
-    expect(await page.textContent('h1')).to.include('1 of 3 cases did not go as expected');
+    expect(await page.textContent('h1')).to.include('2 of 3 case runs as expected, and 1 not');
 
     await page.locator('.story summary').last().click();
     await page.getByRole('img', { name: /Bug surfaces on m7/ }).waitFor();
@@ -30,8 +30,8 @@ describe("the report's first page", () => {
       runOf(...names.map((it) => caseRun(it, withHeader({ expect: 'healthy' })))),
     );
     expect(await page.locator('.surprises a').allTextContents()).to.deep.equal([
-      'learner-promotion / affected',
-      'zombie-members / affected',
+      'learner-promotion/affected',
+      'zombie-members/affected',
     ]);
   });
 

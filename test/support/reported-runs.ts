@@ -1,5 +1,6 @@
+import { gunzipSync } from 'node:zlib';
 import { toCaseRun } from '../../harness/commands/records/case-run.ts';
-import { lastTry } from '../../harness/model/record.ts';
+import { eventsOf, lastTry } from '../../harness/model/record.ts';
 import { realRecord } from './records.ts';
 
 export const MARKUP =
@@ -16,9 +17,28 @@ export function caseRun(name, change?) {
 
 export const runOf = (...cases) => ({ cases, interrupted: false });
 
+export const unpack = (packed) => JSON.parse(gunzipSync(Buffer.from(packed, 'base64')).toString());
+
+/** The pieces of the first case in a page. */
+export const partsIn = (page) => unpack(/data-parts="[^"]*">([^<]*)/.exec(page)[1]);
+
 export function withHeader(changes) {
   return (record) => Object.assign(record.header, changes);
 }
+
+/** A repeat of the learner bug's case, in which etcd refuses with words that no signature knows. */
+export function brokenRun(text, repeat) {
+  return caseRun('learner-promotion/affected', (record) => {
+    record.header.repeat = repeat;
+    eventsOf(lastTry(record), 'failure')[0].text = text;
+  });
+}
+
+export const NO_GO = {
+  headline: 'No-go',
+  good: false,
+  sections: [{ title: 'Why', lines: ['- *a*'] }],
+};
 
 /** The learner bug, unexpected, with markup wherever a user or etcd could put it. */
 export function hostileRun() {
@@ -28,6 +48,7 @@ export function hostileRun() {
       name: MARKUP,
       description: MARKUP,
       expect: 'healthy',
+      versions: [`${MARKUP}\n::error::second line \x1b[31m`],
       warnings: [MARKUP],
       rerun: `${MARKUP}\r\n::error::second line \0\x1b[31m\ud800`,
     });

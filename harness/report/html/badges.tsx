@@ -68,8 +68,3 @@ export function IssueLink({ url }: { url: string }): VNode {
     </a>
   );
 }
-
-export function duration(milliseconds: number): string {
-  if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
-  return `${(milliseconds / 1000).toFixed(1)} s`;
-}

@@ -1,4 +1,4 @@
-import { unique } from '../../model/lists.ts';
+import { commonest, unique } from '../../model/lists.ts';
 import type { MemberId, MemberName } from '../../model/member.ts';
 import type { Observation } from '../../model/observation.ts';
 import { type CaseRecord, eventsOf, lastTry, type Try } from '../../model/record.ts';
@@ -44,7 +44,10 @@ export function leaderOf({ views }: Observation): MemberId | undefined {
   return commonest(views.flatMap((it) => it.leader ?? []));
 }
 
-export function commonest(values: string[]): string | undefined {
-  const count = (value: string) => values.filter((it) => it === value).length;
-  return values.toSorted((a, b) => count(b) - count(a))[0];
+/** How long a step took, if it began. One that failed lasted until its last event. */
+export function timeOf({ attempt }: History, step: number): number | undefined {
+  const events = attempt.events.filter((it) => it.step === step);
+  const start = events.find((it) => it.type === 'step-started');
+  const end = events.find((it) => it.type === 'step-finished') ?? events.at(-1);
+  return start && end && end.at - start.at;
 }

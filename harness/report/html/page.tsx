@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { Run } from '../../model/results.ts';
-import { headline } from '../account.ts';
+import { headline } from '../headline.ts';
 import { CaseFrame } from './case/frame.tsx';
 import { CasePages } from './case/pages.ts';
 import { SCRIPT } from './client/script.ts';

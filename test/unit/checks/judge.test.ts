@@ -1,11 +1,6 @@
 import { expect } from 'chai';
-import fc from 'fast-check';
 import { judge } from '../../../harness/checks/judge.ts';
-import { toCaseRun } from '../../../harness/commands/records/case-run.ts';
 import { eventsOf, lastTry } from '../../../harness/model/record.ts';
-import { describeRun } from '../../../harness/report/console.ts';
-import { renderHtml } from '../../../harness/report/html/page.tsx';
-import { renderJunit } from '../../../harness/report/junit.ts';
 import { realRecord, realRecordNames } from '../../support/records.ts';
 
 /** The verdict on a real record, once `change` has had its way with it. */
@@ -175,29 +170,5 @@ describe('the judge', () => {
       withSignature({ log: 'Validation on configuration' }).outcome,
       'a log line excuses no refusal',
     ).to.equal('broken');
-  });
-
-  it('judges and renders any beginning of a record, and never as a pass', async () => {
-    const property = fc.asyncProperty(
-      fc.constantFrom(...realRecordNames()),
-      fc.nat(),
-      async (name, cut) => {
-        const { header, tries } = realRecord(name);
-        const events = tries[0].events.slice(0, cut % tries[0].events.length);
-        const record = {
-          header,
-          tries: events.length > 0 ? [{ events, logs: tries[0].logs }] : [],
-        };
-        const caseRun = {
-          ...toCaseRun(record, { at: String }, 'events.jsonl'),
-          load: async () => record,
-        };
-        const run = { cases: [caseRun], interrupted: true };
-        expect(caseRun.result).to.include({ outcome: 'error', asExpected: false });
-        for (const text of [await renderHtml(run), renderJunit(run), describeRun(run, {})])
-          expect(text).to.include('interrupted');
-      },
-    );
-    await fc.assert(property, { seed: 13196, numRuns: 60 });
   });
 });

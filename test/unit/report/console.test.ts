@@ -1,7 +1,8 @@
 import { expect } from 'chai';
-import { describeRun } from '../../../harness/report/console.ts';
+import { lastTry } from '../../../harness/model/record.ts';
+import { describeCase, describeRun } from '../../../harness/report/console.ts';
 import { wantsColour } from '../../../harness/report/terminal.ts';
-import { caseRun, hostileRun, runOf } from '../../support/reported-runs.ts';
+import { brokenRun, caseRun, hostileRun, NO_GO, runOf } from '../../support/reported-runs.ts';
 
 describe('the console report', () => {
   it('gives a finding its step, its evidence and the command to run it again', () => {
@@ -13,8 +14,47 @@ describe('the console report', () => {
       .and.include('Run it again: npm run repro -- run learner-promotion --case affected');
   });
 
+  it('tells repeats once if they broke for one cause, and apart if not', () => {
+    const causes = ['disk is full on m1', 'ID exists', 'disk is full on m2'];
+    const text = describeRun(runOf(...causes.map((it, at) => brokenRun(it, at + 1))), {});
+    expect(text.match(/×\d|disk is full|ID exists/g)).to.deep.equal([
+      '×2',
+      'disk is full',
+      'ID exists',
+    ]);
+  });
+
+  it('tells apart repeats in which the harness failed for different causes', () => {
+    const failed = (reason) =>
+      caseRun('learner-promotion/fixed', (record) =>
+        Object.assign(lastTry(record).events.at(-1), { how: 'error', reason }),
+      );
+    expect(describeRun(runOf(failed('No space.'), failed('No port.')), {}))
+      .to.include('No space.')
+      .and.include('No port.');
+  });
+
+  it('ends with the totals or the conclusion, and admits an interruption', () => {
+    const cases = [caseRun('learner-promotion/fixed')];
+    const endings = [{}, { interrupted: true }, { interrupted: true, conclusion: NO_GO }].map(
+      (it) =>
+        describeRun({ cases, ...it }, {})
+          .split('\n')
+          .at(-1),
+    );
+    expect(endings).to.deep.equal([
+      '1 of 1 case run as expected',
+      'Interrupted. 1 of 1 case run as expected',
+      'Interrupted. No-go',
+    ]);
+  });
+
   it('lets no text become an escape sequence or a workflow command', () => {
-    const text = describeRun(runOf(hostileRun()), {});
+    const run = hostileRun();
+    const hostile = 'a\n::error::b \x1b[31m';
+    run.result.signatures = run.kept = [hostile];
+    const conclusion = { headline: hostile, sections: [{ title: hostile, lines: [hostile] }] };
+    const text = describeCase(run, {}) + describeRun({ ...runOf(run), conclusion }, {});
     expect(text)
       .not.to.match(/^\s*::/m)
       .and.not.to.include('\x1b');

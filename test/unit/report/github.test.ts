@@ -3,7 +3,14 @@ import { decodeHTML } from 'entities';
 import fc from 'fast-check';
 import { marked } from 'marked';
 import { renderAnnotations, renderJobSummary } from '../../../harness/report/github.ts';
-import { caseRun, hostileRun, MARKUP, runOf, withHeader } from '../../support/reported-runs.ts';
+import {
+  caseRun,
+  hostileRun,
+  MARKUP,
+  NO_GO,
+  runOf,
+  withHeader,
+} from '../../support/reported-runs.ts';
 
 const affected = caseRun('learner-promotion/affected');
 const surprise = caseRun('zombie-members/affected', withHeader({ expect: 'healthy' }));
@@ -17,26 +24,21 @@ function rowsOf(run) {
 describe('the job summary', () => {
   it('lists the unexpected cases first', () => {
     expect(rowsOf(runOf(affected, surprise)).map((it) => it.slice(0, 2))).to.deep.equal([
-      ['❌ <strong>unexpected</strong>', 'zombie-members / affected'],
-      ['✅ as expected', 'learner-promotion / affected'],
+      ['❌ <strong>unexpected</strong>', 'zombie-members/affected'],
+      ['✅ as expected', 'learner-promotion/affected'],
     ]);
   });
 
   it('says that an expected run reproduced a bug', () => {
-    expect(renderJobSummary(runOf(affected))).to.include('as expected: 1 reproduced a known bug');
+    expect(renderJobSummary(runOf(affected))).to.include('of which 1 reproduced a known bug');
   });
 
   it('opens with a conclusion, and admits an interruption', () => {
-    const conclusion = {
-      headline: 'No-go',
-      good: false,
-      sections: [{ title: 'Why', lines: ['- *a*'] }],
-    };
     const html = marked.parse(
-      renderJobSummary({ cases: [affected], interrupted: true, conclusion }),
+      renderJobSummary({ cases: [affected], interrupted: true, conclusion: NO_GO }),
     );
     expect(html)
-      .to.match(/^<h2>❌ No-go/)
+      .to.match(/^<h2>❌ Interrupted\. No-go/)
       .and.include('<li>- *a*</li>')
       .and.include('interrupted');
   });
@@ -67,20 +69,37 @@ describe('the job summary', () => {
     expect(Buffer.byteLength(summary)).to.be.below(2 ** 20);
     expect(summary).to.include('1700 more');
   });
+
+  it('stays under it when every cell and the conclusion are long, in wide characters', () => {
+    const long = '語'.repeat(4000);
+    const wordy = {
+      header: { versions: [long] },
+      result: { ...affected.result, name: long, summary: long, expected: { broken: long } },
+    };
+    const sections = [{ title: long, lines: Array(500).fill(long) }];
+    const conclusion = { headline: long.repeat(100), good: false, sections };
+    const summary = renderJobSummary({ ...runOf(...Array(300).fill(wordy)), conclusion });
+    expect(Buffer.byteLength(summary)).to.be.below(2 ** 20);
+    expect(summary).to.match(/has \d+ more lines.*\| ✅ as expected.*has \d+ more case runs/s);
+  });
+
+  it('does not call an empty run good', () => {
+    expect(renderJobSummary(runOf())).to.match(/^## ❌ No case was run/);
+  });
 });
 
 describe('the annotations', () => {
   it('are one for each unexpected case, with the command to run it again', () => {
     const [only, ...others] = renderAnnotations(runOf(affected, surprise));
     expect(others).to.be.empty;
-    expect(only).to.match(/^::error title=zombie-members \/ affected::Expected: healthy/);
+    expect(only).to.match(/^::error title=zombie-members\/affected::Expected: healthy/);
     expect(only).to.include(surprise.header.rerun);
   });
 
   it('let no text end the command, or begin another', () => {
     const [command] = renderAnnotations(runOf(hostileRun()));
     const [, title, message] = /^::error title=([^:,]*)::(\P{Cc}*)$/u.exec(command);
-    expect(decodeURIComponent(title)).to.equal(`${MARKUP} / ${MARKUP}`);
+    expect(decodeURIComponent(title)).to.equal(`${MARKUP}/${MARKUP}`);
     expect(decodeURIComponent(message)).to.include(`"} ${MARKUP}`);
   });
 });

@@ -1,7 +1,14 @@
 import { expect } from 'chai';
 import { SaxesParser } from 'saxes';
 import { renderJunit } from '../../../harness/report/junit.ts';
-import { caseRun, hostileRun, MARKUP, runOf, withHeader } from '../../support/reported-runs.ts';
+import {
+  caseRun,
+  hostileRun,
+  MARKUP,
+  NO_GO,
+  runOf,
+  withHeader,
+} from '../../support/reported-runs.ts';
 
 /** Throws unless the text is well-formed XML. */
 function parseXml(xml) {
@@ -54,6 +61,22 @@ describe('junit.xml', () => {
     expect(suite.name).to.equal(MARKUP);
     expect(suite.children[0]).to.include({ name: MARKUP, classname: MARKUP });
     expect(suite.children[0].children[0].text).to.include(`"} ${MARKUP}`);
+  });
+
+  it('fails a no-go, and has an error for an interruption, though every case passes', () => {
+    const passing = runOf(caseRun('learner-promotion/fixed'));
+    const rootOf = (changes) => parseXml(renderJunit({ ...passing, ...changes }));
+    const go = { ...NO_GO, good: true };
+    expect(rootOf({ conclusion: go })).to.include({ tests: '2', failures: '0', errors: '0' });
+    expect(rootOf({ interrupted: true })).to.include({ tests: '2', failures: '0', errors: '1' });
+
+    const root = rootOf({ conclusion: NO_GO });
+    expect(root).to.include({ tests: '2', failures: '1', errors: '0' });
+    expect(root.children[1].children[0].children[0]).to.include({
+      tag: 'failure',
+      message: 'No-go',
+      text: 'No-go\nWhy\n  - *a*',
+    });
   });
 
   it('is well-formed with no case', () => {

@@ -4,9 +4,11 @@ import type { LogLine } from '../../../model/evidence.ts';
 import { describeFailure } from '../../../model/failure.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import type { Finding } from '../../../model/verdict.ts';
+import { shorten } from '../../../model/words.ts';
 import { IssueLink } from '../badges.tsx';
 import { readLogLine } from '../client/log-line.ts';
 import { caseLink } from '../links.ts';
+import { StepLink } from './step-link.tsx';
 
 /** The rest of a long line, such as a stack trace, is one click away. */
 const LONGEST_FIELDS = 240;
@@ -44,10 +46,6 @@ export function Findings({ run }: { run: CaseRun }): VNode {
       ))}
     </>
   );
-}
-
-export function StepLink({ run, step }: { run: CaseRun; step: number }): VNode {
-  return <a href={caseLink(run, { step })}>Step {step}</a>;
 }
 
 function FindingCard({ run, finding }: { run: CaseRun; finding: Finding }) {
@@ -117,8 +115,7 @@ function logLine(run: CaseRun, { member, number, text }: LogLine) {
     <div class={level}>
       <a href={caseLink(run, { line: place })}>{place}</a>
       <span>
-        {lead} <b>{message}</b> {fields.slice(0, LONGEST_FIELDS)}
-        {fields.length > LONGEST_FIELDS && '…'}
+        {lead} <b>{message}</b> {shorten(fields, LONGEST_FIELDS)}
       </span>
     </div>
   );

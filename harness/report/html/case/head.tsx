@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { eventsOf, type Try } from '../../../model/record.ts';
 import { describeExpectation } from '../../../model/settings.ts';
+import { duration } from '../../../model/words.ts';
 import { runName } from '../../account.ts';
-import { duration, Expected, OutcomeBadge, Path } from '../badges.tsx';
+import { Expected, OutcomeBadge, Path } from '../badges.tsx';
 import { reachedBy } from '../history.ts';
+import type { CaseProps } from '../props.ts';
 import { describeEvent } from './events.ts';
-import { StepLink } from './findings.tsx';
-import type { CaseProps } from './props.ts';
+import { StepLink } from './step-link.tsx';
 
 /** The verdict, and whatever a reader must know before trusting it. */
 export function Head({ run, history, palette, earlier }: CaseProps & { earlier: Try[] }): VNode {

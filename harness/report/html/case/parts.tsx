@@ -6,10 +6,10 @@ import type { CaseParts } from '../client/data.ts';
 import { type History, historyOf } from '../history.ts';
 import { caseId } from '../links.ts';
 import type { Palette } from '../palette.ts';
+import type { CaseProps } from '../props.ts';
 import { Figure } from '../timeline/figure.tsx';
 import { Findings } from './findings.tsx';
 import { Head } from './head.tsx';
-import type { CaseProps } from './props.ts';
 import { Setup } from './setup.tsx';
 import { Step } from './step.tsx';
 

@@ -1,12 +1,14 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { join } from 'shlex';
 import type { Binary } from '../../../model/binary.ts';
 import { eventsOf, stepsOf } from '../../../model/record.ts';
-import { duration, VersionChip } from '../badges.tsx';
+import { duration } from '../../../model/words.ts';
+import { VersionChip } from '../badges.tsx';
+import { timeOf } from '../history.ts';
+import type { CaseProps } from '../props.ts';
 import { settingsOf } from '../settings.ts';
 import { Table } from '../table.tsx';
-import { StepLink } from './findings.tsx';
-import type { CaseProps } from './props.ts';
-import { timeOf } from './step.tsx';
+import { StepLink } from './step-link.tsx';
 
 const SOURCES: Record<Binary['source'], string> = {
   binary: 'Your own build, in place of the release',
@@ -82,8 +84,6 @@ function Binaries({ run, palette }: CaseProps) {
 }
 
 function Commands({ run, history }: CaseProps) {
-  const quote = (word: string) =>
-    /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
   return (
     <dl>
       {eventsOf(history.attempt, 'member-started').map(({ member, step, command }) => (
@@ -92,7 +92,7 @@ function Commands({ run, history }: CaseProps) {
             {member}, <StepLink run={run} step={step} />
           </dt>
           <dd>
-            <code>{command.map(quote).join(' ')}</code>
+            <code>{join(command)}</code>
           </dd>
         </>
       ))}

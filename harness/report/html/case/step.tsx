@@ -2,23 +2,21 @@ import type { VNode } from 'preact';
 import type { Observation } from '../../../model/observation.ts';
 import type { RecordEvent } from '../../../model/record.ts';
 import type { Finding, Verdict } from '../../../model/verdict.ts';
-import { count } from '../../../model/words.ts';
-import { duration, VersionChip } from '../badges.tsx';
-import type { History } from '../history.ts';
+import { count, duration } from '../../../model/words.ts';
+import { VersionChip } from '../badges.tsx';
+import { beliefsOf, type Cell, metricRows, oddCells, type Row } from '../beliefs.ts';
+import { timeOf } from '../history.ts';
+import type { CaseProps } from '../props.ts';
 import { isPassing } from '../sightings.ts';
 import { Table } from '../table.tsx';
-import { beliefsOf, type Cell, metricRows, oddCells, type Row } from './beliefs.ts';
 import { describeEvent } from './events.ts';
-import type { CaseProps } from './props.ts';
 
 /** What happened in one step, and what each member believed after it. */
 export function Step({ number, ...props }: CaseProps & { number: number }): VNode {
   const { run, history } = props;
   if (number > history.reached) return <p class="quiet">The case ended before this step.</p>;
   const sightings = run.verdict.timeline.filter((it) => it.step === number);
-  const events = history.attempt.events.filter(
-    (it) => it.step === number && !sightings.some(({ summary }) => summary === describeEvent(it)),
-  );
+  const events = history.attempt.events.filter((it) => it.step === number);
   const observation = history.observations.get(number);
   return (
     <>
@@ -35,12 +33,17 @@ export function Step({ number, ...props }: CaseProps & { number: number }): VNod
   );
 }
 
+/** A symptom is only named: its story is on the bug's card, and its failure among the events. */
 function sightingItem(sighting: Finding, verdict: Verdict): VNode {
-  const { kind, summary } = sighting;
+  const { kind, summary, bug } = sighting;
   if (isPassing(sighting, verdict)) return <li>Seen in passing, and not counted: {summary}</li>;
-  return (
-    <li class={kind === 'latent' ? 'latent' : 'reproduced'}>
-      <b>{kind === 'latent' ? 'Latent damage' : 'Symptom'}:</b> {summary}
+  return kind === 'latent' ? (
+    <li class="latent">
+      <b>Latent damage:</b> {summary}
+    </li>
+  ) : (
+    <li class="reproduced">
+      <b>Symptom:</b> {bug.title}
     </li>
   );
 }
@@ -50,12 +53,13 @@ function eventItem(event: RecordEvent): VNode | undefined {
   return text === undefined ? undefined : <li class={event.type}>{text}</li>;
 }
 
-/** How long a step took, if it began. One that failed lasted until its last event. */
-export function timeOf({ attempt }: History, step: number): number | undefined {
-  const events = attempt.events.filter((it) => it.step === step);
-  const start = events.find((it) => it.type === 'step-started');
-  const end = events.find((it) => it.type === 'step-finished') ?? events.at(-1);
-  return start && end && end.at - start.at;
+function describeAgreement({ views }: Observation, odd: number): string {
+  const silent = views.filter((it) => it.unanswered?.length).length;
+  const doubts = [
+    odd > 0 && `${count(odd, 'answer')} at odds, marked ≠.`,
+    silent > 0 && `${silent} of ${count(views.length, 'member')} did not answer every question.`,
+  ];
+  return doubts.filter(Boolean).join(' ') || 'The members agree.';
 }
 
 function Beliefs({ observation, history, palette }: CaseProps & { observation: Observation }) {
@@ -77,7 +81,7 @@ function Beliefs({ observation, history, palette }: CaseProps & { observation: O
     <>
       <p class="quiet">
         {time !== undefined && `The step took ${duration(time)}. `}
-        {odd > 0 ? `${count(odd, 'answer')} at odds, marked ≠.` : 'The members agree.'}
+        {describeAgreement(observation, odd)}
         {!observation.checkpoint && ' The v3 store is read only at checkpoints.'}
       </p>
       <Table

@@ -21,6 +21,8 @@ export function readLogLine(text: string): LogLineParts {
     const fields = `${rest} ${origin.replace(/,$/, '')}`.replace(/(?:^|,| )"([\w.-]+)":/g, ' $1=');
     return { level: levelOf(level), lead: `${time.replace(/^.*T/, '')} ${level}`, message, fields };
   }
-  const [, lead = '', level = '', message = text] = /^\S+ (\S+ ([A-Z])) \| (.*)/.exec(text) ?? [];
-  return { level: levelOf(text.startsWith('panic') ? 'panic' : level), lead, message, fields: '' };
+  const [, lead = '', letter, message = text] = /^\S+ (\S+ ([A-Z])) \| (.*)/.exec(text) ?? [];
+  // JSON that was cut short, zap's console format, or the last words of Go's runtime.
+  const word = /^(?:\{"level":"|\S+\t|(?=panic|fatal))(\w+)/.exec(text)?.[1];
+  return { level: levelOf(letter ?? word ?? ''), lead, message, fields: '' };
 }

@@ -3,7 +3,7 @@ import type { Tools } from './script.ts';
 
 export interface LogViewer {
   load: (logs: MemberLog[]) => void;
-  /** Turns to the first line logged in a step. */
+  /** Turns to the first line logged in a step or after it, or else to the last page. */
   setStep: (step: number) => void;
   /** Scrolls to a place such as `m7:120`. */
   reveal: (place: string) => void;
@@ -97,7 +97,9 @@ export function logViewer({ find, readLogLine }: Tools, section: HTMLElement): L
     reveal,
     setStep(step) {
       chosenStep = step;
-      draw(matching().findIndex((it) => it.step >= step));
+      const found = matching();
+      const index = found.findIndex((it) => it.step >= step);
+      draw(index >= 0 ? index : found.length - PAGE);
     },
   };
 }

@@ -1,3 +1,4 @@
+import { type Group, groupBy } from '../../../model/lists.ts';
 import type { RecordHeader } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import { OUTCOMES } from '../../../model/verdict.ts';
@@ -14,7 +15,7 @@ export function counterpartOf(run: CaseRun, matrix: CaseRun[]): CaseRun | undefi
 }
 
 /** The case that tells a matrix's story: an unexpected one, or else the worst. */
-export function mostTelling(cases: [CaseRun, ...CaseRun[]]): CaseRun {
+export function mostTelling(cases: Group<CaseRun>): CaseRun {
   const rank = ({ result }: CaseRun) =>
     (result.asExpected ? OUTCOMES.length : 0) + OUTCOMES.indexOf(result.outcome);
   return cases.reduce((best, it) => (rank(it) < rank(best) ? it : best));
@@ -51,7 +52,7 @@ function versionChanges(ours: string[], theirs: string[]): string[] {
   return theirs.flatMap((it, at) => (it === ours[at] ? [] : `${it} in place of ${ours[at] ?? ''}`));
 }
 
-/** A case's settings and phases, keyed by what is left of them once the releases are taken out. */
+/** A case's settings and phases, keyed by their words but for releases, and by their turn. */
 function procedureOf(header: RecordHeader): Map<string, string> {
   const settings = Object.entries(settingsOf(header)).map(([key, value]) => `${key}: ${value}`);
   // The first phase, the birth, follows from the settings; a last one may do nothing but check.
@@ -59,5 +60,7 @@ function procedureOf(header: RecordHeader): Map<string, string> {
     .slice(1)
     .filter(({ steps }) => steps.some((it) => it.action.do !== 'settle'));
   const texts = [...settings, ...phases.map((it) => it.title)];
-  return new Map(texts.map((it) => [it.replace(/\d+\.\d+\.\d+(-\w+\.\d+)?/g, ''), it]));
+  const keyOf = (text: string) => text.replace(/\d+\.\d+\.\d+(-\w+\.\d+)?/g, '');
+  const alike = groupBy(texts, keyOf);
+  return new Map(alike.flatMap((all) => all.map((it, turn) => [`${turn} ${keyOf(it)}`, it])));
 }

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { type Group, groupBy, unique } from '../../../model/lists.ts';
 import type { CaseRun } from '../../../model/results.ts';
+import { groupAlike } from '../../account.ts';
 import { Expected, OutcomeBadge } from '../badges.tsx';
 import { caseLink } from '../links.ts';
 import { Table } from '../table.tsx';
@@ -41,7 +42,7 @@ function cell([first, ...others]: CaseRun[]) {
   const repeats: Group<CaseRun> = [first, ...others];
   const run = mostTelling(repeats);
   const { outcome, asExpected } = run.result;
-  const alike = repeats.filter((it) => it.result.outcome === outcome);
+  const alike = groupAlike(repeats).find((it) => it.includes(run)) ?? [];
   return (
     <td>
       <a href={caseLink(run)} title={run.result.name}>

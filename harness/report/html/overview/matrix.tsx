@@ -3,9 +3,9 @@ import { type Group, groupBy, unique } from '../../../model/lists.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import { describeExpectation } from '../../../model/settings.ts';
 import { compareVersions } from '../../../model/version.ts';
-import { and } from '../../../model/words.ts';
-import { unexpectedFirst } from '../../account.ts';
-import { duration, Expected, IssueLink, OUTCOME_WORDS, OutcomeBadge, Path } from '../badges.tsx';
+import { and, duration } from '../../../model/words.ts';
+import { groupAlike, unexpectedFirst } from '../../account.ts';
+import { Expected, IssueLink, OUTCOME_WORDS, OutcomeBadge, Path } from '../badges.tsx';
 import { caseId, caseLink } from '../links.ts';
 import type { Palette } from '../palette.ts';
 import { counterpartOf, mostTelling } from './contrast.ts';
@@ -61,6 +61,9 @@ function CaseRow({ repeats, cases, palette }: Props & { repeats: Group<CaseRun> 
   const { name, outcome, asExpected, expected, summary, seconds } = run.result;
   const { description } = run.header;
   const counterpart = counterpartOf(run, cases);
+  const otherCauses = groupAlike(repeats)
+    .filter((alike) => !alike.includes(run) && alike[0].result.outcome !== 'healthy')
+    .map(([first]) => first);
   return (
     <li class={asExpected ? undefined : 'surprise'}>
       <div class="verdict">
@@ -86,6 +89,11 @@ function CaseRow({ repeats, cases, palette }: Props & { repeats: Group<CaseRun> 
           </p>
         )}
         {(outcome !== 'healthy' || !asExpected || !description) && <p>{summary}</p>}
+        {otherCauses.map((it) => (
+          <p>
+            <a href={caseLink(it)}>Run {it.result.repeat}</a>: {it.result.summary}
+          </p>
+        ))}
         {repeats.length > 1 && <Rate repeats={repeats} />}
       </div>
     </li>

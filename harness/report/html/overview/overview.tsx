@@ -1,29 +1,29 @@
 import type { VNode } from 'preact';
 import { groupBy } from '../../../model/lists.ts';
-import type { CaseRun, Conclusion, Run } from '../../../model/results.ts';
+import type { Conclusion, Run } from '../../../model/results.ts';
 import { OUTCOMES } from '../../../model/verdict.ts';
-import { headline, INTERRUPTED } from '../../account.ts';
+import { caseTitle } from '../../account.ts';
+import { headline, INTERRUPTED, isGood } from '../../headline.ts';
 import { Expected, OUTCOME_WORDS, OutcomeBadge } from '../badges.tsx';
 import { caseLink } from '../links.ts';
 import type { Palette } from '../palette.ts';
 import { Matrix } from './matrix.tsx';
 
-const titleOf = ({ result }: CaseRun) => `${result.matrix} / ${result.name}`;
-
-/** The page that opens first. It needs no script, but for its timelines. */
 interface Props {
   run: Run;
   paletteOf: (matrix: string) => Palette;
 }
 
+/** The page that opens first. It needs no script, but for its timelines. */
 export function Overview({ run, paletteOf }: Props): VNode {
   const matrices = groupBy(run.cases, (it) => it.result.matrix)
     .map((cases) => ({ cases, met: cases.every((it) => it.result.asExpected) }))
     .sort((a, b) => Number(a.met) - Number(b.met));
   return (
     <div id="overview">
-      {run.conclusion ? <Answer {...run.conclusion} /> : <Headline run={run} />}
+      <Banner good={isGood(run)} text={headline(run)} />
       {run.interrupted && <p class="notice">{INTERRUPTED}</p>}
+      {run.conclusion && <Reasons {...run.conclusion} />}
       <Tally run={run} />
       {matrices[1]?.met === false && <Surprises run={run} />}
       {matrices.map(({ cases }, index) => (
@@ -41,30 +41,21 @@ function Banner({ good, text }: { good: boolean; text: string }) {
   );
 }
 
-function Headline({ run }: { run: Run }) {
-  const good = !run.interrupted && run.cases.every((it) => it.result.asExpected);
-  return <Banner good={good} text={headline(run)} />;
-}
-
-function Answer({ headline, good, sections }: Conclusion) {
+function Reasons({ sections }: Conclusion) {
+  if (sections.length === 0) return null;
   return (
-    <>
-      <Banner good={good} text={headline} />
-      {sections.length > 0 && (
-        <section class="card conclusion">
-          {sections.map(({ title, lines }) => (
-            <>
-              <h2>{title}</h2>
-              <ul>
-                {lines.map((it) => (
-                  <li>{it}</li>
-                ))}
-              </ul>
-            </>
-          ))}
-        </section>
-      )}
-    </>
+    <section class="card conclusion">
+      {sections.map(({ title, lines }) => (
+        <>
+          <h2>{title}</h2>
+          <ul>
+            {lines.map((it) => (
+              <li>{it}</li>
+            ))}
+          </ul>
+        </>
+      ))}
+    </section>
   );
 }
 
@@ -74,8 +65,8 @@ function Surprises({ run }: { run: Run }) {
   return (
     <p class="line surprises">
       <Expected met={false} />
-      {groupBy(surprises, titleOf).map(([it]) => (
-        <a href={caseLink(it)}>{titleOf(it)}</a>
+      {groupBy(surprises, caseTitle).map(([it]) => (
+        <a href={caseLink(it)}>{caseTitle(it)}</a>
       ))}
     </p>
   );

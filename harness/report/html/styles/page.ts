@@ -1,3 +1,5 @@
+import { FIGURE_STYLE } from './timeline.ts';
+
 const BASE = `
 * { box-sizing: border-box; }
 [hidden] { display: none !important; }
@@ -123,19 +125,6 @@ meter { margin-right: 8px; }
 .log [aria-current] { outline: 2px solid var(--link); outline-offset: -2px; }
 `;
 
-const FIGURE = `
-.timeline { margin: 8px 0 0; }
-.rows { display: grid; grid-template-columns: auto minmax(0, 1fr); }
-.rows .scroll { padding: 0 8px; }
-.plot { display: block; min-width: 100%; }
-.column { fill: transparent; cursor: pointer; }
-.column:hover, .column.chosen { fill: var(--link); fill-opacity: .12; }
-.column.chosen { stroke: var(--link); stroke-width: 1.5; }
-.milestones { display: none; list-style: none; padding: 0; font-size: .85rem; font-weight: 600; }
-figcaption { display: flex; flex-wrap: wrap; gap: 0 16px; font-size: .8rem; color: var(--quiet); }
-figcaption span { display: flex; align-items: center; gap: 6px; }
-`;
-
 const PHONE = `
 @media (max-width: 640px) {
   body { padding: 0 10px 32px; }
@@ -158,4 +147,4 @@ const PHONE = `
 }
 `;
 
-export const PAGE_STYLE = [BASE, VERDICTS, OVERVIEW, CASE, FIGURE, PHONE].join('');
+export const PAGE_STYLE = [BASE, VERDICTS, OVERVIEW, CASE, FIGURE_STYLE, PHONE].join('');

@@ -33,3 +33,17 @@ export const TIMELINE_STYLE = `
 .timeline text.m-repaired { fill: var(--good); }
 .timeline text.m-no-return { fill: var(--quiet); font-weight: 400; }
 `;
+
+/** What surrounds the drawing in the page. A picture that stands alone has none of it. */
+export const FIGURE_STYLE = `
+.timeline { margin: 8px 0 0; }
+.rows { display: grid; grid-template-columns: auto minmax(0, 1fr); }
+.rows .scroll { padding: 0 8px; }
+.plot { display: block; min-width: 100%; }
+.column { fill: transparent; cursor: pointer; }
+.column:hover, .column.chosen { fill: var(--link); fill-opacity: .12; }
+.column.chosen { stroke: var(--link); stroke-width: 1.5; }
+.milestones { display: none; list-style: none; padding: 0; font-size: .85rem; font-weight: 600; }
+figcaption { display: flex; flex-wrap: wrap; gap: 0 16px; font-size: .8rem; color: var(--quiet); }
+figcaption span { display: flex; align-items: center; gap: 6px; }
+`;

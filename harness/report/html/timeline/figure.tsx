@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import type { CaseProps } from '../case/props.ts';
+import { count } from '../../../model/words.ts';
 import { caseId } from '../links.ts';
+import type { CaseProps } from '../props.ts';
 import { layoutOf, NAMES_WIDTH } from './layout.ts';
 import { legendOf, SAMPLE } from './legend.tsx';
 import { captionOf } from './milestones.ts';
@@ -24,7 +25,7 @@ export function Figure({ run, history, palette }: CaseProps): VNode {
             width={layout.minWidth}
             height={layout.height}
             role="img"
-            aria-label={describe(timeline)}
+            aria-label={describeTimeline(timeline)}
           >
             <Plot timeline={timeline} layout={layout} palette={palette} />
             {timeline.steps.map(({ number, title }) => (
@@ -62,9 +63,9 @@ export function Figure({ run, history, palette }: CaseProps): VNode {
   );
 }
 
-export function describe({ lanes, steps, reached, milestones }: Timeline): string {
+export function describeTimeline({ lanes, steps, reached, milestones }: Timeline): string {
   const sentences = [
-    `${lanes.length} members over ${reached} of ${steps.length} steps`,
+    `${count(lanes.length, 'member')} over ${reached} of ${count(steps.length, 'step')}`,
     ...milestones.map(captionOf),
   ];
   return `${sentences.join('. ')}.`;

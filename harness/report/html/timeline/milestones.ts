@@ -60,7 +60,7 @@ function pointsOfNoReturn({ attempt, observations }: History): Milestone[] {
     const minors = views.flatMap(({ cluster }) =>
       /^\d/.test(cluster ?? '') ? [minorOf(cluster ?? '')] : [],
     );
-    const now = minors.sort(minorsBetween)[0];
+    const now = newestOf(minors);
     if (now === undefined) continue;
     const was = before ?? now;
     const shutOut = starts.some(
@@ -79,4 +79,8 @@ function pointsOfNoReturn({ attempt, observations }: History): Milestone[] {
     before = now;
   }
   return points;
+}
+
+function newestOf(minors: string[]): string | undefined {
+  return minors.toSorted((a, b) => minorsBetween(b, a)).at(-1);
 }

@@ -68,7 +68,7 @@ function Axis({ timeline: { phases, steps, reached }, layout }: Props) {
           <rect class="phase" {...box(phase)} y={0} height={22} />
           <line class="rule" x1={x(phase.from)} x2={x(phase.from)} y1={0} y2={bottom} />
           <text class="strong" x={x(phase.from)} dx={5} y={11}>
-            {shorten(phase.value, layout.letters(phase.to - phase.from))}
+            {fitTitle(phase.value, layout.letters(phase.to - phase.from))}
           </text>
         </>
       ))}
@@ -92,12 +92,12 @@ function Axis({ timeline: { phases, steps, reached }, layout }: Props) {
 }
 
 /** Cuts between words, since half of a version reads as another version. */
-function shorten(title: string, letters: number): string {
+function fitTitle(title: string, letters: number): string {
   if (title.length <= letters) return title;
   const brief = title.replace(/ \(.*/, '');
-  return brief.length <= letters
-    ? brief
-    : brief.slice(0, Math.max(0, letters + 1)).replace(/( on| to|^The)? ?\S*$/, '');
+  if (brief.length <= letters) return brief;
+  const words = brief.slice(0, Math.max(0, letters)).replace(/,? ?\S*$/, '');
+  return words && `${words}…`;
 }
 
 function Snapshots({ timeline, layout }: Props) {

@@ -2,7 +2,7 @@ import { unique } from '../../../model/lists.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { eventsOf, type RecordedStep, stepsOf } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
-import { listRows, oddCells } from '../case/beliefs.ts';
+import { listRows, oddCells } from '../beliefs.ts';
 import type { History } from '../history.ts';
 import { lastingSightings } from '../sightings.ts';
 import { type Lane, lanesOf, statesOf } from './lanes.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { beliefsOf } from '../../../../harness/report/html/case/beliefs.ts';
+import { beliefsOf } from '../../../../harness/report/html/beliefs.ts';
 import { historyOf } from '../../../../harness/report/html/history.ts';
 import { caseRun } from '../../../support/reported-runs.ts';
 

@@ -1,33 +1,50 @@
-import { gunzipSync } from 'node:zlib';
 import { expect } from 'chai';
-import { lastTry } from '../../../../harness/model/record.ts';
-import { packLogs } from '../../../../harness/report/html/case/pack-logs.ts';
-import { readLogLine } from '../../../../harness/report/html/client/log-line.ts';
+import { eventsOf, lastTry } from '../../../../harness/model/record.ts';
 import { renderHtml } from '../../../../harness/report/html/page.tsx';
-import { caseRun, runOf } from '../../../support/reported-runs.ts';
+import { brokenRun, caseRun, NO_GO, partsIn, runOf } from '../../../support/reported-runs.ts';
 
-const unpack = (packed) => JSON.parse(gunzipSync(Buffer.from(packed, 'base64')).toString());
-const partsIn = (page) => unpack(/data-parts="[^"]*">([^<]*)/.exec(page)[1]);
 const headOf = async (run) => partsIn(await renderHtml(runOf(run))).html.head;
 
 describe('the page', () => {
   it('renders with no case, and with no try', async () => {
-    expect(await renderHtml(runOf())).to.include('No case was run');
+    expect(await renderHtml(runOf())).to.match(/banner bad.*No case was run/);
     const untried = caseRun('learner-promotion/fixed', (record) => (record.tries = []));
     expect(partsIn(await renderHtml(runOf(untried))).html.timeline).to.include(
       'No member was started',
     );
   });
 
-  it('renders every beginning of a record, as an interrupted run leaves it', async () => {
-    const name = 'learner-promotion-in-place/affected';
-    const { length } = lastTry(await caseRun(name).load()).events;
-    for (let kept = 0; kept < length; kept++) {
-      const cut = caseRun(name, (record) => (lastTry(record).events.length = kept));
-      const page = await renderHtml({ cases: [cut], interrupted: true });
-      expect(page).to.include('The run was interrupted');
-      expect(JSON.stringify(partsIn(page))).not.to.match(/NaN|Infinity|undefined/);
-    }
+  it('says in its heading that a run was interrupted, whatever it concluded', async () => {
+    const conclusion = { ...NO_GO, headline: 'Go', good: true };
+    const page = await renderHtml({ cases: [], interrupted: true, conclusion });
+    expect(page).to.match(/<h1 class="banner bad".*Interrupted\. Go<\/h1>/);
+  });
+
+  it('gives each cause for which the repeats of a case broke', async () => {
+    const causes = ['disk is full', 'ID exists', 'disk is full'];
+    const page = await renderHtml(runOf(...causes.map((it, at) => brokenRun(it, at + 1))));
+    const [row] = /<ul class="cases">.*?<\/ul>/.exec(page);
+    expect(row.match(/disk is full|ID exists/g)).to.deep.equal(['disk is full', 'ID exists']);
+  });
+
+  it('does not take silence for agreement', async () => {
+    const lastStepOf = async (change?) =>
+      partsIn(await renderHtml(runOf(caseRun('learner-promotion/fixed', change)))).steps.at(-1);
+    const silence = (record) => {
+      const last = eventsOf(lastTry(record), 'observation').at(-1);
+      last.views = last.views.map(({ member }) => ({ member, unanswered: ['status: no answer'] }));
+    };
+    expect(await lastStepOf()).to.include('The members agree.');
+    expect(await lastStepOf(silence))
+      .to.include('3 of 3 members did not answer')
+      .and.not.to.include('agree');
+  });
+
+  it("names the bug at a symptom's step, and tells the failure once", async () => {
+    const run = caseRun('learner-promotion/affected');
+    const step = partsIn(await renderHtml(runOf(run))).steps[27];
+    expect(step).to.include(run.verdict.findings[0].bug.title);
+    expect(step.match(/m7 refused add/g)).to.have.length(1);
   });
 
   it('says why each earlier try was redone', async () => {
@@ -65,49 +82,5 @@ describe('the page', () => {
     expect(partsIn(page).html.setup)
       .to.include('Git SHA c0ffee1')
       .and.include(run.header.binaries[1].sha256);
-  });
-});
-
-describe('the logs in the page', () => {
-  const run = caseRun('learner-promotion/affected');
-
-  async function packed(budget) {
-    const attempt = lastTry(await run.load());
-    const text = await packLogs(attempt, run.verdict, budget);
-    const kept = Object.fromEntries(unpack(text).map((it) => [it.member, it.lines]));
-    return { size: text.length, kept, whole: attempt.logs };
-  }
-
-  it('are whole when they fit', async () => {
-    const { kept, whole } = await packed(1e6);
-    expect(kept).to.deep.equal(whole);
-  });
-
-  it('are trimmed to their budget, and keep the evidence at its line number', async () => {
-    const { size, kept } = await packed(10_000);
-    const [{ member, number, text }] = run.verdict.findings[0].logs;
-    expect(size).to.be.at.most(10_000);
-    expect(kept[member][number - 1]).to.equal(text);
-    expect(kept[member]).to.include(null);
-  });
-
-  it('are dropped when nothing fits', async () => {
-    expect(
-      Object.values((await packed(-1)).kept)
-        .flat()
-        .filter(Boolean),
-    ).to.be.empty;
-  });
-
-  it('are split for display, be they JSON, text or neither', () => {
-    const json = readLogLine(run.verdict.findings[0].logs[0].text);
-    expect(json).to.include({
-      level: 'error',
-      message: 'Validation on configuration change failed',
-    });
-    expect(json.fields).to.include('error="membership: too many learner members in cluster"');
-    const [text] = caseRun('two-peer-urls/affected-fresh').verdict.findings[0].logs;
-    expect(readLogLine(text.text).message).to.match(/^raft: \w+ became candidate/);
-    expect(readLogLine('panic: cut {"')).to.include({ level: 'error', message: 'panic: cut {"' });
   });
 });

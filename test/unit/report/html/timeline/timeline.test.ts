@@ -1,8 +1,9 @@
 import { expect } from 'chai';
-import { historyOf } from '../../../../harness/report/html/history.ts';
-import { captionOf } from '../../../../harness/report/html/timeline/milestones.ts';
-import { timelineOf } from '../../../../harness/report/html/timeline/timeline.ts';
-import { caseRun } from '../../../support/reported-runs.ts';
+import { historyOf } from '../../../../../harness/report/html/history.ts';
+import { describeTimeline } from '../../../../../harness/report/html/timeline/figure.tsx';
+import { captionOf } from '../../../../../harness/report/html/timeline/milestones.ts';
+import { timelineOf } from '../../../../../harness/report/html/timeline/timeline.ts';
+import { caseRun } from '../../../../support/reported-runs.ts';
 
 async function timeline(name) {
   const run = caseRun(name);
@@ -27,6 +28,13 @@ describe('the timeline', () => {
     expect(spans(lanes[5], 'learner')).to.deep.equal([[15, 16]]);
     expect(spans(lanes[5], 'leader')).to.deep.equal([[17, 28]]);
     expect(spans(lanes[5], 'damaged')).to.deep.equal([[19.5, 27.5]]);
+  });
+
+  it('counts one member as one', async () => {
+    const whole = await timeline('learner-promotion/fixed');
+    expect(describeTimeline({ ...whole, lanes: whole.lanes.slice(0, 1) })).to.match(
+      /^1 member over 38 of 38 steps/,
+    );
   });
 
   it('draws a stalled join that was redone as one life', async () => {

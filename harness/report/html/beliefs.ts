@@ -1,8 +1,8 @@
-import { unique } from '../../../model/lists.ts';
-import type { MemberEntry } from '../../../model/member.ts';
-import type { MemberView, Metric, Observation, RosterEntry } from '../../../model/observation.ts';
-import { minorOf } from '../../../model/version.ts';
-import { commonest, type History } from '../history.ts';
+import { commonest, unique } from '../../model/lists.ts';
+import { type MemberEntry, roleOf } from '../../model/member.ts';
+import type { MemberView, Metric, Observation, RosterEntry } from '../../model/observation.ts';
+import { minorOf } from '../../model/version.ts';
+import type { History } from './history.ts';
 
 export interface Cell {
   text: string;
@@ -62,7 +62,7 @@ function statusRows({ views, due }: Observation, { nameOf }: History): Row[] {
       views.map((it) => it.storage),
     ),
     compared('Leader', views.map(leader)),
-    plain(
+    unmarked(
       'Term',
       views.map((it) => it.term?.toString()),
     ),
@@ -72,8 +72,8 @@ function statusRows({ views, due }: Observation, { nameOf }: History): Row[] {
 export function listRows(observation: Observation, history: History): Row[] {
   const lists = observation.views.map((it) => it.members);
   return memberRows(observation, history, lists, (entry, due, peers) => {
-    const text = roleOf(entry) + (entry?.name === '' ? ', no name' : '');
-    if (roleOf(entry) !== due) return { text, odd: `should be ${due}` };
+    const text = standingOf(entry) + (entry?.name === '' ? ', no name' : '');
+    if (standingOf(entry) !== due) return { text, odd: `should be ${due}` };
     if (!entry) return { text };
     const urls = (it: MemberEntry) => it.peerUrls.toSorted().join(' ');
     const usual = commonest(peers.map(urls));
@@ -84,7 +84,7 @@ export function listRows(observation: Observation, history: History): Row[] {
 function storeRows(observation: Observation, history: History): Row[] {
   const stores = observation.views.map((it) => it.store);
   return memberRows(observation, history, stores, (entry, due, _, listed) => {
-    const text = roleOf(entry);
+    const text = standingOf(entry);
     if (listed !== undefined && text !== listed) return { text, odd: `its list says ${listed}` };
     return text === due ? { text } : { text, odd: `should be ${due}` };
   });
@@ -112,18 +112,17 @@ function memberRows(
     const peers = entries.filter((it) => it.id === id);
     const name = nameOf(id) ?? peers.find((it) => it.name)?.name;
     // A founder that has not yet told its id is known by name alone.
-    const due = roleOf(roster.find((it) => (it.id ? it.id === id : it.member === name)));
+    const due = standingOf(roster.find((it) => (it.id ? it.id === id : it.member === name)));
     const cells = lists.map((list, index) => {
       const own = views[index]?.members;
-      return list && cellOf(find(list), due, peers, own && roleOf(find(own)));
+      return list && cellOf(find(list), due, peers, own && standingOf(find(own)));
     });
     return { label: name ?? 'unknown', detail: id, due, cells };
   });
 }
 
-function roleOf(entry: MemberEntry | RosterEntry | undefined): string {
-  if (!entry) return ABSENT;
-  return entry.learner ? 'learner' : 'voter';
+function standingOf(entry: MemberEntry | RosterEntry | undefined): string {
+  return entry ? roleOf(entry) : ABSENT;
 }
 
 function checkRows(views: MemberView[]): Row[] {
@@ -132,12 +131,11 @@ function checkRows(views: MemberView[]): Row[] {
     { label: 'Writes read back', cells: views.map(writesCell) },
     compared('KV hash', hashes),
     { label: 'Peer ports', cells: views.map(portsCell) },
-    plain(
+    unmarked(
       'HTTP APIs',
       views.map((it) => it.apis?.join(' ')),
     ),
-
-    plain(
+    unmarked(
       'No answer',
       views.map((it) => it.unanswered?.join('\n')),
     ),
@@ -174,19 +172,19 @@ export function metricRows({ views }: Observation): Row[] {
   );
   const series = unique(values.flatMap((it) => [...it.keys()])).sort();
   return series.map((name) =>
-    plain(
+    unmarked(
       name,
       values.map((it) => it.get(name)),
     ),
   );
 }
 
-function plain(label: string, answers: (string | undefined)[]): Row {
+function unmarked(label: string, answers: (string | undefined)[]): Row {
   return { label, cells: answers.map((text) => (text ? { text } : undefined)) };
 }
 
 function compared(label: string, answers: (string | undefined)[]): Row {
   const usual = commonest(answers.filter((it) => it !== undefined));
   const mark = (it: Cell | undefined) => (it && it.text !== usual ? { ...it, odd: OTHERS } : it);
-  return { label, cells: plain(label, answers).cells.map(mark) };
+  return { label, cells: unmarked(label, answers).cells.map(mark) };
 }

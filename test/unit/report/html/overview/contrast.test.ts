@@ -1,6 +1,9 @@
 import { expect } from 'chai';
-import { counterpartOf, differences } from '../../../../harness/report/html/overview/contrast.ts';
-import { caseRun } from '../../../support/reported-runs.ts';
+import {
+  counterpartOf,
+  differences,
+} from '../../../../../harness/report/html/overview/contrast.ts';
+import { caseRun } from '../../../../support/reported-runs.ts';
 
 describe('the healthy path beside a bug', () => {
   const [affected, fixed, restart] = ['affected', 'fixed', 'workaround-restart'].map((it) =>
@@ -11,6 +14,14 @@ describe('the healthy path beside a bug', () => {
     expect(counterpartOf(affected, [affected, restart, fixed])).to.equal(fixed);
     expect(counterpartOf(affected, [affected, restart])).to.equal(restart);
     expect(counterpartOf(fixed, [fixed, restart])).to.equal(undefined);
+  });
+
+  it('is told apart by a phase that it does twice', () => {
+    const { plan } = restart.header;
+    const twice = [...plan, plan.find((it) => it.title === 'restart-each')];
+    expect(differences(restart.header, { ...restart.header, plan: twice })).to.deep.equal([
+      'has “restart-each”',
+    ]);
   });
 
   it('is told apart by its releases, its steps and its settings', () => {

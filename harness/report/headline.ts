@@ -1,0 +1,24 @@
+import type { Run } from '../model/results.ts';
+import { count } from '../model/words.ts';
+
+export const INTERRUPTED = 'The run was interrupted: cases that had not started are missing.';
+
+/** A whole run in one line: its conclusion, or else its totals. */
+export function headline(run: Run): string {
+  return `${run.interrupted ? 'Interrupted. ' : ''}${run.conclusion?.headline ?? totalsOf(run)}`;
+}
+
+export function isGood({ cases, interrupted, conclusion }: Run): boolean {
+  if (interrupted) return false;
+  return conclusion?.good ?? (cases.length > 0 && cases.every((it) => it.result.asExpected));
+}
+
+/** It names a reproduced bug, lest "as expected" be read as "healthy". */
+export function totalsOf({ cases }: Run): string {
+  if (cases.length === 0) return 'No case was run';
+  const surprises = cases.filter((it) => !it.result.asExpected).length;
+  const totals = `${cases.length - surprises} of ${count(cases.length, 'case run')} as expected`;
+  if (surprises > 0) return `${totals}, and ${surprises} not`;
+  const reproduced = cases.filter((it) => it.result.outcome === 'reproduced').length;
+  return reproduced > 0 ? `${totals}, of which ${reproduced} reproduced a known bug` : totals;
+}

@@ -1,0 +1,33 @@
+import { expect } from 'chai';
+import { createProgressView } from '../../../harness/report/progress.ts';
+
+async function written(...updates) {
+  const lines = [];
+  const view = await createProgressView({ write: (it) => lines.push(it) });
+  for (const it of updates) view.update(it);
+  view.close();
+  return lines;
+}
+
+describe('progress, where there is no terminal', () => {
+  it('says when each subject starts and ends, and not every step between', async () => {
+    const lines = await written(
+      { subject: '3.5.21', text: '1%' },
+      { subject: '3.6.4', text: 'building' },
+      { subject: '3.5.21', text: '2%' },
+      { subject: '3.5.21', text: 'ready', done: true },
+    );
+    expect(lines).to.deep.equal(['3.5.21: 1%\n', '3.6.4: building\n', '3.5.21: ready\n']);
+  });
+
+  it('leaves out what is fleeting', async () => {
+    const fleeting = { subject: 'a case', text: 'step 1', fleeting: true };
+    expect(await written(fleeting, { ...fleeting, done: true })).to.be.empty;
+  });
+
+  it('keeps any text to one plain line', async () => {
+    expect(await written({ subject: '::error', text: 'a\n\x1b[31mb' })).to.deep.equal([
+      ': :error: a b\n',
+    ]);
+  });
+});
