@@ -1,6 +1,8 @@
+import { resolve } from 'node:path';
 import { parseMatrix } from '../matrix/cases.ts';
 import { findMatrices } from '../matrix/files.ts';
 import { LIMITS } from '../matrix/limits.ts';
+import { allInOrder } from '../model/async.ts';
 import type { Case } from '../model/case.ts';
 import { ReproError } from '../model/errors.ts';
 import { unique } from '../model/lists.ts';
@@ -21,11 +23,10 @@ export function casesOf(text: string, file: string): Case[] {
 
 /** The cases of files, folders and bundled matrices. */
 export async function loadCases(matrices: string[], selection: Selection = {}): Promise<Case[]> {
-  const byFile = new Map<string, Case[]>();
-  for (const file of matrices.flatMap(findMatrices)) {
-    const cases = casesOf(await readText(file, LIMITS.fileBytes), file);
-    byFile.set(cases[0]?.matrix.file ?? file, cases);
-  }
+  const files = matrices.flatMap(findMatrices);
+  const texts = await allInOrder(files.map((it) => readText(it, LIMITS.fileBytes)));
+  // A file that is named twice counts once.
+  const byFile = new Map(files.map((it, index) => [resolve(it), casesOf(texts[index] ?? '', it)]));
   const all = [...byFile.values()].flat();
   ensureDistinctNames(all);
   return selectCases(all, selection);

@@ -3,7 +3,7 @@ import { basename, relative, sep } from 'node:path';
 import { unique } from '../model/lists.ts';
 import { type CaseRecord, eventsOf, lastTry } from '../model/record.ts';
 import type { CaseRun } from '../model/results.ts';
-import { CasePages } from '../report/html/case/pages.ts';
+import { CasePages } from '../report/html/case/pages.tsx';
 import { toCaseRun } from './records/case-run.ts';
 import { EVENTS_FILE, logFile } from './records/layout.ts';
 import { OutFolder } from './records/out-folder.ts';

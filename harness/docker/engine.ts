@@ -4,7 +4,7 @@ import { connect as dial } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ContainerRuntimeClient } from 'testcontainers';
-import { unlessAborted } from '../model/abort.ts';
+import { unlessAborted } from '../model/async.ts';
 import { codeOf, messageOf, ReproError } from '../model/errors.ts';
 
 export type Engine = ContainerRuntimeClient;

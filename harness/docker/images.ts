@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import * as z from 'zod';
-import { unlessAborted } from '../model/abort.ts';
+import { unlessAborted } from '../model/async.ts';
 import { messageOf, ReproError } from '../model/errors.ts';
 import type { Version } from '../model/version.ts';
 import { type Engine, statusOf } from './engine.ts';

@@ -1,4 +1,4 @@
-import { unlessAborted } from '../model/abort.ts';
+import { unlessAborted } from '../model/async.ts';
 import { codeOf, messageOf } from '../model/errors.ts';
 import type { Plan, PlannedStep } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';

@@ -120,6 +120,7 @@ function likeliestEncoding(head: Buffer): Encoding {
   const mark = head.toString('hex', 0, 2);
   if (mark === 'fffe') return 'utf-16le';
   if (mark === 'feff') return 'utf-16be';
+  if (!head.includes(0)) return 'utf-8';
   // With no mark, UTF-16 shows by the zero in one half of each ASCII character.
   const zerosAt = (parity: number) => head.filter((it, i) => it === 0 && i % 2 === parity).length;
   if (zerosAt(1) > head.length / 4) return 'utf-16le';

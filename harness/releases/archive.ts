@@ -1,7 +1,7 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { unlessAborted } from '../model/abort.ts';
+import { unlessAborted } from '../model/async.ts';
 import { PROGRAMS } from '../model/binary.ts';
 import { Untrustworthy } from './source.ts';
 

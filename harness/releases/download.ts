@@ -2,7 +2,7 @@ import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
-import { unlessAborted } from '../model/abort.ts';
+import { unlessAborted } from '../model/async.ts';
 import { codeOf, messageOf } from '../model/errors.ts';
 import type { Surroundings } from './source.ts';
 

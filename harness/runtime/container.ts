@@ -1,7 +1,7 @@
 import { connect, type Engine } from '../docker/engine.ts';
 import { ensureImage, imageName } from '../docker/images.ts';
 import { labelsFor, removeGroup, sweep } from '../docker/labels.ts';
-import { unlessAborted } from '../model/abort.ts';
+import { unlessAborted } from '../model/async.ts';
 import type { Binary } from '../model/binary.ts';
 import { messageOf, ReproError } from '../model/errors.ts';
 import {

@@ -110,7 +110,7 @@ describe('the matrix workflow, with its own scripts', () => {
     });
     expect(await verdictsIn('etcd-repro-report')).to.deep.equal(await verdictsIn('merged'));
     expect([merged.exitCode, whole.exitCode]).to.deep.equal([1, 1]);
-    expect(merged.summary).to.include('1 of 3 cases did not go as expected');
+    expect(merged.summary).to.include('2 of 3 case runs as expected, and 1 not');
   });
 
   it('fails and annotates only the job whose case is unexpected', () => {

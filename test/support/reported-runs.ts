@@ -1,6 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import { toCaseRun } from '../../harness/commands/records/case-run.ts';
 import { eventsOf, lastTry } from '../../harness/model/record.ts';
+import { renderHtml } from '../../harness/report/html/page.tsx';
 import { realRecord } from './records.ts';
 
 export const MARKUP =
@@ -14,6 +15,8 @@ export function caseRun(name, change?) {
   const path = `${matrix.name}/${caseName}/${repeat}/events.jsonl`;
   return { ...toCaseRun(record, { at: () => path }, path), load: async () => record };
 }
+
+export const htmlOf = async (run, pages?) => (await renderHtml(run, pages)).toString();
 
 export const runOf = (...cases) => ({ cases, interrupted: false });
 

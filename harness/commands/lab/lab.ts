@@ -8,7 +8,7 @@ import { stepsOf } from '../../model/record.ts';
 import type { CaseRun, Conclusion } from '../../model/results.ts';
 import type { Version } from '../../model/version.ts';
 import { ReleaseUnavailable } from '../../releases/releases.ts';
-import { CasePages } from '../../report/html/case/pages.ts';
+import { CasePages } from '../../report/html/case/pages.tsx';
 import type { Job } from '../jobs.ts';
 import { casesOf } from '../load.ts';
 import { OutFolder } from '../records/out-folder.ts';

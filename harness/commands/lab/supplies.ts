@@ -1,3 +1,4 @@
+import { allInOrder } from '../../model/async.ts';
 import type { Binary } from '../../model/binary.ts';
 import { ReproError } from '../../model/errors.ts';
 import { unique } from '../../model/lists.ts';
@@ -28,12 +29,6 @@ export function createSupplier(options: SupplyOptions): Promise<Supplier> {
   return options.runtime === 'container'
     ? supplyImages(options)
     : Promise.resolve(supplyPrograms(options));
-}
-
-/** Unlike `Promise.all`, it leaves no work running, and fails with the same error every time. */
-async function allInOrder<T>(work: Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
 }
 
 function supplyPrograms(options: SupplyOptions): Supplier {

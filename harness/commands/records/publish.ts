@@ -1,5 +1,5 @@
 import type { Results, Run } from '../../model/results.ts';
-import type { CasePages } from '../../report/html/case/pages.ts';
+import type { CasePages } from '../../report/html/case/pages.tsx';
 import { renderHtml } from '../../report/html/page.tsx';
 import { renderJunit } from '../../report/junit.ts';
 import { REPORT_FILES } from './layout.ts';

@@ -1,5 +1,5 @@
 import type { InspectedMember, Standing } from '../../model/inspection.ts';
-import type { MemberId } from '../../model/member.ts';
+import { type MemberId, roleOf } from '../../model/member.ts';
 import type { RaftHistory } from '../store/data-folder.ts';
 import type { RaftMembers, Store } from '../store/store.ts';
 import type { ListedMember } from './member-list.ts';
@@ -46,7 +46,7 @@ export function sharesMembers(store: Store, members: ListedMember[]): boolean {
 
 export function standing(member: { learner: boolean } | undefined): Standing {
   if (!member) return 'none';
-  return member.learner ? 'learner' : 'voter';
+  return roleOf(member);
 }
 
 function raftFiles(store: Store, { members, inFlux }: RaftHistory): Witness {

@@ -1,12 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { Run } from '../../model/results.ts';
 import { headline } from '../headline.ts';
 import { CaseFrame } from './case/frame.tsx';
-import { CasePages } from './case/pages.ts';
+import { CasePages } from './case/pages.tsx';
 import { SCRIPT } from './client/script.ts';
-import { caseId } from './links.ts';
 import { Overview } from './overview/overview.tsx';
 import { PAGE_STYLE } from './styles/page.ts';
 import { THEME } from './styles/theme.ts';
@@ -18,23 +16,16 @@ const STYLE = THEME + TIMELINE_STYLE + PAGE_STYLE;
 export async function renderHtml(
   run: Run,
   pages = CasePages.expecting(run.cases),
-): Promise<string> {
-  const packed: VNode[] = [];
-  for (const it of run.cases) {
-    const { parts, logs } = await pages.pageOf(it, run.cases.length);
-    packed.push(
-      <script type="text/plain" data-parts={caseId(it)}>
-        {parts}
-      </script>,
-      <script type="text/plain" data-logs={caseId(it)}>
-        {logs}
-      </script>,
-    );
-  }
-  return `<!doctype html>${renderToString(<Page run={run} pages={pages} packed={packed} />)}`;
+): Promise<Buffer> {
+  const packed = [];
+  for (const it of run.cases) packed.push(await pages.pageOf(it, run.cases.length));
+  const shell = Buffer.from(`<!doctype html>${renderToString(<Page run={run} pages={pages} />)}`);
+  // The script that unpacks the cases comes after them.
+  const gap = shell.indexOf('</main>') + '</main>'.length;
+  return Buffer.concat([shell.subarray(0, gap), ...packed, shell.subarray(gap)]);
 }
 
-function Page({ run, pages, packed }: { run: Run; pages: CasePages; packed: VNode[] }) {
+function Page({ run, pages }: { run: Run; pages: CasePages }) {
   const hash = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
   const policy = `default-src 'none'; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}`;
   const [started] = run.cases.map((it) => it.header.startedAt).sort();
@@ -44,7 +35,7 @@ function Page({ run, pages, packed }: { run: Run; pages: CasePages; packed: VNod
         <meta charSet="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta http-equiv="Content-Security-Policy" content={policy} />
-        <title>{`${run.conclusion?.headline ?? headline(run)} · etcd-repro`}</title>
+        <title>{`${headline(run)} · etcd-repro`}</title>
         <style dangerouslySetInnerHTML={{ __html: STYLE }} />
       </head>
       <body>
@@ -62,7 +53,6 @@ function Page({ run, pages, packed }: { run: Run; pages: CasePages; packed: VNod
           <Overview run={run} paletteOf={(matrix) => pages.paletteOf(matrix)} />
           <CaseFrame cases={run.cases} />
         </main>
-        {packed}
         <script dangerouslySetInnerHTML={{ __html: SCRIPT }} />
       </body>
     </html>

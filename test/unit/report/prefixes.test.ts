@@ -2,10 +2,9 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { describeRun } from '../../../harness/report/console.ts';
 import { renderAnnotations, renderJobSummary } from '../../../harness/report/github.ts';
-import { renderHtml } from '../../../harness/report/html/page.tsx';
 import { renderJunit } from '../../../harness/report/junit.ts';
 import { realRecordNames } from '../../support/records.ts';
-import { caseRun, partsIn, runOf } from '../../support/reported-runs.ts';
+import { caseRun, htmlOf, partsIn, runOf } from '../../support/reported-runs.ts';
 
 /** So many hundredths of a list or a text, and never all of it. */
 const startOf = (whole, percent) => whole.slice(0, Math.floor((whole.length * percent) / 100));
@@ -33,7 +32,7 @@ describe('any beginning of a record', () => {
 
       // The run is not marked as interrupted, so only the record can make a report say it.
       const run = runOf(cut);
-      const page = await renderHtml(run);
+      const page = await htmlOf(run);
       const parts = JSON.stringify(partsIn(page));
       const texts = [
         describeRun(run, {}),

@@ -2,9 +2,9 @@ import type { LogLine } from '../../../model/evidence.ts';
 import { eventsOf, type Try } from '../../../model/record.ts';
 import type { Verdict } from '../../../model/verdict.ts';
 import type { MemberLog } from '../client/data.ts';
+import { readLogLine } from '../client/log-line.ts';
 import { pack } from '../pack.ts';
 
-const TROUBLE = /"level":"(warn|error|panic|fatal)"| [WEC] \| |^panic/;
 const CONTEXT = 10;
 
 /** The logs in at most `budget` characters. What does not fit is what matters least. */
@@ -39,11 +39,14 @@ function logsOf(attempt: Try): MemberLog[] {
 function rankLines(logs: MemberLog[], cited: LogLine[]) {
   const lines = logs.flatMap((log) => {
     const anchors = cited.filter((it) => it.member === log.member).map((it) => it.number - 1);
-    return log.lines.map((text, index) => {
+    const tierOf = (index: number, fromEnd: number): number => {
+      if (anchors.includes(index)) return 0;
+      if (fromEnd <= CONTEXT || anchors.some((it) => Math.abs(it - index) <= CONTEXT)) return 1;
+      return readLogLine(log.lines[index] ?? '').level === 'info' ? 3 : 2;
+    };
+    return log.lines.map((_, index) => {
       const fromEnd = log.lines.length - index;
-      const near = fromEnd <= CONTEXT || anchors.some((it) => Math.abs(it - index) <= CONTEXT);
-      const tier = [anchors.includes(index), near, TROUBLE.test(text ?? ''), true].indexOf(true);
-      return { log, index, tier, fromEnd };
+      return { log, index, fromEnd, tier: tierOf(index, fromEnd) };
     });
   });
   return lines.sort((a, b) => a.tier - b.tier || a.fromEnd - b.fromEnd);

@@ -1,35 +1,39 @@
 import { expect } from 'chai';
 import { eventsOf, lastTry } from '../../../../harness/model/record.ts';
-import { renderHtml } from '../../../../harness/report/html/page.tsx';
-import { brokenRun, caseRun, NO_GO, partsIn, runOf } from '../../../support/reported-runs.ts';
+import {
+  brokenRun,
+  caseRun,
+  htmlOf,
+  NO_GO,
+  partsIn,
+  runOf,
+} from '../../../support/reported-runs.ts';
 
-const headOf = async (run) => partsIn(await renderHtml(runOf(run))).html.head;
+const headOf = async (run) => partsIn(await htmlOf(runOf(run))).html.head;
 
 describe('the page', () => {
   it('renders with no case, and with no try', async () => {
-    expect(await renderHtml(runOf())).to.match(/banner bad.*No case was run/);
+    expect(await htmlOf(runOf())).to.match(/banner bad.*No case was run/);
     const untried = caseRun('learner-promotion/fixed', (record) => (record.tries = []));
-    expect(partsIn(await renderHtml(runOf(untried))).html.timeline).to.include(
-      'No member was started',
-    );
+    expect(partsIn(await htmlOf(runOf(untried))).html.timeline).to.include('No member was started');
   });
 
   it('says in its heading that a run was interrupted, whatever it concluded', async () => {
     const conclusion = { ...NO_GO, headline: 'Go', good: true };
-    const page = await renderHtml({ cases: [], interrupted: true, conclusion });
+    const page = await htmlOf({ cases: [], interrupted: true, conclusion });
     expect(page).to.match(/<h1 class="banner bad".*Interrupted\. Go<\/h1>/);
   });
 
   it('gives each cause for which the repeats of a case broke', async () => {
     const causes = ['disk is full', 'ID exists', 'disk is full'];
-    const page = await renderHtml(runOf(...causes.map((it, at) => brokenRun(it, at + 1))));
+    const page = await htmlOf(runOf(...causes.map((it, at) => brokenRun(it, at + 1))));
     const [row] = /<ul class="cases">.*?<\/ul>/.exec(page);
     expect(row.match(/disk is full|ID exists/g)).to.deep.equal(['disk is full', 'ID exists']);
   });
 
   it('does not take silence for agreement', async () => {
     const lastStepOf = async (change?) =>
-      partsIn(await renderHtml(runOf(caseRun('learner-promotion/fixed', change)))).steps.at(-1);
+      partsIn(await htmlOf(runOf(caseRun('learner-promotion/fixed', change)))).steps.at(-1);
     const silence = (record) => {
       const last = eventsOf(lastTry(record), 'observation').at(-1);
       last.views = last.views.map(({ member }) => ({ member, unanswered: ['status: no answer'] }));
@@ -42,7 +46,7 @@ describe('the page', () => {
 
   it("names the bug at a symptom's step, and tells the failure once", async () => {
     const run = caseRun('learner-promotion/affected');
-    const step = partsIn(await renderHtml(runOf(run))).steps[27];
+    const step = partsIn(await htmlOf(runOf(run))).steps[27];
     expect(step).to.include(run.verdict.findings[0].bug.title);
     expect(step.match(/m7 refused add/g)).to.have.length(1);
   });
@@ -77,7 +81,7 @@ describe('the page', () => {
     const run = caseRun('learner-promotion/fixed', ({ header }) =>
       Object.assign(header.binaries[1], { source: 'binary', gitSha: 'c0ffee1', caveat: undefined }),
     );
-    const page = await renderHtml(runOf(run));
+    const page = await htmlOf(runOf(run));
     expect(page).to.include('own build').and.include("not upstream's bytes: 3.5.19 and 3.6.4");
     expect(partsIn(page).html.setup)
       .to.include('Git SHA c0ffee1')

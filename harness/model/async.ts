@@ -12,3 +12,9 @@ export async function unlessAborted<T>(work: Promise<T>, signal?: AbortSignal): 
     signal?.removeEventListener('abort', onAbort);
   }
 }
+
+/** Unlike `Promise.all`, it leaves no work running, and fails with the same error every time. */
+export async function allInOrder<T>(work: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}

@@ -1,7 +1,9 @@
+import { renderToString } from 'preact-render-to-string';
 import { unique } from '../../../model/lists.ts';
 import { type CaseRecord, lastTry } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import type { Version } from '../../../model/version.ts';
+import { caseId } from '../links.ts';
 import { pack } from '../pack.ts';
 import { type Palette, paletteOf, versionsIn } from '../palette.ts';
 import { packLogs } from './pack-logs.ts';
@@ -14,9 +16,9 @@ const MOST_FOR_ONE_CASE = 1_000_000;
 
 const shareOf = (cases: number): number => Math.min(MOST_FOR_ONE_CASE, BYTES_FOR_CASES / cases);
 
-export interface CasePage {
-  parts: string;
-  logs: string;
+interface CasePage {
+  /** Not a string: V8 lets its heap grow to several times what stays in it. */
+  html: Buffer;
   /** The size that its logs were trimmed to fit. */
   budget: number;
 }
@@ -56,15 +58,26 @@ export class CasePages {
   async draw(run: CaseRun, record: CaseRecord, budget = shareOf(this.expected)): Promise<CasePage> {
     const parts = await pack(await partsOf(run, record, this.paletteOf(run.result.matrix)));
     const logs = await packLogs(lastTry(record), run.verdict, budget - parts.length);
-    const page = { parts, logs, budget };
+    const id = caseId(run);
+    const html = renderToString(
+      <>
+        <script type="text/plain" data-parts={id}>
+          {parts}
+        </script>
+        <script type="text/plain" data-logs={id}>
+          {logs}
+        </script>
+      </>,
+    );
+    const page = { html: Buffer.from(html), budget };
     this.drawn.set(run, page);
     return page;
   }
 
   /** The page of one of so many cases. It is drawn again if more came than were expected. */
-  async pageOf(run: CaseRun, cases: number): Promise<CasePage> {
+  async pageOf(run: CaseRun, cases: number): Promise<Buffer> {
     const [page, share] = [this.drawn.get(run), shareOf(cases)];
-    const fits = page && Math.min(page.budget, page.parts.length + page.logs.length) <= share;
-    return fits ? page : this.draw(run, await run.load(), share);
+    const fits = page && Math.min(page.budget, page.html.length) <= share;
+    return (fits ? page : await this.draw(run, await run.load(), share)).html;
   }
 }
