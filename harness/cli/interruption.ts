@@ -1,4 +1,5 @@
 import { EXIT } from './exit.ts';
+import { whenUnread } from './pipes.ts';
 
 const controller = new AbortController();
 
@@ -22,6 +23,6 @@ export function catchInterruptions(): AbortSignal {
       interrupt();
     });
   }
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', interrupt);
+  for (const stream of [process.stdout, process.stderr]) whenUnread(stream, interrupt);
   return interruption;
 }

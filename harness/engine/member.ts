@@ -100,6 +100,13 @@ export class Member {
     return voter.clientAs(undefined).logIn(login);
   }
 
+  /** Every etcd logs as it starts. If this start has not, its failure says nothing of etcd. */
+  whySuspect(): string | undefined {
+    if (!this.run || this.log.lines.length > 0) return undefined;
+    const [program] = this.run.process.command;
+    return `${program ?? 'the binary'} is not a working etcd: as ${this.name} it logged nothing`;
+  }
+
   get knownId(): MemberId {
     if (this.id === undefined) throw new StepFailure('unmet', `no member has listed ${this.name}`);
     return this.id;

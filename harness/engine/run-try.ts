@@ -1,5 +1,5 @@
 import { unlessAborted } from '../model/async.ts';
-import { codeOf, messageOf } from '../model/errors.ts';
+import { codeOf, messageOf, ReproError } from '../model/errors.ts';
 import type { Plan, PlannedStep } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';
 import type { ClusterSettings } from '../model/settings.ts';
@@ -95,6 +95,8 @@ async function recordFailure(
   for (const error of new Set([first, ...cluster.mishaps])) {
     if (!(error instanceof StepFailure)) throw error;
     const { kind, member, message: text } = error;
+    const suspicion = cluster.everyone.find((it) => it.name === member)?.whySuspect();
+    if (suspicion) throw new ReproError(`${suspicion} (${text})`);
     cluster.emit({ type: 'failure', kind, during: action.do, member, text });
   }
 }

@@ -91,8 +91,7 @@ const WAYS: Way[] = [
     ...EXIT,
     end: (run) => whileRunning().then(() => sendSignal(run)),
   },
-  // A closed pipe shows only at the next write, which is when a case ends.
-  { name: 'closed pipes', times: 3, ...EXIT, limitMs: Infinity, end: closePipes },
+  { name: 'closed pipes', times: 3, ...EXIT, end: closePipes },
   { name: 'SIGKILL', times: 3, measure: 'end of its etcds', limitMs: LONGEST_ORPHAN_MS, end: kill },
   { name: `a signal after ${MANY_CASES} cases`, times: 1, ...EXIT, end: signalAfterManyCases },
 ];

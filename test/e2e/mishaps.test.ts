@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { execa } from 'execa';
 import { quote } from 'shlex';
 import { fetchReleases } from '../../harness/commands/index.ts';
-import { processesIn, useCommand } from '../support/command.ts';
+import { processesIn, ROOT, useCommand } from '../support/command.ts';
 import { soon } from '../support/soon.ts';
 
 // The second case waits for a line that never comes, so there is time to meddle with it.
@@ -57,21 +58,22 @@ describe('a run', () => {
     });
   }
 
-  it('ends with a report when its standard error is closed', async () => {
-    const child = place.repro([matrix, '--out', 'out', '--jobs', '1']);
-    child.stderr.destroy();
-    expect((await child).exitCode).to.equal(130);
-    expect(place.results().cases[0].outcome).to.equal('healthy');
-  });
+  for (const stream of ['stdout', 'stderr']) {
+    it(`ends with a report when its ${stream} is closed, though it has nothing to write`, async () => {
+      const { child } = await startStuck(ONLY_STUCK);
+      child[stream].destroy();
+      const { exitCode, stderr } = await child;
+      expect(stderr).not.to.match(/EPIPE|^\s+at /m);
+      expect([exitCode, place.results().cases[0].outcome]).to.deep.equal([130, 'error']);
+    });
+  }
 
-  it('ends with a report, and no stack trace, when its standard output is closed', async () => {
-    const child = place.repro([matrix, '--out', 'out', '--case', 'quick']);
-    child.stdout.destroy();
-    const { exitCode, stderr } = await child;
-    expect(stderr).not.to.match(/EPIPE|^\s+at /m);
-    // Nothing is written there until the run is over, so it keeps the status of its verdicts.
-    expect(exitCode).to.equal(0);
-    expect(place.results().cases[0].outcome).to.equal('healthy');
+  it('ends with a report when the reader of its pipe has gone', async function () {
+    if (process.platform !== 'linux') this.skip();
+    const command = ['node', join(ROOT, 'scripts/repro.js'), matrix, '--out', 'out', ...ONLY_STUCK];
+    await execa('sh', ['-c', '"$@" | true', 'sh', ...command], { cwd: place.folder });
+    expect(place.results().interrupted).to.be.true;
+    expect(place.results().cases.filter((it) => it.outcome === 'broken')).to.be.empty;
   });
 
   it("keeps its members and their data through another run's sweep", async () => {
@@ -138,6 +140,18 @@ describe('a run', () => {
       'm1 floods its log',
     );
     expect(place.read('out/m/3.5.21,restart-each/1/try-1/m1.log').length).to.be.below(17 * 2 ** 20);
+  });
+
+  it("does not hold against etcd a binary that tells its version and then isn't one", async () => {
+    const { exitCode, cases } = await place.run(
+      'cases: [{ cluster: { size: 1 }, path: [3.5.21] }]',
+      '--binary',
+      wrapped('exit 0'),
+    );
+    expect([exitCode, cases[0].outcome]).to.deep.equal([2, 'error']);
+    expect(cases[0].summary).to.match(
+      /etcd is not a working etcd: as m1 it logged nothing.*code 0/,
+    );
   });
 
   it('is an error, not a skip, for a case whose release cannot be had', async () => {
