@@ -4,7 +4,7 @@ import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { readRecord } from '../harness/commands/records/reader.ts';
-import { eventsOf, lastTry } from '../harness/model/record.ts';
+import { eventsOf } from '../harness/model/record.ts';
 import { median, prepare, repro, resultsIn, ROOT, scratch } from './measure.ts';
 
 const OUT = join(scratch, 'out');
@@ -42,14 +42,19 @@ async function againstRealTiming(what: string, args: string[], runs: number, tar
   );
 }
 
-/** All of a command's time that is not spent in carrying out steps. */
-async function ownShare(): Promise<number> {
-  const whole = await secondsOf(() => repro(AFFECTED));
-  const [result] = resultsIn(OUT).cases;
-  const attempt = lastTry(await readRecord(join(OUT, result?.record ?? '')));
-  const observing = eventsOf(attempt, 'observation').reduce((sum, it) => sum + (it.tookMs ?? 0), 0);
-  const stepping = (attempt.events.at(-1)?.at ?? 0) - observing;
-  return 1 - stepping / 1000 / whole;
+/** All of a command's time that is not spent in carrying out steps, with one case at a time. */
+async function ownShare(runs: number): Promise<number> {
+  const whole = await secondsOf(() => repro([...AFFECTED, '--jobs=1', `--repeat=${runs}`]));
+  let steppingMs = 0;
+  for (const { record } of resultsIn(OUT).cases) {
+    for (const attempt of (await readRecord(join(OUT, record))).tries) {
+      const observations = eventsOf(attempt, 'observation');
+      steppingMs +=
+        (observations.at(-1)?.at ?? 0) - (eventsOf(attempt, 'step-started')[0]?.at ?? 0);
+      for (const { tookMs = 0 } of observations) steppingMs -= tookMs;
+    }
+  }
+  return 1 - steppingMs / 1000 / whole;
 }
 
 /** Time, peak memory, and the most clusters on disk at once, over so many runs of one case. */
@@ -71,6 +76,8 @@ async function atScale(
 
 const PARTS: Record<string, () => Promise<void>> = {
   async start() {
+    const bare = await medianOf(9, () => secondsOf(() => execa('node', ['-e', ''])));
+    say('Node alone', `${bare.toFixed(2)} s`, 'none');
     for (const args of ['--help', 'list', 'learner-promotion --dry-run']) {
       const seconds = await medianOf(9, () => secondsOf(() => repro(args.split(' '))));
       say(args, `${seconds.toFixed(2)} s`, '0.3 s');
@@ -79,11 +86,10 @@ const PARTS: Record<string, () => Promise<void>> = {
   async learner() {
     await againstRealTiming('learner-promotion --case affected', AFFECTED, 9, '3 s');
     await againstRealTiming('learner-promotion', ['learner-promotion', '--out', OUT], 3, '15 s');
-    say(
-      "the harness's own share of --case affected",
-      `${Math.round((await medianOf(5, ownShare)) * 100)}%`,
-      'under 25%',
-    );
+    const percent = (share: number): string => `${Math.round(share * 100)}%`;
+    const alone = await medianOf(5, () => ownShare(1));
+    say("the harness's own share of --case affected", percent(alone), 'under 25%');
+    say('  of 20 such runs in one command', percent(await ownShare(20)), 'under 25%');
   },
   async matrices() {
     await prepare('matrices');

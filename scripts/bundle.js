@@ -1,7 +1,7 @@
 // Packs the command line into one file. Loading its 500 modules one by one takes Node longer than
 // etcd takes to start a cluster.
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { root } from './install.js';
 
 /** These read files of their own, or are large and seldom needed. They load when first used. */
@@ -30,6 +30,9 @@ export async function bundle(file) {
     banner: {
       js: "'use strict';\nconst importMetaUrl = require('node:url').pathToFileURL(__filename).href;",
     },
+    // Less for Node to read at each start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 120,
     legalComments: 'none',
     metafile: true,
     write: false,
@@ -37,10 +40,15 @@ export async function bundle(file) {
   // Renamed into place, since another run may be starting from it.
   const draft = `${file}.${process.pid}`;
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(draft, outputFiles[0].text + licences(Object.keys(metafile.inputs)), {
-    mode: 0o755,
-  });
+  writeFileSync(join(dirname(file), 'LICENSES.txt'), licences(Object.keys(metafile.inputs)));
+  writeFileSync(draft, inAscii(outputFiles[0].text), { mode: 0o755 });
   renameSync(draft, file);
+}
+
+/** esbuild leaves regular expressions alone, and one wide character doubles the text in memory. */
+function inAscii(code) {
+  const escape = (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return code.replace(/[\u0080-\uffff]/g, escape);
 }
 
 function licences(inputs) {
@@ -54,5 +62,5 @@ function licences(inputs) {
     const file = readdirSync(root + folder).find((it) => /^licen[cs]e/i.test(it));
     return `${name} ${version} (${license})\n${file ? readFileSync(`${root}${folder}/${file}`, 'utf8') : ''}`;
   });
-  return `\nBundled packages:\n\n${notices.join('\n')}`.split(/\r?\n/).join('\n// ') + '\n';
+  return `The command has these packages bundled into it.\n\n${notices.join('\n')}`;
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { ReproError } from '../model/errors.ts';
+import { codeOf, ReproError } from '../model/errors.ts';
 import { EXIT } from './exit.ts';
 import { interruption } from './interruption.ts';
 import { adaptToNpmRun } from './npm.ts';
@@ -20,6 +20,13 @@ function complain(error: unknown): void {
     console.error(error instanceof ReproError ? `error: ${error.message}` : error);
     process.exitCode = EXIT.error;
   }
+}
+
+// A reader that has had enough, such as `head`, is no fault. Output that is lost otherwise is.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') process.exitCode = EXIT.error;
+  });
 }
 
 void main()

@@ -58,7 +58,8 @@ export class Field {
   }
 
   parse<T>(schema: z.ZodType<T>): T {
-    const result = schema.safeParse(this.value, { error: explain });
+    // Compiling a schema takes longer than all that a matrix asks of it.
+    const result = schema.safeParse(this.value, { error: explain, jitless: true });
     if (result.success) return result.data;
     const { path, message } = mostTelling(result.error.issues);
     return path.reduce<Field>((field, key) => field.child(key), this).refuse(message);

@@ -6,6 +6,13 @@ import { ROOT, useCommand } from '../support/command.ts';
 
 describe('the command line', () => {
   const place = useCommand();
+
+  it('lets a reader leave early, with no stack trace', async () => {
+    await place.run('cases: [{ cluster: { size: 1 }, path: [3.5.21] }]');
+    const child = place.repro(['report', 'out', '--out', 'out']);
+    child.stdout.destroy();
+    expect(await child).to.include({ exitCode: 0, stderr: '' });
+  });
   const npmRun = (...args) =>
     execa('npm', ['--prefix', ROOT, 'run', '-s', 'repro', ...args], {
       cwd: place.folder,

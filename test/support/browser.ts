@@ -8,8 +8,8 @@ import { chromium } from 'playwright-core';
 import { renderHtml } from '../../harness/report/html/page.tsx';
 
 /**
- * Gives a suite Chromium, and a function that opens a run's report from disk. A test fails if its
- * page logs an error, opens a dialog, or asks for anything but itself.
+ * Gives a suite Chromium, and a function that opens a run's report, or a file, from disk. A test
+ * fails if its page logs an error, opens a dialog, or asks for anything but itself.
  */
 export function useBrowser() {
   const files = new Map();
@@ -33,6 +33,7 @@ export function useBrowser() {
   });
 
   return async function open(run, hash = '', options = {}) {
+    if (typeof run === 'string') files.set(run, run);
     if (!files.has(run)) {
       files.set(run, join(folder, `${files.size}.html`));
       await writeFile(files.get(run), await renderHtml(run));
