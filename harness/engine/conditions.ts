@@ -37,7 +37,7 @@ export async function launchAndListen(cluster: Cluster, launch: Launch): Promise
   }
 }
 
-export function awaitServing(cluster: Cluster): Promise<void> {
+function awaitServing(cluster: Cluster): Promise<void> {
   return cluster.until('every running member to serve clients', () => {
     const mute = cluster.running.filter((it) => !it.isServing).map((it) => it.name);
     if (mute.length > 0) throw new NotYet(`${and(mute)} had not joined a quorum`);

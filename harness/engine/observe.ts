@@ -139,7 +139,7 @@ async function readStore(member: Member): Promise<MemberEntry[]> {
   const copy = `${member.dataDir}.${randomUUID()}.db`;
   try {
     await member.client.saveDatabase(copy);
-    return await readStoredMembers(copy);
+    return readStoredMembers(copy);
   } finally {
     await rm(copy, { force: true });
   }

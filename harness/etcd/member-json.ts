@@ -18,7 +18,7 @@ const urls = z
   .transform((it) => it ?? []);
 
 /** A member as etcd writes it in JSON, where whatever is empty or false is left out. */
-export const MemberJson = z
+const MemberJson = z
   .object({
     id: DecimalId,
     name: z.string().default(''),

@@ -36,7 +36,7 @@ export const series = z
   .regex(/^v?3\.\d+(\.\d+(-[a-z]+\.\d+)?)?$/, 'must be a series, such as 3.5')
   .transform((it) => minorOf(it.replace(/^v/, '')));
 
-export const ROLES = ['leader', 'follower', 'oldest', 'newest'] as const;
+const ROLES = ['leader', 'follower', 'oldest', 'newest'] as const;
 
 /** A member by name or role, or one of the extra words that a step accepts. */
 export function member(...words: string[]): z.ZodString {

@@ -3,7 +3,7 @@ import type { UpgradeSettings } from '../../model/settings.ts';
 import { type Procedure, withStage } from './procedure.ts';
 
 /** Every procedure that is one move plainer, the biggest gains first. No version is ever skipped. */
-export function plainerThan(procedure: Procedure): Procedure[] {
+function plainerThan(procedure: Procedure): Procedure[] {
   const { size, stages } = procedure;
   const candidates: Procedure[] = [
     ...(stages.length > 1 ? [stages.slice(0, -1), stages.slice(1)] : []).map((it) => ({

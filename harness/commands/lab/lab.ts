@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { type Case, versionsOf } from '../../model/case.ts';
 import { ReproError } from '../../model/errors.ts';
-import { stepsOf } from '../../model/record.ts';
+import { type CaseRecord, stepsOf } from '../../model/record.ts';
 import type { CaseRun, Conclusion } from '../../model/results.ts';
 import type { Version } from '../../model/version.ts';
 import { ReleaseUnavailable } from '../../releases/releases.ts';
@@ -16,7 +16,7 @@ import { type FinishedRun, publish } from '../records/publish.ts';
 import { RecordWriter } from '../records/writer.ts';
 import { headerOf, type RerunOptions } from './header.ts';
 import { ensureValidOptions } from './options.ts';
-import { createSupplier, type Supplied, type Supplier } from './supplies.ts';
+import { createSupplier, type Supplier, type Supply } from './supplies.ts';
 import { tryUntilTelling } from './tries.ts';
 
 export interface LabOptions extends RerunOptions {
@@ -82,17 +82,16 @@ export class Lab {
   /** The jobs' runs, in their order. After an interruption, only those that had begun. */
   async run(jobs: Job[]): Promise<CaseRun[]> {
     // Everything is fetched first: a build beside a cluster would starve it into elections.
-    const supplies = await Promise.all(jobs.map((job) => this.suppliesFor(job)));
+    const ready = await Promise.all(
+      jobs.map(async (job) => ({ job, supplied: await this.suppliesFor(job) })),
+    );
     for (const { scenario, plan } of jobs) {
       const versions = [...versionsOf(scenario), ...plan.tools.map((it) => it.version)];
       this.pages.expect(scenario.matrix.name, versions);
     }
 
-    const runs = jobs.map((job, index) =>
-      this.limit(() => {
-        const supplied = supplies[index];
-        return this.signal.aborted || !supplied ? undefined : this.runJob(job, supplied);
-      }).catch((error: unknown) => {
+    const runs = ready.map(({ job, supplied }) =>
+      this.runInTurn(job, supplied).catch((error: unknown) => {
         this.halt.abort(error);
         return undefined;
       }),
@@ -115,7 +114,7 @@ export class Lab {
     return publish({ cases, interrupted: this.signal.aborted, conclusion }, this.out, this.pages);
   }
 
-  private suppliesFor({ plan, scenario }: Job): Promise<Supplied | ReproError> {
+  private suppliesFor({ plan, scenario }: Job): Promise<Supply> {
     return this.supply(plan.tools, scenario.images).catch((error: unknown) => {
       if (this.signal.aborted) return new ReproError('interrupted');
       if (error instanceof ReproError) return error;
@@ -123,7 +122,16 @@ export class Lab {
     });
   }
 
-  private async runJob(job: Job, supplied: Supplied | ReproError): Promise<CaseRun> {
+  private async runInTurn(job: Job, supplied: Supply): Promise<CaseRun | undefined> {
+    const ran = await this.limit(() =>
+      this.signal.aborted ? undefined : this.runJob(job, supplied),
+    );
+    // While the next case starts. A page that fails now fails again once results.json is written.
+    if (ran) await this.pages.draw(ran.run, ran.record).catch(() => undefined);
+    return ran?.run;
+  }
+
+  private async runJob(job: Job, supplied: Supply): Promise<{ run: CaseRun; record: CaseRecord }> {
     const binaries = supplied instanceof ReproError ? [] : supplied.binaries;
     const writer = new RecordWriter(this.out, headerOf(job, binaries, this.options));
     const subject = `${job.scenario.matrix.name}/${job.scenario.name}${job.repeat > 1 ? ` #${job.repeat}` : ''}`;
@@ -139,7 +147,6 @@ export class Lab {
     const run = await tryUntilTelling(job, { writer, supplied, keep, signal: this.signal, onStep });
     this.options.onProgress?.({ subject, text: '', fleeting: true, done: true });
     this.options.onCase?.(run);
-    await this.pages.draw(run, writer.record);
-    return run;
+    return { run, record: writer.record };
   }
 }

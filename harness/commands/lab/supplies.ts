@@ -17,10 +17,13 @@ export interface SupplyOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-export interface Supplied {
+interface Supplied {
   binaries: Binary[];
   runtime: Runtime;
 }
+
+/** A job's programs, or why they cannot be had. */
+export type Supply = Supplied | ReproError;
 
 /** Gets the programs that a plan runs, and a runtime that runs them. Each is fetched only once. */
 export type Supplier = (tools: Tool[], images: Record<Version, string>) => Promise<Supplied>;

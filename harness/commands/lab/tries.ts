@@ -4,14 +4,13 @@ import type { CaseRun } from '../../model/results.ts';
 import type { Job } from '../jobs.ts';
 import { toCaseRun } from '../records/case-run.ts';
 import type { RecordWriter } from '../records/writer.ts';
-import type { Supplied } from './supplies.ts';
+import type { Supply } from './supplies.ts';
 
 const MOST_TRIES = 5;
 
-export interface Bench {
+interface Bench {
   writer: RecordWriter;
-  /** The job's programs, or why they cannot be had. */
-  supplied: Supplied | ReproError;
+  supplied: Supply;
   keep: boolean;
   signal: AbortSignal;
   onStep: (number: number) => void;

@@ -27,7 +27,7 @@ export async function restore(
       const { output, ...exit } = await cluster.site.runTool(tool.version, tool.program, args);
       if (exit.code !== 0)
         throw explainExit(tool.program, exit, output.trim().split('\n').map(cluster.censor));
-      if (file !== undefined) await ensureOnlyOurPeers(cluster, member);
+      if (file !== undefined) ensureOnlyOurPeers(cluster, member);
     }),
   );
 }
@@ -44,9 +44,9 @@ async function copyIn(cluster: Cluster, original: string): Promise<Cluster['back
 }
 
 /** etcd dials every peer that it has stored, and those of a user's backup are production. */
-async function ensureOnlyOurPeers(cluster: Cluster, member: Member): Promise<void> {
+function ensureOnlyOurPeers(cluster: Cluster, member: Member): void {
   const ours = cluster.members.flatMap((it) => it.peerUrls);
-  const stored = await readStoredMembers(join(member.dataDir, 'member', 'snap', 'db'));
+  const stored = readStoredMembers(join(member.dataDir, 'member', 'snap', 'db'));
   if (stored.every((entry) => entry.peerUrls.every((url) => ours.includes(url)))) return;
   throw new ReproError(
     "the restore kept members of the backup's own cluster, so it is not started",

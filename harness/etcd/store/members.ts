@@ -4,8 +4,7 @@ import { parseMember } from '../member-json.ts';
 import { type Database, readBuckets } from './bolt.ts';
 
 /** The member records in a v3 store: a `db` file, even one in use, or a saved snapshot. */
-// eslint-disable-next-line @typescript-eslint/require-await -- so that a fault rejects, not throws
-export async function readStoredMembers(file: string): Promise<MemberEntry[]> {
+export function readStoredMembers(file: string): MemberEntry[] {
   return membersOf(file, readBuckets(file, ['members', 'meta']));
 }
 

@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import fc from 'fast-check';
 import { readStoredMembers } from '../../../../harness/etcd/store/members.ts';
 import { ReproError } from '../../../../harness/model/errors.ts';
-import { refusalOf } from '../../../support/refusal.ts';
+import { refusal } from '../../../support/refusal.ts';
 import { storeBytes, useStores } from '../../../support/stores.ts';
 
 describe('readStoredMembers', () => {
@@ -21,15 +21,15 @@ describe('readStoredMembers', () => {
     ['sound-3.7', 2, 0],
     ['pages-64k', 3, 0],
   ] as const) {
-    it(`reads ${name}`, async () => {
-      const members = await readStoredMembers(snapshot(name));
+    it(`reads ${name}`, () => {
+      const members = readStoredMembers(snapshot(name));
       expect(members.filter((it) => !it.learner)).to.have.length(voters);
       expect(members.filter((it) => it.learner)).to.have.length(learners);
     });
   }
 
-  it('follows branch and overflow pages, in the order of the keys', async () => {
-    const members = await readStoredMembers(snapshot('pages-1k'));
+  it('follows branch and overflow pages, in the order of the keys', () => {
+    const members = readStoredMembers(snapshot('pages-1k'));
     const ids = Array.from({ length: 300 }, (_, i) =>
       (0xf000000000000001n + BigInt(i)).toString(16),
     );
@@ -37,11 +37,11 @@ describe('readStoredMembers', () => {
     expect(members[6].name).to.have.length(3 * 1024);
   });
 
-  it('needs no checksum at the end, and only one sound meta page', async () => {
-    const members = await read(sound);
-    expect(await read(sound.subarray(0, -32))).to.deep.equal(members);
-    expect(await read(overwritten(0, 80))).to.deep.equal(members);
-    expect(await read(overwritten(4096 + 32, 4096 + 40))).to.deep.equal(members);
+  it('needs no checksum at the end, and only one sound meta page', () => {
+    const members = read(sound);
+    expect(read(sound.subarray(0, -32))).to.deep.equal(members);
+    expect(read(overwritten(0, 80))).to.deep.equal(members);
+    expect(read(overwritten(4096 + 32, 4096 + 40))).to.deep.equal(members);
   });
 
   for (const [bytes, cause] of [
@@ -55,22 +55,22 @@ describe('readStoredMembers', () => {
     [overwritten(40, 8192), 'is damaged: neither of its meta pages'],
     [overwritten(8192, sound.length), 'is damaged: page'],
   ]) {
-    it(`says that a file of ${bytes.length} bytes ${cause}`, async () => {
-      expect(await refusalOf(read(bytes))).to.contain(`db: ${cause}`);
+    it(`says that a file of ${bytes.length} bytes ${cause}`, () => {
+      expect(refusal(() => read(bytes))).to.contain(`db: ${cause}`);
     });
   }
 
   it('does not wait for a pipe', async () => {
     const pipe = `${dirname(save('other', ''))}/pipe`;
     await execa('mkfifo', [pipe]);
-    expect(await refusalOf(readStoredMembers(pipe))).to.contain('is a pipe');
+    expect(refusal(() => readStoredMembers(pipe))).to.contain('is a pipe');
   });
 
   for (const [name, pageSize] of [
     ['stale-learners-3.5', 4096],
     ['pages-1k', 1024],
   ] as const) {
-    it(`reads or refuses ${name} with any bytes changed`, async () => {
+    it(`reads or refuses ${name} with any bytes changed`, () => {
       const original = storeBytes(name);
       // Pages begin with their counts and offsets, and that is where a changed byte does harm.
       const offset = fc.oneof(fc.nat(63), fc.nat(pageSize - 1));
@@ -80,15 +80,17 @@ describe('readStoredMembers', () => {
         fc.nat(255),
       );
       const causes = new Set();
-      const property = fc.asyncProperty(fc.array(edit, { minLength: 1 }), async (edits) => {
+      const property = fc.property(fc.array(edit, { minLength: 1 }), (edits) => {
         const bytes = Buffer.from(original);
         for (const [page, at, byte] of edits) bytes[page * pageSize + at] = byte;
-        await read(bytes).catch((error) => {
+        try {
+          read(bytes);
+        } catch (error) {
           expect(error).to.be.instanceOf(ReproError);
           causes.add(error.message.replace(/\d+/g, ''));
-        });
+        }
       });
-      await fc.assert(property, { seed: 7, numRuns: 500 });
+      fc.assert(property, { seed: 7, numRuns: 500 });
       expect(causes.size, 'kinds of damage met').to.be.at.least(4);
     });
   }
