@@ -40,3 +40,10 @@ export function planJobs(cases: Case[], { repeat = 1, seed = 1, timing }: JobOpt
     });
   });
 }
+
+/** Repeats from the `first`th on, which all keep one seed and so follow the very same plan. */
+export function planAlike(cases: Case[], options: JobOptions, first: number, times: number): Job[] {
+  return planJobs(cases, { ...options, repeat: 1 }).flatMap((job) =>
+    Array.from({ length: times }, (_, index) => ({ ...job, repeat: first + index })),
+  );
+}

@@ -7,7 +7,7 @@ import type { CaseResult, CaseRun } from '../../model/results.ts';
 import { compareVersions, type Version } from '../../model/version.ts';
 import { and } from '../../model/words.ts';
 import { createReleases } from '../../releases/releases.ts';
-import { type Job, planJobs } from '../jobs.ts';
+import { type Job, planAlike, planJobs } from '../jobs.ts';
 import { Lab, type LabOptions } from '../lab/lab.ts';
 import { casesOf, loadCases } from '../load.ts';
 import type { FinishedRun } from '../records/publish.ts';
@@ -78,20 +78,17 @@ export async function bisect(
   const { scenario } = await planBisection(matrix, options);
   const lab = await Lab.open(options, [scenario.matrix.file]);
   const skipped = new Map<Version, string>();
-  const jobsFor = (version: Version, repeat: number): Job[] => {
+  const jobsFor = (version: Version, first: number, times: number): Job[] => {
     const cases = lab.store(
       `matrices/${version}/${scenario.matrix.name}.yaml`,
       varied(scenario, options.vary, version),
     );
-    return planJobs(cases, { ...options, repeat }).map((job, _, [first = job]) => ({
-      ...first,
-      repeat: job.repeat,
-    }));
+    return planAlike(cases, options, first, times);
   };
 
   async function probe(version: Version): Promise<ToldSide | undefined> {
     const reason = await lab.whyUnavailable(version, scenario.images);
-    const [run] = reason ? [] : await runAll(lab, jobsFor(version, 1));
+    const [run] = reason ? [] : await runAll(lab, jobsFor(version, 1, 1));
     if (!run || run.result.outcome === 'inconclusive') {
       skipped.set(version, reason ?? run?.result.summary ?? '');
       return undefined;
@@ -101,10 +98,7 @@ export async function bisect(
   }
 
   async function holds({ version, gist }: Side): Promise<boolean> {
-    const again = await runAll(
-      lab,
-      jobsFor(version, 1 + (options.repeat ?? CONFIRMATIONS)).slice(1),
-    );
+    const again = await runAll(lab, jobsFor(version, 2, options.repeat ?? CONFIRMATIONS));
     return again.every((it) => gistOf(it.verdict) === gist);
   }
 

@@ -4,7 +4,7 @@ import type { Conclusion } from '../../model/results.ts';
 import { hopsOf, minorsBetween, type Version } from '../../model/version.ts';
 import { count } from '../../model/words.ts';
 import { type Job, planJobs } from '../jobs.ts';
-import { defaultJobs, Lab } from '../lab/lab.ts';
+import { Lab } from '../lab/lab.ts';
 import { casesOf } from '../load.ts';
 import type { FinishedRun } from '../records/publish.ts';
 import { Generator } from './generator.ts';
@@ -38,9 +38,7 @@ export async function explore(
   if (reasons.some(Boolean)) throw new ReproError(reasons.filter(Boolean).join('\n\n'));
 
   const search = new Search(lab, versions, options);
-  const workers = await Promise.allSettled(
-    Array.from({ length: options.jobs ?? defaultJobs() }, () => search.work()),
-  );
+  const workers = await Promise.allSettled(Array.from({ length: lab.jobs }, () => search.work()));
   const crashed = workers.find((it) => it.status === 'rejected');
   if (crashed && !options.signal?.aborted) throw crashed.reason;
   options.onProgress?.({ subject: 'explore', text: 'done', fleeting: true, done: true });

@@ -1,9 +1,10 @@
+import pLimit from 'p-limit';
 import { ReproError } from '../../model/errors.ts';
 import { expectationMetBy, gistOf } from '../../model/gist.ts';
 import type { CaseResult, CaseRun } from '../../model/results.ts';
 import type { Expectation } from '../../model/settings.ts';
 import type { Version } from '../../model/version.ts';
-import { planJobs } from '../jobs.ts';
+import { type Job, planAlike } from '../jobs.ts';
 import type { Lab, LabOptions } from '../lab/lab.ts';
 import { Generator } from './generator.ts';
 import { matrixFor, type Procedure } from './procedure.ts';
@@ -46,6 +47,8 @@ export class Search {
   followUps = 0;
   private written = 0;
   private readonly pursuing = new Set<string>();
+  /** A failure in hand gets the whole machine: no procedure is begun while this is held. */
+  private readonly attention = pLimit(1);
   private readonly generator: Generator;
   private readonly began = performance.now();
 
@@ -66,9 +69,13 @@ export class Search {
     return this.seconds > (this.options.budgetSeconds ?? DEFAULT_BUDGET_SECONDS);
   }
 
+  private get goesOn(): boolean {
+    return !this.isOutOfTime && !(this.options.first && this.finds.size > 0);
+  }
+
   /** One worker. Several share a search. */
   async work(): Promise<void> {
-    while (!this.isOutOfTime && !(this.options.first && this.finds.size > 0)) {
+    while (await this.attention(() => this.goesOn)) {
       const trial = this.draw();
       if (!trial) return;
       const run = await this.trials.run(trial);
@@ -121,12 +128,22 @@ export class Search {
     this.pursuits.set(gist, (this.pursuits.get(gist) ?? 0) + 1);
     this.say(`after ${seconds} s, shrinking a procedure that ${gist}`, true);
 
-    const smallest = await shrink(procedure, (candidate) => this.failsAgain(candidate, gist));
     const name = `failure-${++this.written}.yaml`;
-    const title = `${smallest.stages.map((it) => it.version).join(' → ')} ${gist}`;
-    const text = matrixFor(smallest, { title, name: 'affected', expect });
-    const runs = await this.confirm(`tried/${name}`, text);
-    const isConfirmed = runs.length > 0 && runs.every((it) => it.result.asExpected);
+    const { text, cases, runs } = await this.attention(async () => {
+      const smallest = await shrink(procedure, (it) => this.failsAgain(it, gist), this.lab.jobs);
+      const title = `${smallest.stages.map((it) => it.version).join(' → ')} ${gist}`;
+      const text = matrixFor(smallest, { title, name: 'affected', expect });
+      // It is confirmed from the very text that is handed over.
+      const cases = this.lab.store(`tried/${name}`, text);
+      const jobs = planAlike(cases, { timing: this.options.timing }, 1, CONFIRMATIONS);
+      return { text, cases, runs: await this.confirm(jobs) };
+    });
+    // Lest a shortcut be the cause. This run mostly waits, so the search goes on beside it.
+    if (runs.every((it) => it.result.asExpected))
+      runs.push(
+        ...(await this.confirm(planAlike(cases, { timing: 'real' }, CONFIRMATIONS + 1, 1))),
+      );
+    const isConfirmed = runs.every((it) => it.result.asExpected);
     this.notable.push(...runs, ...(isConfirmed ? [] : [sighting]));
     if (isConfirmed) {
       const file = `found/${name}`;
@@ -151,20 +168,10 @@ export class Search {
     return false;
   }
 
-  /** From the very text that is handed over; and once with no shortcut, lest one be the cause. */
-  private async confirm(file: string, matrix: string): Promise<CaseRun[]> {
-    const cases = this.lab.store(file, matrix);
-    const [job] = planJobs(cases, { timing: this.options.timing });
-    const [real] = planJobs(cases, { timing: 'real' });
-    if (!job || !real) return [];
-    const quick = await this.lab.run(
-      Array.from({ length: CONFIRMATIONS }, (_, index) => ({ ...job, repeat: index + 1 })),
-    );
-    const slow = quick.every((it) => it.result.asExpected)
-      ? await this.lab.run([{ ...real, repeat: CONFIRMATIONS + 1 }])
-      : [];
+  private async confirm(jobs: Job[]): Promise<CaseRun[]> {
+    const runs = await this.lab.run(jobs);
     this.lab.signal.throwIfAborted();
-    return [...quick, ...slow];
+    return runs;
   }
 
   private say(text: string, done?: boolean): void {

@@ -1,4 +1,5 @@
 import { DEFAULT_UPGRADE } from '../../matrix/settings.ts';
+import { allInOrder } from '../../model/async.ts';
 import type { UpgradeSettings } from '../../model/settings.ts';
 import { type Procedure, withStage } from './procedure.ts';
 
@@ -36,13 +37,21 @@ function plainerUpgrades(upgrade: UpgradeSettings): UpgradeSettings[] {
   return [DEFAULT_UPGRADE, ...oneByOne, ...chosen];
 }
 
-/** Makes a procedure plainer for as long as it goes on failing. */
+/** Makes a procedure plainer for as long as it goes on failing, with so many candidates at once. */
 export async function shrink(
   start: Procedure,
   stillFails: (procedure: Procedure) => Promise<boolean>,
+  atOnce: number,
+  resumeAt = 0,
 ): Promise<Procedure> {
-  for (const candidate of plainerThan(start)) {
-    if (await stillFails(candidate)) return shrink(candidate, stillFails);
+  const moves = [...plainerThan(start).entries()];
+  // The moves that did not work last time seldom do now, so they come last.
+  const queue = [...moves.slice(resumeAt), ...moves.slice(0, resumeAt)];
+  while (queue.length > 0) {
+    const batch = queue.splice(0, atOnce);
+    const fails = await allInOrder(batch.map(([, candidate]) => stillFails(candidate)));
+    const [index, plainer] = batch[fails.indexOf(true)] ?? [];
+    if (plainer) return shrink(plainer, stillFails, atOnce, index);
   }
   return start;
 }

@@ -2,7 +2,7 @@ import { ReproError } from '../../model/errors.ts';
 import { gistOf } from '../../model/gist.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Timing } from '../../model/settings.ts';
-import { planJobs } from '../jobs.ts';
+import { planAlike, planJobs } from '../jobs.ts';
 import type { Lab } from '../lab/lab.ts';
 import { casesOf } from '../load.ts';
 import { matrixFor, type Procedure, writtenCase } from './procedure.ts';
@@ -40,11 +40,9 @@ export class Trials {
   /** A long search makes thousands of records, so the caller keeps or discards each. */
   async run({ procedure, name, gists }: Trial): Promise<CaseRun> {
     const cases = this.lab.store(`tried/${name}/explore.yaml`, matrixFor(procedure, { name }));
-    const jobs = planJobs(cases, { timing: this.timing }).map((job) => ({
-      ...job,
-      repeat: gists.length + 1,
-    }));
-    const [run] = await this.lab.run(jobs);
+    const [run] = await this.lab.run(
+      planAlike(cases, { timing: this.timing }, gists.length + 1, 1),
+    );
     this.lab.signal.throwIfAborted();
     if (!run) throw new Error('a job that was not interrupted has no run');
     gists.push(gistOf(run.verdict));

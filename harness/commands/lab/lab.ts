@@ -30,7 +30,7 @@ export interface LabOptions extends RerunOptions {
 }
 
 /** One more than the cores, since a case spends much of its time waiting on etcd's timers. */
-export function defaultJobs(): number {
+function defaultJobs(): number {
   return Math.min(availableParallelism() + 1, 8);
 }
 
@@ -60,6 +60,11 @@ export class Lab {
     for (const file of inputs) out.ensureSpared(file);
     out.clear();
     return new Lab(out, supply, options);
+  }
+
+  /** How many cases run at once. */
+  get jobs(): number {
+    return this.limit.concurrency;
   }
 
   /** Keeps a generated matrix in the run's folder, so that its cases can be run again from there. */

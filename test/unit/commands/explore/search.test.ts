@@ -42,7 +42,7 @@ describe('exploring', () => {
     const starts = procedures(4, 30).filter(fails);
     expect(starts).to.have.length.above(5);
     for (const start of starts) {
-      const smallest = writtenCase(await shrink(start, async (it) => fails(it)));
+      const smallest = writtenCase(await shrink(start, async (it) => fails(it), 3));
       expect(smallest).to.deep.equal({
         cluster: { size: 2 },
         path: ['3.5.19', '3.5.21', { to: '3.6.4', strategy: 'replace' }],
