@@ -2,12 +2,12 @@ import { resolve } from 'node:path';
 import { parseMatrix } from '../matrix/cases.ts';
 import { findMatrices } from '../matrix/files.ts';
 import { LIMITS } from '../matrix/limits.ts';
-import { allInOrder } from '../model/async.ts';
 import type { Case } from '../model/case.ts';
 import { ReproError } from '../model/errors.ts';
 import { unique } from '../model/lists.ts';
-import { readText } from '../model/text.ts';
 import { unknown } from '../model/words.ts';
+import { allInOrder } from '../system/async.ts';
+import { readText } from '../system/text.ts';
 import { KNOWN_IDS } from './known-ids.ts';
 
 export interface Selection {

@@ -4,8 +4,8 @@ import { connect as dial } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ContainerRuntimeClient } from 'testcontainers';
-import { unlessAborted } from '../model/async.ts';
 import { codeOf, messageOf, ReproError } from '../model/errors.ts';
+import { unlessAborted } from '../system/async.ts';
 
 export type Engine = ContainerRuntimeClient;
 export type Container = ReturnType<Engine['container']['getById']>;

@@ -1,4 +1,4 @@
-import { isOrphaned, OWNER } from '../model/owner.ts';
+import { isOrphaned, OWNER } from '../system/owner.ts';
 import type { Engine } from './engine.ts';
 
 const OWNER_LABEL = 'etcd-repro.owner';

@@ -1,10 +1,10 @@
-import { unlessAborted } from '../model/async.ts';
 import { codeOf, messageOf, ReproError } from '../model/errors.ts';
 import type { Plan, PlannedStep } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';
 import type { ClusterSettings } from '../model/settings.ts';
 import { handle } from '../model/step-kind.ts';
 import { PortTaken, type Runtime } from '../runtime/runtime.ts';
+import { unlessAborted } from '../system/async.ts';
 import { makeCertificates } from './certificates.ts';
 import { Cluster } from './cluster.ts';
 import { Spoiled, StepFailure } from './faults.ts';

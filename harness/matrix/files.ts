@@ -2,8 +2,8 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ReproError } from '../model/errors.ts';
-import { unreadable } from '../model/text.ts';
 import { unknown } from '../model/words.ts';
+import { unreadable } from '../system/text.ts';
 
 export const BUNDLED = fileURLToPath(new URL('../../matrices', import.meta.url));
 

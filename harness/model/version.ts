@@ -49,7 +49,7 @@ export function minorsBetween(from: string, to: string): number {
   return Number(to.split('.')[1]) - Number(from.split('.')[1]);
 }
 
-export function hopsOf(versions: Version[]): { from: Version; to: Version }[] {
+export function hopsOf(versions: readonly Version[]): { from: Version; to: Version }[] {
   return versions.slice(1).map((to, index) => ({ from: versions[index] ?? to, to }));
 }
 

@@ -34,3 +34,9 @@ export function shorten(text: string, longest: number): string {
   // Half of a surrogate pair is no character.
   return `${text.slice(0, longest).replace(/\p{Surrogate}$/u, '')}…`;
 }
+
+export function describeSize(bytes: number): string {
+  const units = ['bytes', 'KiB', 'MiB', 'GiB'];
+  const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power] ?? ''}`;
+}

@@ -1,8 +1,8 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { unlessAborted } from '../model/async.ts';
 import { PROGRAMS } from '../model/binary.ts';
+import { unlessAborted } from '../system/async.ts';
 import { Untrustworthy } from './source.ts';
 
 /** Where an entry goes, if it is wanted. */

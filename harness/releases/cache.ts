@@ -5,8 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { Binary, type Program } from '../model/binary.ts';
 import { codeOf } from '../model/errors.ts';
-import { isOrphaned, OWNER } from '../model/owner.ts';
 import { compareVersions, parseVersion, type Version } from '../model/version.ts';
+import { isOrphaned, OWNER } from '../system/owner.ts';
 import { sha256Of } from './identify.ts';
 
 const SCHEMA = 1;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Surroundings } from './source.ts';
-import { lastWords, runTool } from './tools.ts';
+import { complaintIn, runTool } from './tools.ts';
 
 const CLIENTS = ['micromamba', 'mamba', 'conda'];
 
@@ -23,7 +23,7 @@ export async function installFromCondaForge(
     if (startError) continue;
     const missing = /does not exist|nothing provides|PackagesNotFound/.test(output);
     throw new Error(
-      missing ? `conda-forge has no ${spec}` : `${client} failed: ${lastWords(output)}`,
+      missing ? `conda-forge has no ${spec}` : `${client} failed: ${complaintIn(output)}`,
     );
   }
   throw new Error(`none of ${CLIENTS.join(', ')} is installed`);

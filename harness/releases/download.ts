@@ -2,8 +2,8 @@ import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
-import { unlessAborted } from '../model/async.ts';
 import { codeOf, messageOf } from '../model/errors.ts';
+import { unlessAborted } from '../system/async.ts';
 import type { Surroundings } from './source.ts';
 
 const CONNECT_MS = 3000;

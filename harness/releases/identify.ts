@@ -4,7 +4,7 @@ import type { Program } from '../model/binary.ts';
 import { ReproError } from '../model/errors.ts';
 import { type Identity, readIdentity, TOOL_ENV, versionArgs } from '../model/identity.ts';
 import type { Surroundings } from './source.ts';
-import { lastWords, runTool } from './tools.ts';
+import { complaintIn, runTool } from './tools.ts';
 
 export async function sha256Of(file: string): Promise<string> {
   const hash = createHash('sha256');
@@ -31,6 +31,6 @@ export async function identify(
   const identity = result.ok ? readIdentity(program, result.output) : undefined;
   if (identity) return identity;
   throw new ReproError(
-    `is not a working ${program}: asked for ${asked}, ${lastWords(result.output)}`,
+    `is not a working ${program}: asked for ${asked}, ${complaintIn(result.output)}`,
   );
 }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { codeOf } from '../model/errors.ts';
+import { killWhenWeDie, signalGroup } from '../system/process-groups.ts';
 
 interface ToolOptions {
   /** The whole environment. */
@@ -18,10 +19,6 @@ export interface ToolResult {
   startError?: string;
 }
 
-/** How to end each tool that runs. In groups of their own, they would outlast an abrupt exit. */
-const running = new Set<() => void>();
-process.on('exit', () => running.forEach((kill) => kill()));
-
 /** Runs a program to its end. An abort or a timeout ends its children too, such as compilers. */
 export async function runTool(
   file: string,
@@ -39,19 +36,16 @@ export async function runTool(
     reject: false,
     detached: true,
   });
+  const { pid } = child;
+  const spare = pid === undefined ? undefined : killWhenWeDie(pid);
   const killGroup = (): void => {
-    try {
-      if (child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
-    } catch {
-      // It has just ended.
-    }
+    if (pid !== undefined) signalGroup(pid, 'SIGKILL');
   };
   const deadline = timeout === undefined ? undefined : AbortSignal.timeout(timeout);
   const endings = [signal, deadline];
   for (const it of endings) it?.addEventListener('abort', killGroup);
-  running.add(killGroup);
   const result = await child;
-  running.delete(killGroup);
+  spare?.();
   for (const it of endings) it?.removeEventListener('abort', killGroup);
   signal.throwIfAborted();
   return {
@@ -63,7 +57,7 @@ export async function runTool(
 }
 
 /** The end of a tool's output, where its complaint is, on one line. */
-export function lastWords(output: string): string {
+export function complaintIn(output: string): string {
   const lines = stripVTControlCharacters(output)
     .split('\n')
     .map((line) => line.trim());

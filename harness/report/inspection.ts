@@ -7,8 +7,7 @@ import type {
 } from '../model/inspection.ts';
 import { unique } from '../model/lists.ts';
 import { roleOf } from '../model/member.ts';
-import { describeSize } from '../model/text.ts';
-import { and, count, shorten } from '../model/words.ts';
+import { and, count, describeSize, shorten } from '../model/words.ts';
 import { plain, table } from './terminal.ts';
 
 const KINDS = { snapshot: 'snapshot', database: 'database', 'data-folder': 'data folder' };

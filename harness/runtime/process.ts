@@ -3,9 +3,9 @@ import type { Program } from '../model/binary.ts';
 import { ReproError } from '../model/errors.ts';
 import { TOOL_ENV } from '../model/identity.ts';
 import type { Version } from '../model/version.ts';
+import { killWhenWeDie, signalGroup } from '../system/process-groups.ts';
 import { closeFolder, makeFolder, sweepFolders } from './folders.ts';
 import { isFree, LOOPBACK, Ports } from './ports.ts';
-import { killWhenWeDie } from './reaper.ts';
 import {
   type Address,
   type Launch,
@@ -106,14 +106,5 @@ class ProcessSite implements Site {
     };
     this.running.add(member);
     return member;
-  }
-}
-
-/** The whole group, since a user's binary may be a script around etcd. */
-function signalGroup(group: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(-group, signal);
-  } catch {
-    // It has just ended.
   }
 }

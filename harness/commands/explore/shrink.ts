@@ -1,6 +1,6 @@
 import { DEFAULT_UPGRADE } from '../../matrix/settings.ts';
-import { allInOrder } from '../../model/async.ts';
 import type { UpgradeSettings } from '../../model/settings.ts';
+import { allInOrder } from '../../system/async.ts';
 import { type Procedure, withStage } from './procedure.ts';
 
 /** Every procedure that is one move plainer, the biggest gains first. No version is ever skipped. */

@@ -13,7 +13,7 @@ import type {
   InspectionFinding,
 } from '../../model/inspection.ts';
 import { unique } from '../../model/lists.ts';
-import { unreadable } from '../../model/text.ts';
+import { unreadable } from '../../system/text.ts';
 import { evidenceOf, findingOf } from './findings.ts';
 
 /** About a second's reading. */

@@ -1,4 +1,3 @@
-import { allInOrder } from '../../model/async.ts';
 import type { Binary } from '../../model/binary.ts';
 import { ReproError } from '../../model/errors.ts';
 import { unique } from '../../model/lists.ts';
@@ -8,6 +7,7 @@ import type { Version } from '../../model/version.ts';
 import { createReleases } from '../../releases/releases.ts';
 import { processRuntime } from '../../runtime/process.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
+import { allInOrder } from '../../system/async.ts';
 
 export interface SupplyOptions {
   runtime?: Runtime['name'];

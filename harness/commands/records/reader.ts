@@ -13,7 +13,7 @@ import {
   type Try,
 } from '../../model/record.ts';
 import { Conclusion } from '../../model/results.ts';
-import { unreadable } from '../../model/text.ts';
+import { unreadable } from '../../system/text.ts';
 import { EVENTS_FILE, logFile, REPORT_FILES } from './layout.ts';
 
 /** The records in a run's folder at any depth, or the one that is named. */

@@ -5,7 +5,7 @@ import { redact } from '../../etcd/redact.ts';
 import { readStoredMembers } from '../../etcd/store/members.ts';
 import { ReproError } from '../../model/errors.ts';
 import type { ActionOf } from '../../model/plan.ts';
-import { unreadable } from '../../model/text.ts';
+import { unreadable } from '../../system/text.ts';
 import type { Cluster } from '../cluster.ts';
 import { explainExit } from '../exit.ts';
 import { Ledger } from '../ledger.ts';

@@ -1,5 +1,5 @@
 import type { FlagChanges, Flags } from '../../model/settings.ts';
-import type { Version } from '../../model/version.ts';
+import { hopsOf, type Version } from '../../model/version.ts';
 import { carriedFlags, isCarried, settingsInForce } from './carried.ts';
 import { type Config, type Setting, spell } from './config.ts';
 import { GATES, identityOf, reception, respell } from './history.ts';
@@ -29,8 +29,7 @@ export interface HopEdits {
 export function editsAlong(config: Config, path: readonly Version[]): HopEdits[] {
   const original = settingsInForce(config);
   let settings = original;
-  return path.slice(1).map((to, index) => {
-    const from = path[index] ?? to;
+  return hopsOf(path).map(({ from, to }) => {
     const before = settings;
     const { edits, after } = editsFor(before, from, to);
     settings = after;

@@ -1,5 +1,5 @@
 import { at, ReproError } from '../../model/errors.ts';
-import { readText } from '../../model/text.ts';
+import { readText } from '../../system/text.ts';
 import { isEtcdSetting } from './allowlist.ts';
 import type { Config } from './config.ts';
 import { parseEnvironment, parseUnit } from './environment.ts';

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { at, ReproError } from '../../model/errors.ts';
-import { guessEncoding, HEAD_BYTES, unreadable } from '../../model/text.ts';
+import { guessEncoding, HEAD_BYTES, unreadable } from '../../system/text.ts';
 import { hasBoltMagic } from '../store/bolt-file.ts';
 import { storeIn } from '../store/data-folder.ts';
 

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { at, ReproError } from '../../model/errors.ts';
 import type { LogLine } from '../../model/evidence.ts';
-import { readLines } from '../../model/text.ts';
 import type { Version } from '../../model/version.ts';
+import { readLines } from '../../system/text.ts';
 import { Digest } from './digest.ts';
 
 const LONGEST_LINE = 4096;

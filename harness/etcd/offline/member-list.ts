@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { at, ReproError } from '../../model/errors.ts';
 import { idFromDecimal, type MemberEntry } from '../../model/member.ts';
-import { readText } from '../../model/text.ts';
+import { readText } from '../../system/text.ts';
 import { DecimalId, parseKeepingDigits } from '../member-json.ts';
 
 const LIMIT_BYTES = 256 * 1024;

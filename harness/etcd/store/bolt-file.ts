@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { at, ReproError } from '../../model/errors.ts';
-import { foreignFormat } from '../../model/formats.ts';
-import { describeSize, guessEncoding, HEAD_BYTES, unreadable } from '../../model/text.ts';
+import { describeSize } from '../../model/words.ts';
+import { foreignFormat } from '../../system/formats.ts';
+import { guessEncoding, HEAD_BYTES, unreadable } from '../../system/text.ts';
 
 export const PAGE_HEADER_BYTES = 16;
 

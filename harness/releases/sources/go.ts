@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { BASE_GO, type Recipe, recipeFor } from '../go/recipes.ts';
 import { findGo, meets, type Need } from '../go/toolchain.ts';
 import type { Delivery, Order, Source, Surroundings } from '../source.ts';
-import { lastWords, runTool } from '../tools.ts';
+import { complaintIn, runTool } from '../tools.ts';
 
 const DOWNLOAD = ['list', '-mod=mod', '-deps', '-f={{/* nothing */}}'];
 // With no debugging information, which takes time to make and changes no code.
@@ -58,7 +58,7 @@ export function goSource(surroundings: Surroundings): Source {
       return build(recipe, { version: newer }, order);
     }
     // Go names a module that it cannot get once for each file that imports it.
-    const complaint = lastWords(output.replace(/^\S+\.go:\d+:\d+: (?=\S+@v)/gm, ''));
+    const complaint = complaintIn(output.replace(/^\S+\.go:\d+:\d+: (?=\S+@v)/gm, ''));
     throw new Error(`the build failed: ${complaint}`);
   }
 

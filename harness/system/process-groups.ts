@@ -8,6 +8,15 @@ const SCRIPT =
 const live = new Set<number>();
 let reaper: Writable | undefined;
 
+/** A whole group, since a program may be a script around etcd, or a Go with its compilers. */
+export function signalGroup(group: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-group, signal);
+  } catch {
+    // It has just ended.
+  }
+}
+
 /**
  * Has a process group killed when this process ends, even by SIGKILL, which no exit hook survives.
  * Returns the function that calls this off.

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { execa } from 'execa';
-import { readText } from '../../../harness/model/text.ts';
+import { readText } from '../../../harness/system/text.ts';
 import { refusalOf } from '../../support/refusal.ts';
 import { useSavedFiles } from '../../support/saved-files.ts';
 

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
-import { at, codeOf, messageOf, ReproError } from './errors.ts';
+import { at, codeOf, messageOf, ReproError } from '../model/errors.ts';
+import { describeSize } from '../model/words.ts';
 import { foreignFormat } from './formats.ts';
 
 /** How much of a file is looked at to tell what it is. */
@@ -126,10 +127,4 @@ function likeliestEncoding(head: Buffer): Encoding {
   if (zerosAt(1) > head.length / 4) return 'utf-16le';
   if (zerosAt(0) > head.length / 4) return 'utf-16be';
   return 'utf-8';
-}
-
-export function describeSize(bytes: number): string {
-  const units = ['bytes', 'KiB', 'MiB', 'GiB'];
-  const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
-  return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power] ?? ''}`;
 }

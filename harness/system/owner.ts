@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { codeOf } from './errors.ts';
+import { codeOf } from '../model/errors.ts';
 
 /** A process id means something only on its own host, and in its own namespace there. */
 function pidScope(): string {
