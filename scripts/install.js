@@ -13,7 +13,10 @@ export function installIfNeeded() {
   // A flag that `npm run` swallowed, such as --dry-run, must not reach the install.
   const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-dry-run'];
   // Standard output is kept for results.
-  const { status } = spawnSync('npm', args, { cwd: root, stdio: ['ignore', 2, 2] });
+  const { status } = spawnSync('npm', [...args, '--loglevel=error'], {
+    cwd: root,
+    stdio: ['ignore', 2, 2],
+  });
   if (status !== 0) {
     console.error('The dependencies could not be installed. Run `npm ci` to see why.');
     process.exit(2);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { FinishedRun, RunOptions } from '../commands/index.ts';
+import type { Conclusion, FinishedRun, RunOptions } from '../commands/index.ts';
 import type { Job } from '../commands/jobs.ts';
 import { catchInterruptions } from './interruption.ts';
 import { COMMAND } from './npm.ts';
@@ -9,10 +9,14 @@ export function print({ json }: SelectionFlags, data: unknown, text: string): vo
   console.log(json ? JSON.stringify(data, null, 2) : text);
 }
 
-export async function printPlans(flags: SelectionFlags, jobs: Job[]): Promise<void> {
+export async function printPlans(
+  flags: SelectionFlags,
+  jobs: Job[],
+  sections: Conclusion['sections'] = [],
+): Promise<void> {
   const { describeJobs } = await import('../commands/dry-run.ts');
-  const { plans, text } = describeJobs(jobs);
-  print(flags, { schema: 1, plans }, text);
+  const { plans, text } = describeJobs(jobs, sections);
+  print(flags, { schema: 1, plans, ...(sections.length > 0 && { sections }) }, text);
 }
 
 export function optionsOf(flags: RunFlags): RunOptions {

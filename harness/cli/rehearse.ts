@@ -28,7 +28,10 @@ export function addRehearse(program: Command): void {
     .option('--members <file>', 'the output of `etcdctl member list`, to inspect the backup by');
   withFlags(command).action(async (versions: Version[], flags: Flags) => {
     const { planRehearsal, rehearse } = await import('../commands/rehearse/rehearse.ts');
-    if (flags.dryRun) return printPlans(flags, await planRehearsal(versions, optionsOf(flags)));
+    if (flags.dryRun) {
+      const { jobs, sections } = await planRehearsal(versions, optionsOf(flags));
+      return printPlans(flags, jobs, sections);
+    }
     const finished = await withProgress(flags, (options) => rehearse(versions, options));
     await printRun(flags, finished);
     process.exitCode = EXIT_CODES[finished.answer];

@@ -1,6 +1,7 @@
 import { RecordedPlan } from '../model/record.ts';
+import type { Conclusion } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
-import { plain } from '../report/terminal.ts';
+import { block } from '../report/terminal.ts';
 import { type Job, type JobOptions, planJobs } from './jobs.ts';
 import { loadCases, type Selection } from './load.ts';
 
@@ -24,7 +25,10 @@ export async function planRun(matrices: string[], options: Selection & JobOption
   return planJobs(await loadCases(matrices, options), { ...options, repeat: 1 });
 }
 
-export function describeJobs(jobs: Job[]): { plans: PlannedCase[]; text: string } {
+export function describeJobs(
+  jobs: Job[],
+  sections: Conclusion['sections'] = [],
+): { plans: PlannedCase[]; text: string } {
   const plans = jobs.map(({ scenario, plan: { phases, warnings }, seed }) => ({
     matrix: scenario.matrix.name,
     name: scenario.name,
@@ -32,17 +36,16 @@ export function describeJobs(jobs: Job[]): { plans: PlannedCase[]; text: string 
     phases: RecordedPlan.parse(phases),
     warnings,
   }));
-  return { plans, text: jobs.map(describe).join('\n\n') };
+  const blocks = [...jobs.map(describe), ...sections.map((it) => block(it.title, it.lines))];
+  return { plans, text: blocks.join('\n\n') };
 }
 
-function describe({ scenario, plan }: Job): string {
-  const lines = [
-    `${scenario.matrix.name}/${scenario.name} (expects: ${describeExpectation(scenario.expect)})`,
-    ...plan.warnings.map((it) => `  Warning: ${it}`),
+function describe({ scenario: { matrix, name, expect }, plan }: Job): string {
+  return block(`${matrix.name}/${name} (expects: ${describeExpectation(expect)})`, [
+    ...plan.warnings.map((it) => `Warning: ${it}`),
     ...plan.phases.flatMap(({ title, steps }) => [
-      `  ${title}`,
-      ...steps.map((step) => `  ${String(step.number).padStart(4)}. ${step.title}`),
+      title,
+      ...steps.map((step) => `${String(step.number).padStart(4)}. ${step.title}`),
     ]),
-  ];
-  return lines.map(plain).join('\n');
+  ]);
 }

@@ -11,7 +11,7 @@ import { Ledger } from './ledger.ts';
 import { type Addresses, Member } from './member.ts';
 import type { Happening, Recorder } from './recorder.ts';
 import type { Traffic } from './traffic.ts';
-import { until } from './wait.ts';
+import { type Patience, until } from './wait.ts';
 
 /** Several of etcd's request timeouts, so that only a cluster that is truly stuck runs out of it. */
 const PATIENCE_MS = { fast: 20_000, real: 40_000 };
@@ -37,7 +37,7 @@ export class Cluster implements Ground {
   /** Those that ever were. */
   readonly everyone: Member[] = [];
   ledger = new Ledger();
-  backup?: { file: string; ledger: Ledger; login?: Login };
+  backup?: { file: string; ledger: Ledger; login?: Login; downgradingTo?: Minor };
   traffic?: Traffic;
   /** What may be stored of a line that etcd or a tool logs: less, once a user's data is in. */
   censor = (line: string): string => line;
@@ -45,6 +45,8 @@ export class Cluster implements Ground {
   downgradingTo?: Minor;
   /** Who the harness calls as, once authentication is on. */
   login?: Login;
+  /** The seconds that each lease of a step was granted for, by its id. */
+  readonly leaseSeconds = new Map<number, number>();
   /** Who led when the members last agreed. */
   lastLeader?: Member;
   step = 0;
@@ -102,9 +104,13 @@ export class Cluster implements Ground {
     if (!this.isClosed) this.recorder.event({ ...happening, step: this.step });
   }
 
+  /** For a wait that rightly takes this long, on top of the usual. */
+  patience(extraMs = 0): Patience {
+    return { signal: this.signal, limitMs: PATIENCE_MS[this.settings.timing] + extraMs };
+  }
+
   until<T>(wanted: string, probe: () => T | Promise<T>, member?: Member): Promise<T> {
-    const patience = { signal: this.signal, limitMs: PATIENCE_MS[this.settings.timing] };
-    return until(wanted, probe, patience, member?.name);
+    return until(wanted, probe, this.patience(), member?.name);
   }
 
   interrupt(reason: Error): void {

@@ -16,6 +16,13 @@ export class Ledger {
     this.acknowledged.set(key, value);
   }
 
+  /** Gives how many it forgot. A key with a wrong value is kept, to be found out. */
+  forgetAllBut(held: Map<string, string>): number {
+    const lost = [...this.acknowledged.keys()].filter((key) => !held.has(key));
+    for (const key of lost) this.acknowledged.delete(key);
+    return lost.length;
+  }
+
   copy(): Ledger {
     return Object.assign(new Ledger(), {
       issued: this.issued,

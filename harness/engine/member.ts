@@ -125,7 +125,7 @@ export class Member {
       state: this.origin?.state ?? 'new',
       token,
       certificates: certificates?.files,
-      forceNewCluster: launch.forceNewCluster,
+      forceNewCluster: launch.forceNewCluster !== undefined,
       timing: settings.timing,
       downgradedTo: minorOf(launch.version ?? '') === downgradingTo ? launch.version : undefined,
       flags: launch.flags ?? {},

@@ -56,6 +56,11 @@ export class Traffic {
     const { cluster } = this;
     this.stopping.abort();
     await this.loops;
+    if (!cluster.hasQuorum) {
+      const text = 'With no quorum, the background watch and lease could not be checked.';
+      cluster.emit({ type: 'note', text });
+      return;
+    }
     // An outage that lasts to the end has no write after it to be measured by.
     this.measureOutage();
     const { leader } = await awaitAgreement(cluster);

@@ -12,7 +12,8 @@ export interface Launch {
   flags: Flags;
   /** It listens on other peer ports than it advertises. */
   unreachable?: boolean;
-  forceNewCluster?: boolean;
+  /** A survivor that did not stop cleanly, amid a quorum, may lack the last writes. */
+  forceNewCluster?: { mayLoseWrites: boolean };
 }
 
 export interface Tool {

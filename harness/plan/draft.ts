@@ -9,10 +9,21 @@ import { titleOf } from './titles.ts';
 /** A step that cannot be planned. The planner adds where it stands. */
 export class Unplannable extends Error {}
 
+/** What a cluster's data says of it. A backup keeps this, and a restore brings it back. */
+export interface Stored {
+  /** The users, roles and leases that requests have made. */
+  made: readonly string[];
+  downgradingTo?: Minor;
+  /** The cluster version at the last checkpoint that called for one. */
+  settledAt?: Minor;
+}
+
 export interface PlannedMember extends RosterEntry {
   version: Version;
   flags: Flags;
   unreachable?: boolean;
+  /** What the cluster had stored when this member last went down. */
+  storedWhenDown?: Stored;
 }
 
 /** A plan being written, and the cluster as it will be after the steps so far. */
@@ -25,10 +36,8 @@ export class Draft {
   leader?: PlannedMember;
   /** Whom `leader` and `follower` last meant, so that `stop: leader` pairs with `start: leader`. */
   readonly lastInRole = new Map<string, PlannedMember>();
-  downgradingTo?: Minor;
-  /** The users, roles and leases that requests have made: now, and as of the last backup. */
-  made = new Set<string>();
-  madeAtBackup?: Set<string>;
+  stored: Stored = { made: [] };
+  backup?: Stored;
   hasTraffic = false;
   /** Everyone who ever was a member. */
   readonly names: MemberName[] = [];
@@ -46,6 +55,14 @@ export class Draft {
 
   emit(action: Action): void {
     this.phases.at(-1)?.steps.push({ number: ++this.numbered, title: titleOf(action), action });
+  }
+
+  warn(text: string): void {
+    if (!this.warnings.includes(text)) this.warnings.push(text);
+  }
+
+  store(changes: Partial<Stored>): void {
+    this.stored = { ...this.stored, ...changes };
   }
 
   get nextName(): MemberName {
@@ -84,7 +101,7 @@ export class Draft {
   /** The leader can only settle the cluster version while it reaches every member. */
   get due(): Minor | undefined {
     if (this.members.some((it) => it.state !== 'running' || it.unreachable)) return undefined;
-    return this.downgradingTo ?? minorOf(this.oldestVersion());
+    return this.stored.downgradingTo ?? minorOf(this.oldestVersion());
   }
 
   oldestVersion(...others: Version[]): Version {

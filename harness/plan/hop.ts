@@ -46,9 +46,7 @@ export function planHop(
 function chooseLeader(draft: Draft, hop: Hop, order: PlannedMember[]): PlannedMember | undefined {
   if (hop.leader === 'unsteered') return undefined;
   if (draft.members.length > 1 && !has(draft.oldestVersion(hop.to), 'moveLeader')) {
-    draft.warnings.push(
-      `Before 3.3 leadership cannot be moved, so the hop to ${hop.to} is unsteered.`,
-    );
+    draft.warn(`Before 3.3 leadership cannot be moved, so the hop to ${hop.to} is unsteered.`);
     return undefined;
   }
   const voters = order.filter((it) => draft.voters.includes(it));
@@ -59,19 +57,19 @@ function warnOfOddities(draft: Draft, { to, strategy, joinAs }: Hop): void {
   const from = draft.oldestVersion();
   const distance = minorsBetween(from, to);
   if (distance > 1) {
-    draft.warnings.push(`${from} to ${to} skips a minor version, which etcd does not support.`);
+    draft.warn(`${from} to ${to} skips a minor version, which etcd does not support.`);
   }
-  if (distance < 0 && draft.downgradingTo !== minorOf(to)) {
-    draft.warnings.push(`${from} to ${to} goes down a minor version with no \`downgrade\` step.`);
+  if (distance < 0 && draft.stored.downgradingTo !== minorOf(to)) {
+    draft.warn(`${from} to ${to} goes down a minor version with no \`downgrade\` step.`);
   }
   const learner = draft.members.find((it) => it.learner);
   if (learner && strategy === 'replace' && joinAs === 'learner') {
-    draft.warnings.push(
+    draft.warn(
       `${learner.member} is still a learner, and by default etcd allows only one: the hop to ${to} adds another.`,
     );
   }
   for (const { member, state } of draft.members) {
     if (state === 'running' || strategy === 'replace') continue;
-    draft.warnings.push(`${member} is ${state}, so the hop to ${to} passes it over.`);
+    draft.warn(`${member} is ${state}, so the hop to ${to} passes it over.`);
   }
 }

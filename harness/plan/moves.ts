@@ -9,7 +9,7 @@ export interface Relaunch {
   version?: Version;
   flags?: FlagChanges;
   unreachable?: boolean;
-  forceNewCluster?: boolean;
+  forceNewCluster?: Launch['forceNewCluster'];
 }
 
 export function needState(member: PlannedMember, ...states: PlannedMember['state'][]): void {
@@ -22,8 +22,8 @@ export function launch(draft: Draft, member: PlannedMember, how: Relaunch = {}):
   const { version = member.version, unreachable, forceNewCluster } = how;
   const flags = applyFlagChanges(member.flags, how.flags);
   Object.assign(member, { state: 'running', version, flags, unreachable });
-  if (draft.members.every((it) => minorOf(it.version) === draft.downgradingTo)) {
-    draft.downgradingTo = undefined;
+  if (draft.members.every((it) => minorOf(it.version) === draft.stored.downgradingTo)) {
+    draft.store({ downgradingTo: undefined });
   }
   return { member: member.member, version, flags, unreachable, forceNewCluster };
 }
@@ -35,6 +35,7 @@ export function start(draft: Draft, member: PlannedMember, how?: Relaunch): void
 export function halt(draft: Draft, member: PlannedMember, how: 'stop' | 'kill' | 'pause'): void {
   if (how === 'kill') needState(member, 'running', 'paused');
   else needState(member, 'running');
+  if (member.state === 'running') member.storedWhenDown = draft.stored;
   member.state = how === 'pause' ? 'paused' : 'stopped';
   if (draft.leader === member) draft.leader = undefined;
   draft.emit({ do: how, member: member.member });
@@ -71,6 +72,10 @@ export interface Addition extends Pick<ActionOf<'add'>, 'learner' | 'replacing'>
 export function add(draft: Draft, { version, learner, via, replacing }: Addition): PlannedMember {
   if (learner) draft.needFeature('learners', 'a learner', version);
   draft.needQuorum('adding a member');
+  if (draft.stored.downgradingTo)
+    draft.warn(
+      'A member joins while a downgrade is under way, which etcd refuses: go down in place.',
+    );
   const contact = via ?? draft.contact();
   const added = draft.enrol(version, learner);
   draft.emit({ do: 'add', member: added.member, learner, via: contact.member, replacing });
@@ -110,4 +115,10 @@ export function setTraffic(draft: Draft, on: boolean): void {
 
 export function settle(draft: Draft, checkpoint: Checkpoint): void {
   draft.emit({ do: 'settle', checkpoint, due: draft.due });
+  if (draft.due) draft.store({ settledAt: draft.due });
+}
+
+/** The cluster version follows the members after a while, and no later step may race with it. */
+export function awaitNewVersion(draft: Draft): void {
+  if (draft.due && draft.due !== draft.stored.settledAt) settle(draft, 'check');
 }

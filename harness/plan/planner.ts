@@ -7,7 +7,7 @@ import type { Flags } from '../model/settings.ts';
 import { planBirth } from './birth.ts';
 import { Draft, Unplannable } from './draft.ts';
 import { planHop } from './hop.ts';
-import { settle, setTraffic } from './moves.ts';
+import { awaitNewVersion, settle, setTraffic } from './moves.ts';
 import { planStep } from './steps.ts';
 import { asWritten, titleOfHop } from './titles.ts';
 
@@ -33,6 +33,7 @@ export function planCase(scenario: Case, seed: number): Plan {
     planBirth(draft, cluster),
   );
   for (const { step, place } of path) {
+    if (step.do !== 'check') awaitNewVersion(draft);
     if (step.do === 'hop')
       phase(titleOfHop(step), place, () =>
         planHop(draft, step, { random, traffic: cluster.traffic }),
@@ -55,7 +56,7 @@ export function planCase(scenario: Case, seed: number): Plan {
 function planEnd(draft: Draft): void {
   if (draft.hasTraffic) draft.needQuorum('checking the background traffic');
   if (!hasQuorum(draft.members))
-    draft.warnings.push('The path ends with no quorum, so it cannot come out healthy.');
+    draft.warn('The path ends with no quorum, so it cannot come out healthy.');
   setTraffic(draft, false);
   settle(draft, 'end');
 }

@@ -8,6 +8,7 @@ export function planRequest(draft: Draft, request: Request): void {
   draft.needQuorum(what);
   const { member, version } = resolveVia(draft, request.via) ?? draft.contact();
   const { feature, uses = [], makes = [] } = termsOf(request);
+  const { made } = draft.stored;
 
   // Only the member that takes the call is asked for: what it does to older ones is worth a test.
   if (feature && !has(version, feature)) {
@@ -15,12 +16,12 @@ export function planRequest(draft: Draft, request: Request): void {
       `${what} needs etcd ${seriesWith(feature)}, and ${member} runs ${version}`,
     );
   }
-  const missing = uses.find((it) => it && !draft.made.has(it));
+  const missing = uses.find((it) => it && !made.includes(it));
   if (missing) throw new Unplannable(`${what} needs ${missing}, which no earlier step has set up`);
-  const repeated = makes.find((it) => draft.made.has(it));
+  const repeated = makes.find((it) => made.includes(it));
   if (repeated) throw new Unplannable(`an earlier step has set up ${repeated} already`);
 
-  for (const it of makes) draft.made.add(it);
-  if (request.do === 'backup') draft.madeAtBackup = new Set(draft.made);
+  draft.store({ made: [...made, ...makes] });
+  if (request.do === 'backup') draft.backup = draft.stored;
   draft.emit({ ...request, member });
 }

@@ -1,7 +1,9 @@
 import { has } from '../model/features.ts';
+import { hasQuorum } from '../model/observation.ts';
 import { isRequest } from '../model/requests.ts';
 import { handle, type Handlers } from '../model/step-kind.ts';
 import type { Change, Step } from '../model/steps.ts';
+import type { Version } from '../model/version.ts';
 import { type Draft, Unplannable } from './draft.ts';
 import * as move from './moves.ts';
 import { planRequest } from './requests.ts';
@@ -10,6 +12,11 @@ import { resolve, resolveAbsent, resolveLeaving, resolveVia } from './roles.ts';
 export function planStep(draft: Draft, step: Step): void {
   if (isRequest(step)) planRequest(draft, step);
   else handle(PLANNERS, draft, step);
+}
+
+/** Once steps have taken every member to a release, new members get it too, as after a hop. */
+function adoptIfEverywhere(draft: Draft, version: Version | undefined): void {
+  if (version && draft.members.every((it) => it.version === version)) draft.version = version;
 }
 
 function halt(draft: Draft, step: Extract<Change, { do: 'stop' | 'kill' }>): void {
@@ -22,13 +29,18 @@ const PLANNERS: Handlers<Change, Draft, void> = {
   stop: halt,
   kill: halt,
   pause: (draft, step) => move.halt(draft, resolveLeaving(draft, step.member), 'pause'),
-  restart: (draft, step) => move.restart(draft, resolve(draft, step.member), step),
+
+  restart(draft, step) {
+    move.restart(draft, resolve(draft, step.member), step);
+    adoptIfEverywhere(draft, step.version);
+  },
 
   start(draft, step) {
     const down = draft.members.filter((it) => it.state === 'stopped' || it.state === 'unstarted');
     for (const member of step.member === 'all' ? down : [resolveAbsent(draft, step.member)]) {
       move.start(draft, member, step);
     }
+    adoptIfEverywhere(draft, step.version);
   },
 
   'restart-each'(draft) {
@@ -79,8 +91,9 @@ const PLANNERS: Handlers<Change, Draft, void> = {
   },
 
   restore(draft, { with: version = draft.version, size = draft.members.length, file }) {
-    if (file === undefined && !draft.madeAtBackup)
-      throw new Unplannable('`restore` needs an earlier `backup`, or a `file`');
+    const stored =
+      file === undefined ? draft.backup : { made: [], settledAt: draft.stored.settledAt };
+    if (!stored) throw new Unplannable('`restore` needs an earlier `backup`, or a `file`');
     if (file !== undefined && !has(version, 'etcdutl')) {
       throw new Unplannable(
         "a `file` needs the tool of 3.5 or later: an older one keeps the backup's members, which etcd would then dial",
@@ -88,7 +101,7 @@ const PLANNERS: Handlers<Change, Draft, void> = {
     }
     move.haltAll(draft, 'kill');
     draft.members = [];
-    draft.made = new Set(file === undefined ? draft.madeAtBackup : []);
+    draft.stored = stored;
     const founders = Array.from({ length: size }, () => draft.enrol(draft.version));
     const tool = { version, program: has(version, 'etcdutl') ? 'etcdutl' : 'etcdctl' } as const;
     draft.emit({ do: 'restore', founders: founders.map((it) => it.member), tool, file });
@@ -98,24 +111,32 @@ const PLANNERS: Handlers<Change, Draft, void> = {
   'force-new-cluster'(draft, step) {
     const survivor = resolve(draft, step.member);
     move.needState(survivor, 'running', 'paused', 'stopped');
+    const isUp = survivor.state === 'running';
+    const { made, downgradingTo } = (isUp ? undefined : survivor.storedWhenDown) ?? draft.stored;
+    if (made.length !== draft.stored.made.length || downgradingTo !== draft.stored.downgradingTo) {
+      throw new Unplannable(
+        `${survivor.member} was down for a change of users, leases or downgrade, so later steps could not rely on it`,
+      );
+    }
+    const mayLoseWrites = !isUp || !hasQuorum(draft.members);
     move.haltAll(draft, 'stop');
     draft.members = [survivor];
-    move.start(draft, survivor, { forceNewCluster: true });
+    move.start(draft, survivor, { forceNewCluster: { mayLoseWrites } });
   },
 
   downgrade(draft, { to }) {
     draft.needFeature('downgrade', '`downgrade`');
     draft.needQuorum('`downgrade`');
-    draft.downgradingTo = to;
+    draft.store({ downgradingTo: to });
     draft.emit({ do: 'downgrade', to, via: draft.contact().member });
     move.settle(draft, 'check');
   },
 
   'cancel-downgrade'(draft) {
-    if (!draft.downgradingTo) throw new Unplannable('no downgrade is under way by then');
+    if (!draft.stored.downgradingTo) throw new Unplannable('no downgrade is under way by then');
     draft.needQuorum('`cancel-downgrade`');
     const via = draft.voters.findLast((it) => has(it.version, 'downgrade')) ?? draft.contact();
-    draft.downgradingTo = undefined;
+    draft.store({ downgradingTo: undefined });
     draft.emit({ do: 'cancel-downgrade', via: via.member });
   },
 };

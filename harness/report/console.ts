@@ -4,7 +4,7 @@ import type { CaseRun, Run } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import { account, caseTitle, groupAlike, runTitle } from './account.ts';
 import { headline, isGood } from './headline.ts';
-import { plain, table, wantsColour } from './terminal.ts';
+import { block, plain, table, wantsColour } from './terminal.ts';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
 
@@ -25,8 +25,6 @@ export function describeCase(run: CaseRun, stream: { isTTY?: boolean }): string 
 /** A table of the cases, the story of each that is not simply healthy, and the headline. */
 export function describeRun(run: Run, stream: { isTTY?: boolean }): string {
   const colours = picocolors.createColors(wantsColour(stream));
-  const block = (title: string, lines: string[]): string =>
-    [colours.bold(plain(title)), ...lines.map((it) => `  ${plain(it)}`)].join('\n');
   const remarks = (label: string, textsOf: (it: CaseRun) => string[]): string =>
     unique(
       run.cases.flatMap((it) =>
@@ -39,13 +37,17 @@ export function describeRun(run: Run, stream: { isTTY?: boolean }): string {
     .map(([first]) => first)
     .filter(({ result }) => result.outcome !== 'healthy' || !result.asExpected)
     .toSorted((a, b) => Number(b.result.asExpected) - Number(a.result.asExpected))
-    .map((it) => block(`${runTitle(it)}: ${it.result.outcome}`, account(it, LOGS_QUOTED)));
+    .map((it) =>
+      block(`${runTitle(it)}: ${it.result.outcome}`, account(it, LOGS_QUOTED), colours.bold),
+    );
   return [
     table(alike.map((it) => rowOf(it, colours))),
     ...stories,
     remarks('Warning', (it) => it.header.warnings),
     remarks('Kept', (it) => it.kept),
-    ...(run.conclusion?.sections ?? []).map(({ title, lines }) => block(title, lines)),
+    ...(run.conclusion?.sections ?? []).map(({ title, lines }) =>
+      block(title, lines, colours.bold),
+    ),
     colours.bold((isGood(run) ? colours.green : colours.red)(plain(headline(run)))),
   ]
     .filter(Boolean)

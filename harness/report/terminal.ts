@@ -11,6 +11,11 @@ export function plain(text: string): string {
     .replaceAll('##[', '## [');
 }
 
+/** Lines that are indented under a title. */
+export function block(title: string, lines: string[], stress = (it: string) => it): string {
+  return [stress(plain(title)), ...lines.map((it) => `  ${plain(it)}`)].join('\n');
+}
+
 /** Columns two spaces apart. Cells may be coloured. */
 export function table(rows: string[][]): string {
   const widthOf = (cell = ''): number => stripVTControlCharacters(cell).length;

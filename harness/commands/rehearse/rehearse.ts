@@ -1,7 +1,7 @@
 import type { Case } from '../../model/case.ts';
 import { ReproError } from '../../model/errors.ts';
 import { unique } from '../../model/lists.ts';
-import type { CaseRun } from '../../model/results.ts';
+import type { CaseRun, Conclusion } from '../../model/results.ts';
 import { hopsOf, minorsBetween } from '../../model/version.ts';
 import { and } from '../../model/words.ts';
 import { type Job, planJobs } from '../jobs.ts';
@@ -19,6 +19,7 @@ import {
   type Trial,
 } from './conclusion.ts';
 import { CASES, matrixFor } from './matrix.ts';
+import { configSections } from './notes.ts';
 import { needsAnotherPath, objectionsTo } from './objections.ts';
 import { readSubject, type Subject, type SubjectOptions } from './subject.ts';
 
@@ -27,9 +28,14 @@ export type RehearseOptions = RunOptions & SubjectOptions;
 
 const MATRIX = 'rehearsal.yaml';
 
-/** The runs that a rehearsal would begin with. */
-export async function planRehearsal(versions: string[], options: RehearseOptions): Promise<Job[]> {
-  return planFor(await readSubject(versions, options), { ...options, repeat: 1 });
+/** The runs that a rehearsal would begin with, and how it has read the config. */
+export async function planRehearsal(
+  versions: string[],
+  options: RehearseOptions,
+): Promise<{ jobs: Job[]; sections: Conclusion['sections'] }> {
+  const subject = await readSubject(versions, options);
+  const sections = configSections(subject).filter((it) => it.lines.length > 0);
+  return { jobs: planFor(subject, { ...options, repeat: 1 }), sections };
 }
 
 /** Runs an upgrade path as the user's tool would, and if it fails, looks for one that does not. */

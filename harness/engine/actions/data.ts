@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { ActionOf } from '../../model/plan.ts';
+import { count } from '../../model/words.ts';
 import type { Cluster } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import { StepFailure } from '../faults.ts';
+import { KEY_PREFIX } from '../ledger.ts';
 import type { Member } from '../member.ts';
 import { NotYet } from '../wait.ts';
 import { clientFor } from './auth.ts';
@@ -24,14 +26,23 @@ async function write(
   );
 }
 
-export async function put(cluster: Cluster, { member, count, as }: ActionOf<'put'>): Promise<void> {
-  const via = cluster.member(member);
-  const writes = Array.from({ length: count }, () => cluster.ledger.nextWrite());
+export async function put(cluster: Cluster, action: ActionOf<'put'>): Promise<void> {
+  const via = cluster.member(action.member);
+  const writes = Array.from({ length: action.count }, () => cluster.ledger.nextWrite());
   await pLimit(WRITES_AT_ONCE).map(writes, async (it) => {
-    await write(cluster, via, it.key, it.value, as);
+    await write(cluster, via, it.key, it.value, action.as);
     cluster.ledger.acknowledge(it);
   });
   await awaitAgreement(cluster);
+}
+
+/** From here on, only the writes that this member still holds must read back. */
+export async function writeOffLosses(cluster: Cluster, member: Member): Promise<void> {
+  const held = await cluster.until('a read', () => member.client.readLocal(KEY_PREFIX), member);
+  const lost = cluster.ledger.forgetAllBut(held);
+  if (lost === 0) return;
+  const text = `${member.name} lacks ${count(lost, 'acknowledged write')}, as a forced start allows.`;
+  cluster.emit({ type: 'note', text });
 }
 
 /** Twice the largest default `snapshot-count`. */
@@ -57,7 +68,7 @@ export async function backup(cluster: Cluster, { member }: ActionOf<'backup'>): 
   const ledger = cluster.ledger.copy();
   await awaitAgreement(cluster);
   await cluster.until('a backup', () => via.client.saveDatabase(file), via);
-  cluster.backup = { file, ledger, login: cluster.login };
+  cluster.backup = { file, ledger, login: cluster.login, downgradingTo: cluster.downgradingTo };
 }
 
 export function awaitLog(cluster: Cluster, { text }: ActionOf<'await-log'>): Promise<void> {

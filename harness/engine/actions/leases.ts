@@ -5,7 +5,7 @@ import type { Cluster } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import { StepFailure } from '../faults.ts';
 import type { Member } from '../member.ts';
-import { NotYet } from '../wait.ts';
+import { NotYet, until } from '../wait.ts';
 
 function keyOf(lease: number): string {
   return `/etcd-repro/leases/${lease}/key`;
@@ -27,6 +27,7 @@ export async function grantLease(
     await via.client.call((etcd) => etcd.kv.put({ key: Buffer.from(keyOf(id)), lease: id }));
   };
   await cluster.until(`lease ${id}`, grant, via);
+  cluster.leaseSeconds.set(id, ttl);
   await awaitAgreement(cluster);
 }
 
@@ -57,9 +58,11 @@ export async function awaitExpiry(
     const holds = await Promise.all(running.map((it) => holdsKeyOf(it, id)));
     return running.filter((_, index) => holds[index]);
   };
-  await cluster.until(`lease ${id} to expire`, async () => {
+  const hasExpired = async (): Promise<void> => {
     if ((await holders()).length === cluster.running.length) throw new NotYet('its key');
-  });
+  };
+  const patience = cluster.patience((cluster.leaseSeconds.get(id) ?? 0) * 1000);
+  await until(`lease ${id} to expire`, hasExpired, patience);
   // The expiry is one raft entry: whoever has applied that and still holds the key always will.
   await awaitAgreement(cluster);
   const names = (await cluster.until('a read', holders)).map((it) => it.name);

@@ -6,6 +6,7 @@ import type { Cluster } from '../cluster.ts';
 import { awaitCalm, launchAndListen, versionsOf } from '../conditions.ts';
 import { Spoiled } from '../faults.ts';
 import { NotYet } from '../wait.ts';
+import { writeOffLosses } from './data.ts';
 import { join } from './join.ts';
 
 /** Makes these the cluster's only members, each knowing of all. */
@@ -47,6 +48,7 @@ export async function start(cluster: Cluster, launch: ActionOf<'start'>): Promis
   if (member.origin) await launchAndListen(cluster, launch);
   else await join(cluster, member, launch);
   await awaitCalm(cluster);
+  if (launch.forceNewCluster?.mayLoseWrites) await writeOffLosses(cluster, member);
 }
 
 /** Old releases can sit out a request timeout in handing over, and a stuck one never stops. */

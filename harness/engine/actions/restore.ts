@@ -20,6 +20,7 @@ export async function restore(
   if (!backup) throw new Error('the plan restores before any backup');
   cluster.ledger = backup.ledger.copy();
   cluster.login = backup.login;
+  cluster.downgradingTo = backup.downgradingTo;
   await appointFounders(cluster, founders);
   await Promise.all(
     cluster.members.map(async (member) => {

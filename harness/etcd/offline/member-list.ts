@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { at, ReproError } from '../../model/errors.ts';
 import { idFromDecimal, type MemberEntry } from '../../model/member.ts';
@@ -20,18 +21,27 @@ export async function readMemberList(file: string): Promise<ListedMember[]> {
   return members;
 }
 
-/** The id, then the rest: of the simple form, of a table with any border, or of the v2 API's form. */
+/** The id that begins a row: of the simple form, of a table with any border, or of the v2 API's form. */
 const ROW =
-  /^[\s|│"]*([0-9a-f]{1,16})["\s]*(?:[,|│]["\s]*(?:un)?started\b|(?:\[unstarted\])?: \w+=)(.*)/i;
+  /^[\s|│"]*([0-9a-f]{1,16})["\s]*(?:[,|│]["\s]*(?:un)?started\b|(?:\[unstarted\])?: \w+=)/i;
 
+const LOOKS_LIKE_A_ROW = /^[\s|│"]*[0-9a-f]{12,16}\b|[,|│]\s*(un)?started\s*[,|│]/i;
+const LEARNER_COLUMN = /[,|│]["\s]*(true|false)["\s|│]*$/i;
+
+/** A row that went unnoticed would make a zombie of a member, and a cut one a voter of a learner. */
 function fromRows(file: string, text: string): ListedMember[] {
-  return text.split('\n').flatMap((row, index) => {
-    const [, id, rest = ''] = ROW.exec(row) ?? [];
-    // A member that went unnoticed would pass for a zombie.
-    if (!id && /[,|│]\s*(un)?started\s*[,|│]/.test(row)) {
-      throw new ReproError(at({ file, line: index + 1 }, "does not begin with a member's id"));
+  const lines = stripVTControlCharacters(text).split('\n');
+  const hasLearnerColumn = lines.some((it) => ROW.test(it) && LEARNER_COLUMN.test(it));
+  return lines.flatMap((row, index) => {
+    const [id, learner] = [ROW.exec(row)?.[1], LEARNER_COLUMN.exec(row)?.[1]];
+    if (id && (learner || !hasLearnerColumn)) {
+      return { id: fromHex(id), learner: learner?.toLowerCase() === 'true' };
     }
-    return id ? [{ id: fromHex(id), learner: /[,|│]["\s]*true["\s|│]*$/i.test(rest) }] : [];
+    if (!id && !LOOKS_LIKE_A_ROW.test(row)) return [];
+    const cause = id
+      ? 'is cut short: it does not end in true or false, as the other rows do'
+      : "does not begin with a member's id and status";
+    throw new ReproError(at({ file, line: index + 1 }, cause));
   });
 }
 

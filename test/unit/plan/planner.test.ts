@@ -125,6 +125,20 @@ describe('the planner', () => {
     ).to.deep.equal(['3.5', undefined, '3.5']);
   });
 
+  it('settles once steps have taken every member to a new series, which new members then get', () => {
+    const path = '[3.5.21, { stop: all }, { start: { member: all, version: 3.6.4 } }, add]';
+    const [, , started, added] = planOf(`path: ${path}`).phases.map(titlesOf);
+    expect(started.at(-1)).to.equal('settle at cluster version 3.6, and check');
+    expect(added.at(-1)).to.equal('start m4 on 3.6.4');
+  });
+
+  it('warns once of members that join during a downgrade', () => {
+    const path = '[3.6.4, { downgrade: 3.5 }, { to: 3.5.24, strategy: replace }]';
+    const [warning, ...others] = planOf(`path: ${path}`).warnings;
+    expect(warning).to.include('joins while a downgrade is under way');
+    expect(others).to.be.empty;
+  });
+
   it('warns of a skipped minor, and of a leader that cannot be moved, and still plans', () => {
     expect(planOf('path: [3.4.16, 3.6.4]').warnings).to.deep.equal([
       '3.4.16 to 3.6.4 skips a minor version, which etcd does not support.',
@@ -144,6 +158,7 @@ describe('the planner', () => {
     ['[3.5.21, { start: m1 }]', 'm1 is running by then'],
     ['[3.5.21, { promote: m1 }]', 'm1 is a voter already'],
     ['[3.5.21, { stop: m1 }, { stop: m2 }, put]', '`put` needs a quorum'],
+    ['[3.5.21, { stop: m3 }, enable-auth, { force-new-cluster: m3 }]', 'm3 was down for a change'],
     ['[3.5.21, restore]', '`restore` needs an earlier `backup`'],
   ]) {
     it(`refuses ${path}`, () => {

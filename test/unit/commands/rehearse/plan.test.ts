@@ -7,8 +7,9 @@ import { fixture } from '../../../support/saved-files.ts';
 import { useStores } from '../../../support/stores.ts';
 
 describe('the plan of a rehearsal', () => {
-  const { snapshot, folder } = useStores();
-  const plan = (path: string, options = {}) => planRehearsal(path.split(' '), options);
+  const { save, snapshot, folder } = useStores();
+  const plan = async (path: string, options = {}) =>
+    (await planRehearsal(path.split(' '), options)).jobs;
   const namesOf = (jobs) => jobs.map((it) => it.scenario.name);
   const startsOf = (job) => actionsOf(job.plan).filter((it) => it.do === 'start');
 
@@ -21,6 +22,16 @@ describe('the plan of a rehearsal', () => {
       'downgrade',
       'roll-back',
     ]);
+  });
+
+  it('tells how the config was read', async () => {
+    const config = save('etcd.env', 'ETCD_SNAPSHOT_COUNT=500\nETCD_DATA_DIR=/secret\n');
+    const { sections } = await planRehearsal(['3.5.21', '3.6.4'], { config });
+    expect(sections[0]).to.deep.equal({
+      title: 'Settings carried over',
+      lines: ['snapshot-count=500'],
+    });
+    expect(JSON.stringify(sections)).to.include('ETCD_DATA_DIR').and.not.include('secret');
   });
 
   it("has by default every profile's procedures", async () => {

@@ -18,6 +18,7 @@ describe('readMemberList', () => {
     table,
     json,
     'a table with drawn borders': table.replaceAll('|', '│'),
+    colours: simple.replaceAll('started', '\x1b[32mstarted\x1b[0m'),
     'a copied terminal': `$ etcdctl member list\n${WARNING}${simple}$ `,
     'JSON after a warning': `[root@a ~]# etcdctl member list -w json\n${WARNING}${json}`,
     "the gateway's JSON": json.replace(/(\d{18,})/g, '"$1"'),
@@ -45,6 +46,8 @@ f2b6f825b6cd7ccd: name=b peerURLs=http://b:1 clientURLs=http://b:2 isLeader=true
     [json.slice(0, 200), 'is cut short'],
     [JSON.stringify(JSON.parse(json)), 'rounded'],
     [simple.replace('f2b6', 'xxxx'), ":2: does not begin with a member's id"],
+    [simple.replace(/(f2b6\w+, st).*/, '$1'), ":2: does not begin with a member's id and status"],
+    [simple.replace(', true', ''), ':1: is cut short'],
   ]) {
     it(`says "${cause}"`, async () => expect(await refusalOf(read(text))).to.contain(cause));
   }
