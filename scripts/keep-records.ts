@@ -23,6 +23,7 @@ function trim(record: CaseRecord): CaseRecord {
 
 function withoutLocalPaths(json: string): string {
   return json
+    .replace(/(?<= run )(\/[\w.@-]+)*\//g, '')
     .replace(/(\/[\w.@-]+)*\/etcd-repro-site-[\w-]+/g, '/site')
     .replace(/(\/[\w.@-]+)+(?=\/(linux|darwin)-(x64|arm64)\/)/g, '/cache');
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { Conclusion, FinishedRun, RunOptions } from '../commands/index.ts';
 import type { Job } from '../commands/jobs.ts';
 import { catchInterruptions } from './interruption.ts';
@@ -29,6 +30,8 @@ export async function withProgress<T>(
   work: (options: RunOptions) => Promise<T>,
 ): Promise<T> {
   const signal = catchInterruptions();
+  // Left alone, V8 lets the logs of finished cases pile up to four times all else that we hold.
+  setFlagsFromString('--heap-growing-percent=50');
   const { createProgressView, describeCase } = await import('../commands/present.ts');
   const view = await createProgressView(process.stderr);
   const onCase: RunOptions['onCase'] = (run) => view.say(describeCase(run, process.stderr));

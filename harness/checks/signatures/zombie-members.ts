@@ -1,7 +1,8 @@
 import type { Evidence, LogLine } from '../../model/evidence.ts';
 import { describeFailure, type Failure } from '../../model/failure.ts';
 import { unique } from '../../model/lists.ts';
-import type { MemberEntry } from '../../model/member.ts';
+import type { MemberEntry, MemberId } from '../../model/member.ts';
+import type { MemberView, Observation } from '../../model/observation.ts';
 import type { Sighting } from '../../model/verdict.ts';
 import { and, count } from '../../model/words.ts';
 import { caught, includes, isLogAlone, raftConfigurations, seenInLog } from '../in-log.ts';
@@ -32,10 +33,10 @@ export const zombieMembers: Signature = {
     const isZombie = zombieTest(evidence);
     const idsIn = (entries: MemberEntry[] = []): string[] =>
       entries.filter(isZombie).map((it) => it.id);
-    const seen = evidence.views.map(({ member, members, store }) => ({
-      member,
-      listed: idsIn(members),
-      stored: idsIn(store),
+    const seen = evidence.views.map((view) => ({
+      member: view.member,
+      listed: idsIn(view.members).filter((id) => !isOutOfDate(view, id, evidence)),
+      stored: idsIn(view.store),
     }));
     const ids = unique(seen.flatMap((it) => [...it.listed, ...it.stored])).sort();
     if (ids.length === 0) return evidence.roster ? undefined : sharedAddresses(evidence);
@@ -103,6 +104,13 @@ function zombieTest(evidence: Evidence): (entry: MemberEntry) => boolean {
     known.every((it) => it.id !== undefined && it.id !== entry.id) &&
     !overlooked.includes(entry.id) &&
     !isHalfAdded(entry);
+}
+
+/** A member that restarts and finds no quorum may not have replayed the removal of a true peer. */
+function isOutOfDate({ member, term }: MemberView, id: MemberId, { earlier }: Evidence): boolean {
+  const werePeers = ({ roster }: Observation): boolean =>
+    roster.some((it) => it.member === member) && roster.some((it) => it.id === id);
+  return term === undefined && earlier.some(werePeers);
 }
 
 function follows(failure: Failure): boolean {

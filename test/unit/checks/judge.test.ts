@@ -93,6 +93,14 @@ describe('the judge', () => {
       ).to.equal('broken');
     });
 
+    it('a removed peer that a member with no quorum still lists is no zombie', () => {
+      let listed;
+      const verdict = verdictOn('killed-after-removal/stuck', ({ last }) => {
+        listed = last.views[0].members.length - last.roster.length;
+      });
+      expect([listed, verdict.outcome, verdict.signatures]).to.deep.equal([1, 'broken', []]);
+    });
+
     it('a lost write beside zombies is broken', () => {
       expect(
         verdictOn('zombie-members/hidden', ({ last }) => (last.views[0].writes.lost = 1)).outcome,
