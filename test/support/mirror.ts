@@ -34,13 +34,18 @@ export function tarGz(files: Record<string, string | Buffer>) {
 
 export async function zip(files: Files) {
   const archive = new ZipFile();
-  // The library writes no path that leads outside, so those are patched in afterwards.
-  for (const [path, text] of Object.entries(files)) {
-    archive.addBuffer(Buffer.from(text), path.replaceAll('../', '@@/').replace(/^\//, '@@@'));
-  }
+  // The library writes no path that leads outside, so such a name is patched in afterwards.
+  const standIn = (path: string) => path.replaceAll('../', '@@/').replace(/^\//, '@');
+  for (const [path, text] of Object.entries(files))
+    archive.addBuffer(Buffer.from(text), standIn(path));
   archive.end();
-  const bytes = (await buffer(archive.outputStream)).toString('latin1');
-  return Buffer.from(bytes.replaceAll('@@@', '///').replaceAll('@@/', '../'), 'latin1');
+  const bytes = await buffer(archive.outputStream);
+  for (const path of Object.keys(files).filter((it) => standIn(it) !== it)) {
+    // A name is in the entry's own header, before its data, and in the directory at the end.
+    for (const at of [bytes.indexOf(standIn(path)), bytes.lastIndexOf(standIn(path))])
+      bytes.write(path, at);
+  }
+  return bytes;
 }
 
 export function releaseFiles(version: string): Files {
