@@ -143,8 +143,7 @@ function varied(scenario: Case, from: Version, to: Version): string {
 }
 
 async function runAll(lab: Lab, jobs: Job[]): Promise<CaseRun[]> {
-  const runs = await lab.run(jobs);
-  lab.signal.throwIfAborted();
+  const runs = await lab.runWhole(jobs);
   const failed = runs.find((it) => it.result.outcome === 'error');
   if (failed) throw new ReproError(`${failed.result.name}: ${failed.result.summary}`);
   return runs;

@@ -4,7 +4,7 @@ import { expectationMetBy, gistOf } from '../../model/gist.ts';
 import type { CaseResult, CaseRun } from '../../model/results.ts';
 import type { Expectation } from '../../model/settings.ts';
 import type { Version } from '../../model/version.ts';
-import { type Job, planAlike } from '../jobs.ts';
+import { planAlike } from '../jobs.ts';
 import type { Lab, LabOptions } from '../lab/lab.ts';
 import { Generator } from './generator.ts';
 import { matrixFor, type Procedure } from './procedure.ts';
@@ -136,13 +136,13 @@ export class Search {
       // It is confirmed from the very text that is handed over.
       const cases = this.lab.store(`tried/${name}`, text);
       const jobs = planAlike(cases, { timing: this.options.timing }, 1, CONFIRMATIONS);
-      return { text, cases, runs: await this.confirm(jobs) };
+      return { text, cases, runs: await this.lab.runWhole(jobs) };
     });
     // Lest a shortcut be the cause. This run mostly waits, so the search goes on beside it.
-    if (runs.every((it) => it.result.asExpected))
-      runs.push(
-        ...(await this.confirm(planAlike(cases, { timing: 'real' }, CONFIRMATIONS + 1, 1))),
-      );
+    if (runs.every((it) => it.result.asExpected)) {
+      const real = planAlike(cases, { timing: 'real' }, CONFIRMATIONS + 1, 1);
+      runs.push(...(await this.lab.runWhole(real)));
+    }
     const isConfirmed = runs.every((it) => it.result.asExpected);
     this.notable.push(...runs, ...(isConfirmed ? [] : [sighting]));
     if (isConfirmed) {
@@ -166,12 +166,6 @@ export class Search {
       this.lab.discard(await this.trials.run(trial));
     }
     return false;
-  }
-
-  private async confirm(jobs: Job[]): Promise<CaseRun[]> {
-    const runs = await this.lab.run(jobs);
-    this.lab.signal.throwIfAborted();
-    return runs;
   }
 
   private say(text: string, done?: boolean): void {

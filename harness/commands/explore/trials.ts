@@ -40,10 +40,9 @@ export class Trials {
   /** A long search makes thousands of records, so the caller keeps or discards each. */
   async run({ procedure, name, gists }: Trial): Promise<CaseRun> {
     const cases = this.lab.store(`tried/${name}/explore.yaml`, matrixFor(procedure, { name }));
-    const [run] = await this.lab.run(
+    const [run] = await this.lab.runWhole(
       planAlike(cases, { timing: this.timing }, gists.length + 1, 1),
     );
-    this.lab.signal.throwIfAborted();
     if (!run) throw new Error('a job that was not interrupted has no run');
     gists.push(gistOf(run.verdict));
     this.lab.out.append(

@@ -107,6 +107,13 @@ export class Lab {
     return finished;
   }
 
+  /** For a search, which cannot go on from part of an answer: an interruption rejects. */
+  async runWhole(jobs: Job[]): Promise<CaseRun[]> {
+    const runs = await this.run(jobs);
+    this.signal.throwIfAborted();
+    return runs;
+  }
+
   /** Removes a run's record, and leaves it out of the reports. */
   discard(run: CaseRun): void {
     this.runs.delete(run);
