@@ -3,8 +3,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { readRecord } from '../harness/commands/records/reader.ts';
 import { eventsOf } from '../harness/model/record.ts';
+import { readRecord } from '../harness/records/reader.ts';
 import { median, prepare, repro, resultsIn, ROOT, scratch } from './measure.ts';
 
 const OUT = join(scratch, 'out');

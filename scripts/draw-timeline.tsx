@@ -3,7 +3,7 @@
 /** @jsxImportSource preact */
 import { renderToString } from 'preact-render-to-string';
 import { judge } from '../harness/checks/judge.ts';
-import { readRecord } from '../harness/commands/records/reader.ts';
+import { readRecord } from '../harness/records/reader.ts';
 import { historyOf } from '../harness/report/html/history.ts';
 import { paletteOf, versionsIn } from '../harness/report/html/palette.ts';
 import { THEME } from '../harness/report/html/styles/theme.ts';

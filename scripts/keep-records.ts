@@ -4,14 +4,14 @@ import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { judge } from '../harness/checks/judge.ts';
-import { findRecords, readRecord } from '../harness/commands/records/reader.ts';
-import { type CaseRecord, lastTry } from '../harness/model/record.ts';
+import { type CaseRecord, lastAttempt } from '../harness/model/record.ts';
+import { findRecords, readRecord } from '../harness/records/reader.ts';
 import { RECORDS } from '../test/support/records.ts';
 
 /** Empties the log lines that no finding cites. Every line keeps its number. */
 function trim(record: CaseRecord): CaseRecord {
   const cited = judge(record).timeline.flatMap((finding) => finding.logs);
-  const { events, logs } = lastTry(record);
+  const { events, logs } = lastAttempt(record);
   const trimmed = Object.entries(logs).map(([member, lines]): [string, string[]] => [
     member,
     lines.map(

@@ -1,8 +1,8 @@
 import type { Bug, DeclaredSignature } from '../model/bug.ts';
 import type { Evidence } from '../model/evidence.ts';
 import { describeFailure, type Failure } from '../model/failure.ts';
-import { unique } from '../model/lists.ts';
-import { and } from '../model/words.ts';
+import { unique } from '../util/lists.ts';
+import { and } from '../util/wording.ts';
 import { linesWith, type Signature } from './signature.ts';
 
 /** A signature from data: an error, some lines of one member's log, or both. */

@@ -1,6 +1,6 @@
 import type { Evidence, LogLine } from '../model/evidence.ts';
 import { idFromDecimal, type MemberId } from '../model/member.ts';
-import type { Sighting } from '../model/verdict.ts';
+import type { Match } from '../model/verdict.ts';
 import { linesWith, type Signature } from './signature.ts';
 
 /**
@@ -12,7 +12,7 @@ export function isLogAlone({ roster, views }: Evidence): boolean {
 }
 
 /** What a log shows has already happened, so it is a symptom. The summary follows whose log it is. */
-export function seenInLog(summary: string, facts: string[], lines: LogLine[]): Sighting {
+export function seenInLog(summary: string, facts: string[], lines: LogLine[]): Match {
   const members = lines.slice(0, 1).map((it) => it.member);
   const logs = lines.toSorted((a, b) => a.number - b.number);
   return {

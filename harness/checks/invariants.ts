@@ -1,8 +1,13 @@
 import type { Failure } from '../model/failure.ts';
-import { unique } from '../model/lists.ts';
-import { hasQuorum, type MemberView, type Observation, storageDue } from '../model/observation.ts';
+import {
+  hasQuorum,
+  type MemberView,
+  type Observation,
+  storageVersionFor,
+} from '../model/observation.ts';
 import { minorOf } from '../model/version.ts';
-import { and, count } from '../model/words.ts';
+import { unique } from '../util/lists.ts';
+import { and, count } from '../util/wording.ts';
 import { nameOf } from './signature.ts';
 
 /** What is wrong with one member's view, each completing a sentence that begins with its name. */
@@ -57,8 +62,8 @@ const INVARIANTS = {
       due && cluster && minorOf(cluster) !== due && `has cluster version ${cluster}, not ${due}`,
       due &&
         storage &&
-        minorOf(storage) !== storageDue(due) &&
-        `has storage version ${storage}, not ${storageDue(due)}`,
+        minorOf(storage) !== storageVersionFor(due) &&
+        `has storage version ${storage}, not ${storageVersionFor(due)}`,
     ];
   },
 

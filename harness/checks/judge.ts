@@ -1,21 +1,21 @@
 import { describeFailure, type Failure } from '../model/failure.ts';
-import { unique } from '../model/lists.ts';
 import { hasQuorum } from '../model/observation.ts';
-import { type CaseRecord, eventsOf, lastTry, type Try } from '../model/record.ts';
+import { type Attempt, type CaseRecord, eventsOf, lastAttempt } from '../model/record.ts';
 import type { Expectation } from '../model/settings.ts';
 import type { Finding, Outcome, Verdict } from '../model/verdict.ts';
+import { unique } from '../util/lists.ts';
 import { declare } from './declared.ts';
 import { momentsOf } from './moments.ts';
 import type { Signature } from './signature.ts';
 import { SIGNATURES } from './signatures/index.ts';
 import { TRIGGERS } from './triggers.ts';
 
-type Grounds = Pick<Verdict, 'findings' | 'unexplained' | 'missedTriggers'>;
+type Reasons = Pick<Verdict, 'findings' | 'unexplained' | 'missedTriggers'>;
 
 /** The verdict on a record, or on any beginning of one. */
 export function judge(record: CaseRecord): Verdict {
   const { header } = record;
-  const attempt = lastTry(record);
+  const attempt = lastAttempt(record);
   // A matrix's own signature wins, so that one added in a later release cannot change its meaning.
   const all = [...SIGNATURES, ...header.signatures.map(declare)];
   const signatures = [...new Map(all.map((it) => [it.bug.id, it])).values()];
@@ -28,21 +28,21 @@ export function judge(record: CaseRecord): Verdict {
     return reason === undefined ? [] : { id, reason };
   });
 
-  const grounds = { findings, unexplained, missedTriggers };
-  const [outcome, summary] = decide(attempt, grounds);
-  const asExpected = meets(header.expect, outcome, grounds);
+  const reasons = { findings, unexplained, missedTriggers };
+  const [outcome, summary] = decide(attempt, reasons);
+  const asExpected = meets(header.expect, outcome, reasons);
   return {
     outcome,
     asExpected,
     summary,
     signatures: findings.map((it) => it.bug.id),
-    ...grounds,
+    ...reasons,
     timeline,
   };
 }
 
 function examine(
-  attempt: Try,
+  attempt: Attempt,
   signatures: Signature[],
 ): Pick<Verdict, 'timeline' | 'findings' | 'unexplained'> {
   const timeline: Finding[] = [];
@@ -50,8 +50,8 @@ function examine(
   const unexplained: Failure[] = [];
   for (const { step, checkpoint, evidence } of momentsOf(attempt)) {
     const seen = signatures.flatMap((signature) => {
-      const sighting = signature.match(evidence);
-      return sighting ? { ...sighting, bug: signature.bug, step } : [];
+      const match = signature.match(evidence);
+      return match ? { ...match, bug: signature.bug, step } : [];
     });
     const counts = ({ kind, explains }: Finding): boolean =>
       kind === 'latent'
@@ -76,8 +76,8 @@ function examine(
 }
 
 function decide(
-  attempt: Try,
-  { findings, unexplained, missedTriggers }: Grounds,
+  attempt: Attempt,
+  { findings, unexplained, missedTriggers }: Reasons,
 ): [Outcome, string] {
   const { how, reason = 'The harness failed.' } = eventsOf(attempt, 'try-ended').at(-1) ?? {};
   if (how === undefined || how === 'interrupted') return ['error', 'The run was interrupted.'];
@@ -98,7 +98,7 @@ function decide(
 function meets(
   expected: Expectation,
   outcome: Outcome,
-  { findings, unexplained }: Grounds,
+  { findings, unexplained }: Reasons,
 ): boolean {
   const areExactly = (kind: Finding['kind'], ids: string[]): boolean => {
     const seen = findings.filter((it) => it.kind === kind).map((it) => it.bug.id);

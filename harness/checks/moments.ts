@@ -1,7 +1,7 @@
 import type { Evidence, LogLine } from '../model/evidence.ts';
 import type { Failure } from '../model/failure.ts';
 import type { Checkpoint, Observation } from '../model/observation.ts';
-import { eventsOf, type Try } from '../model/record.ts';
+import { type Attempt, eventsOf } from '../model/record.ts';
 import { violationsOf } from './invariants.ts';
 
 export interface Moment {
@@ -11,7 +11,7 @@ export interface Moment {
 }
 
 /** The evidence at each checkpoint of a try. */
-export function momentsOf(attempt: Try): Moment[] {
+export function momentsOf(attempt: Attempt): Moment[] {
   const observations = eventsOf(attempt, 'observation');
   return observations.flatMap((observation, index) => {
     const { step, checkpoint, roster, views } = observation;
@@ -26,7 +26,7 @@ export function momentsOf(attempt: Try): Moment[] {
   });
 }
 
-function failuresOf(attempt: Try): Failure[] {
+function failuresOf(attempt: Attempt): Failure[] {
   return eventsOf(attempt, 'failure').map(({ kind, step, during, member, text }) => ({
     kind,
     step,
@@ -37,7 +37,7 @@ function failuresOf(attempt: Try): Failure[] {
 }
 
 /** A restart replays old entries and logs them again, so only the latest start is looked at. */
-function logsAt(attempt: Try, { step, checkpoint, roster, logLines }: Observation): LogLine[] {
+function logsAt(attempt: Attempt, { step, checkpoint, roster, logLines }: Observation): LogLine[] {
   const starts = eventsOf(attempt, 'member-started').filter((it) => it.step <= step);
   return roster.flatMap(({ member }) => {
     const first = starts.findLast((it) => it.member === member)?.firstLogLine ?? 1;

@@ -1,12 +1,12 @@
 import type { Bug } from '../model/bug.ts';
 import type { Evidence, LogLine } from '../model/evidence.ts';
 import type { MemberId } from '../model/member.ts';
-import type { Sighting } from '../model/verdict.ts';
+import type { Match } from '../model/verdict.ts';
 
 export interface Signature {
   bug: Bug;
   /** Looks only at what was observed: never at an affected range, a case's name or `expect`. */
-  match(evidence: Evidence): Sighting | undefined;
+  match(evidence: Evidence): Match | undefined;
 }
 
 const LINES_A_MEMBER = 2;

@@ -1,12 +1,12 @@
 import type { Action } from '../model/plan.ts';
-import { eventsOf, type RecordHeader, stepsOf, type Try } from '../model/record.ts';
+import { type Attempt, eventsOf, type RecordHeader, stepsOf } from '../model/record.ts';
 
 interface Trigger {
   /** What a plan must have, or no try of it can meet the trigger. */
   needs: string;
   isPossible(actions: Action[]): boolean;
   /** Why it did not happen, if it did not. */
-  whyMissed(header: RecordHeader, attempt: Try): string | undefined;
+  whyMissed(header: RecordHeader, attempt: Attempt): string | undefined;
 }
 
 /** Every member that a `replace` hop added took a snapshot, from the one the plan had leading. */
@@ -65,7 +65,7 @@ export function hopelessTriggers(requires: string[], actions: Action[]): string[
 }
 
 /** The last snapshot of the member's first life: a stalled join that was redone does not count. */
-function senderOfFirstDatabase({ events }: Try, member: string): string | undefined {
+function senderOfFirstDatabase({ events }: Attempt, member: string): string | undefined {
   let sender: string | undefined;
   for (const event of events) {
     if (event.type === 'snapshot-received' && event.member === member) sender = event.from;

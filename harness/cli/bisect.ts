@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { ReproError } from '../model/errors.ts';
 import type { Version } from '../model/version.ts';
+import { ReproError } from '../util/errors.ts';
 import { exitCodeOf } from './exit.ts';
 import { allFlagsBut, each, type RunFlags, version, wholeNumber, withFlags } from './options.ts';
 import { optionsOf, printPlans, printRun, withProgress } from './output.ts';

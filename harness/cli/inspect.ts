@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { InspectOptions } from '../commands/index.ts';
+import type { InspectOptions } from '../index.ts';
 import { EXIT } from './exit.ts';
 import { COMMAND } from './npm.ts';
 import { type SelectionFlags, withFlags } from './options.ts';

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { codeOf, ReproError } from '../model/errors.ts';
+import { codeOf, ReproError } from '../util/errors.ts';
 import { EXIT } from './exit.ts';
 import { interruption } from './interruption.ts';
 import { adaptToNpmRun } from './npm.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { ReproError } from '../model/errors.ts';
+import { ReproError } from '../util/errors.ts';
 
 const { env } = process;
 const isNpmRun =

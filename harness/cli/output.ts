@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import type { Conclusion, FinishedRun, RunOptions } from '../commands/index.ts';
-import type { Job } from '../commands/jobs.ts';
+import type { Conclusion, FinishedRun, RunOptions } from '../index.ts';
+import type { Job } from '../runner/jobs.ts';
 import { catchInterruptions } from './interruption.ts';
 import { COMMAND } from './npm.ts';
 import type { RunFlags, SelectionFlags } from './options.ts';

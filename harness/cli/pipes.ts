@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { fstatSync, writeSync } from 'node:fs';
-import { codeOf } from '../model/errors.ts';
+import { codeOf } from '../util/errors.ts';
 
 const LOOK_EVERY_MS = 250;
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Answer, RehearseOptions } from '../commands/index.ts';
+import type { Answer, RehearseOptions } from '../index.ts';
 import type { Version } from '../model/version.ts';
 import { EXIT } from './exit.ts';
 import { each, type RunFlags, version, withFlags } from './options.ts';

@@ -2,7 +2,7 @@ import { RecordedPlan } from '../model/record.ts';
 import type { Conclusion } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import { block } from '../report/terminal.ts';
-import { type Job, type JobOptions, planJobs } from './jobs.ts';
+import { type Job, type JobOptions, planJobs } from '../runner/jobs.ts';
 import { loadCases, type Selection } from './load.ts';
 
 export interface PlannedCase {

@@ -1,17 +1,17 @@
 import type { Binary } from '../model/binary.ts';
-import { messageOf, ReproError } from '../model/errors.ts';
-import { unique } from '../model/lists.ts';
 import type { Tool } from '../model/plan.ts';
 import { parseVersion, whyNotAVersion } from '../model/version.ts';
 import { distinctTools } from '../plan/planner.ts';
-import { planJobs } from './jobs.ts';
-import { createSupplier, type SupplyOptions } from './lab/supplies.ts';
+import { planJobs } from '../runner/jobs.ts';
+import { createProgramLoader, type ProgramOptions } from '../runner/programs.ts';
+import { messageOf, ReproError } from '../util/errors.ts';
+import { unique } from '../util/lists.ts';
 import { loadCases, type Selection } from './load.ts';
 
 /** Fills the cache with releases, and with all that matrices need, for working offline. */
 export async function fetchReleases(
   wanted: string[],
-  options: SupplyOptions & Selection = {},
+  options: ProgramOptions & Selection = {},
 ): Promise<Binary[]> {
   const looksLikeVersion = (word: string): boolean => /^v?\d[\d.]*(-[a-z]+\.\d+)?$/.test(word);
   const named = wanted.filter(looksLikeVersion).map((word): Tool => {
@@ -26,8 +26,8 @@ export async function fetchReleases(
   const tools = distinctTools([...named, ...planJobs(cases, {}).flatMap((job) => job.plan.tools)]);
   const images = Object.fromEntries(cases.flatMap((it) => Object.entries(it.images)));
 
-  const supply = await createSupplier(options);
-  const results = await Promise.allSettled(tools.map((tool) => supply([tool], images)));
+  const loadPrograms = await createProgramLoader(options);
+  const results = await Promise.allSettled(tools.map((tool) => loadPrograms([tool], images)));
   const failures = results.flatMap((it): unknown[] =>
     it.status === 'rejected' ? [it.reason] : [],
   );

@@ -3,11 +3,11 @@ import { parseMatrix } from '../matrix/cases.ts';
 import { findMatrices } from '../matrix/files.ts';
 import { LIMITS } from '../matrix/limits.ts';
 import type { Case } from '../model/case.ts';
-import { ReproError } from '../model/errors.ts';
-import { unique } from '../model/lists.ts';
-import { unknown } from '../model/words.ts';
-import { allInOrder } from '../system/async.ts';
-import { readText } from '../system/text.ts';
+import { allInOrder } from '../util/async.ts';
+import { ReproError } from '../util/errors.ts';
+import { unique } from '../util/lists.ts';
+import { readText } from '../util/text.ts';
+import { unknown } from '../util/wording.ts';
 import { KNOWN_IDS } from './known-ids.ts';
 
 export interface Selection {
@@ -35,8 +35,8 @@ export async function loadCases(matrices: string[], selection: Selection = {}): 
 export function selectCases(all: Case[], { cases: names = [], shard }: Selection): Case[] {
   const namesOf = ({ name, grid }: Case): string[] => (grid ? [name, grid.name] : [name]);
   const valid = unique(all.flatMap(namesOf));
-  const stranger = names.find((it) => !valid.includes(it));
-  if (stranger !== undefined) throw new ReproError(unknown('case', stranger, valid));
+  const misspelt = names.find((it) => !valid.includes(it));
+  if (misspelt !== undefined) throw new ReproError(unknown('case', misspelt, valid));
   return all
     .filter((it) => names.length === 0 || namesOf(it).some((name) => names.includes(name)))
     .filter((_, index) => !shard || index % shard.total === shard.index - 1);

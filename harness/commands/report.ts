@@ -1,14 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { basename, relative, sep } from 'node:path';
-import { unique } from '../model/lists.ts';
-import { type CaseRecord, eventsOf, lastTry } from '../model/record.ts';
+import { type CaseRecord, eventsOf, lastAttempt } from '../model/record.ts';
 import type { CaseRun } from '../model/results.ts';
+import { EVENTS_FILE, logFile } from '../records/layout.ts';
+import { OutFolder } from '../records/out-folder.ts';
+import { findRecords, readConclusion, readRecord } from '../records/reader.ts';
 import { CasePages } from '../report/html/case/pages.tsx';
-import { toCaseRun } from './records/case-run.ts';
-import { EVENTS_FILE, logFile } from './records/layout.ts';
-import { OutFolder } from './records/out-folder.ts';
-import { type FinishedRun, publish } from './records/publish.ts';
-import { findRecords, readConclusion, readRecord } from './records/reader.ts';
+import { toCaseRun } from '../runner/case-run.ts';
+import { unique } from '../util/lists.ts';
+import { type FinishedRun, publish } from './reporters.ts';
 
 /** Judges and renders stored records again, merging several runs. It needs no etcd. */
 export async function report(runs: string[], options: { out?: string } = {}): Promise<FinishedRun> {
@@ -39,7 +39,7 @@ export async function report(runs: string[], options: { out?: string } = {}): Pr
     const run = toCaseRun(record, out, isInside(file) ? relative(root, file) : copy(record, out));
     cases.push(run);
     await pages.draw(run, record);
-    const how = eventsOf(lastTry(record), 'try-ended').at(-1)?.how;
+    const how = eventsOf(lastAttempt(record), 'try-ended').at(-1)?.how;
     interrupted ||= how === undefined || how === 'interrupted';
   }
   return publish({ cases, interrupted, conclusion }, out, pages);

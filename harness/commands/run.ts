@@ -1,12 +1,12 @@
 import { stringify } from 'yaml';
-import { ReproError } from '../model/errors.ts';
 import type { CaseRun } from '../model/results.ts';
-import { planJobs } from './jobs.ts';
-import { Lab, type LabOptions } from './lab/lab.ts';
+import { planJobs } from '../runner/jobs.ts';
+import { Runner, type RunnerOptions } from '../runner/runner.ts';
+import { ReproError } from '../util/errors.ts';
 import { casesOf, loadCases, type Selection } from './load.ts';
-import type { FinishedRun } from './records/publish.ts';
+import type { FinishedRun } from './reporters.ts';
 
-export type RunOptions = LabOptions & Selection;
+export type RunOptions = RunnerOptions & Selection;
 
 /** Runs matrix files, folders of them, or bundled matrices by name, and writes the reports. */
 export async function run(matrices: string[], options: RunOptions = {}): Promise<FinishedRun> {
@@ -19,12 +19,12 @@ export async function run(matrices: string[], options: RunOptions = {}): Promise
       done: true,
     });
   }
-  const lab = await Lab.open(
+  const runner = await Runner.open(
     options,
     jobs.map((job) => job.scenario.matrix.file),
   );
-  await lab.run(jobs);
-  return lab.finish();
+  await runner.run(jobs);
+  return runner.finish();
 }
 
 /** A case with the keys that it has in a matrix file. docs/matrices.md lists them. */
@@ -36,7 +36,7 @@ export interface CaseDefinition {
 /** Runs one case that is given as an object, and writes its reports. */
 export async function runCase(
   definition: CaseDefinition,
-  options: Omit<LabOptions, 'repeat'> = {},
+  options: Omit<RunnerOptions, 'repeat'> = {},
 ): Promise<CaseRun> {
   const { signatures, images, ...written } = definition;
   const text = stringify({ signatures, images, cases: [written] });
@@ -47,11 +47,11 @@ export async function runCase(
     );
   planJobs(cases, options);
 
-  const lab = await Lab.open(options);
-  const [caseRun] = await lab.run(
-    planJobs(lab.store('case.yaml', text), { ...options, repeat: 1 }),
+  const runner = await Runner.open(options);
+  const [caseRun] = await runner.run(
+    planJobs(runner.store('case.yaml', text), { ...options, repeat: 1 }),
   );
-  await lab.finish();
+  await runner.finish();
   if (!caseRun) throw new ReproError('the run was interrupted');
   return caseRun;
 }

@@ -4,8 +4,8 @@ import { connect as dial } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { ContainerRuntimeClient } from 'testcontainers';
-import { codeOf, messageOf, ReproError } from '../model/errors.ts';
-import { unlessAborted } from '../system/async.ts';
+import { unlessAborted } from '../util/async.ts';
+import { codeOf, messageOf, ReproError } from '../util/errors.ts';
 
 export type Engine = ContainerRuntimeClient;
 export type Container = ReturnType<Engine['container']['getById']>;
@@ -21,7 +21,7 @@ export async function connect(env: NodeJS.ProcessEnv, signal?: AbortSignal): Pro
   }
   try {
     // Left to itself, testcontainers would quietly turn to another engine.
-    await knock(address);
+    await probeSocket(address);
     const { getContainerRuntimeClient } = await import('testcontainers');
     const deadline = AbortSignal.timeout(GREETING_MS);
     return await withDockerHost(address, () =>
@@ -55,7 +55,7 @@ function usualAddress(env: NodeJS.ProcessEnv): string | undefined {
   return socket && `unix://${socket}`;
 }
 
-async function knock(address: string): Promise<void> {
+async function probeSocket(address: string): Promise<void> {
   if (!/^(unix|tcp|https?):\/\//.test(address))
     throw new Error('it is not a unix:// or tcp:// address');
   const { hostname, port, pathname } = new URL(address);

@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import * as z from 'zod';
-import { messageOf, ReproError } from '../model/errors.ts';
 import type { Version } from '../model/version.ts';
-import { unlessAborted } from '../system/async.ts';
+import { unlessAborted } from '../util/async.ts';
+import { messageOf, ReproError } from '../util/errors.ts';
 import { type Engine, statusOf } from './engine.ts';
 
 const UPSTREAM = 'gcr.io/etcd-development/etcd';

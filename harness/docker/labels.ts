@@ -1,4 +1,4 @@
-import { isOrphaned, OWNER } from '../system/owner.ts';
+import { isOrphaned, OWNER } from '../util/owner.ts';
 import type { Engine } from './engine.ts';
 
 const OWNER_LABEL = 'etcd-repro.owner';

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import type { Tls } from '../etcd/endpoint.ts';
+import type { Tls } from '../etcd/client/endpoint.ts';
 import type { Plan } from '../model/plan.ts';
 
 export interface Certificates {

@@ -1,22 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import type { Login } from '../etcd/client.ts';
+import type { Login } from '../etcd/client/client.ts';
 import type { MemberId, MemberName } from '../model/member.ts';
 import { hasQuorum } from '../model/observation.ts';
+import type { NewEvent, Recorder } from '../model/recorder.ts';
 import type { ClusterSettings } from '../model/settings.ts';
 import type { Minor } from '../model/version.ts';
 import type { Site } from '../runtime/runtime.ts';
+import type { Traffic } from '../workloads/traffic.ts';
 import type { Certificates } from './certificates.ts';
 import { Ledger } from './ledger.ts';
 import { type Addresses, Member } from './member.ts';
-import type { Happening, Recorder } from './recorder.ts';
-import type { Traffic } from './traffic.ts';
-import { type Patience, until } from './wait.ts';
+import { type Timeout, until } from './wait.ts';
 
 /** Several of etcd's request timeouts, so that only a cluster that is truly stuck runs out of it. */
-const PATIENCE_MS = { fast: 20_000, real: 40_000 };
+const TIMEOUT_MS = { fast: 20_000, real: 40_000 };
 
-export interface Ground {
+export interface ClusterOptions {
   settings: ClusterSettings;
   site: Site;
   recorder: Recorder;
@@ -24,7 +24,7 @@ export interface Ground {
 }
 
 /** The state of one try, which every action's handler is given. */
-export class Cluster implements Ground {
+export class Cluster implements ClusterOptions {
   readonly settings: ClusterSettings;
   readonly site: Site;
   readonly recorder: Recorder;
@@ -40,7 +40,7 @@ export class Cluster implements Ground {
   backup?: { file: string; ledger: Ledger; login?: Login; downgradingTo?: Minor };
   traffic?: Traffic;
   /** What may be stored of a line that etcd or a tool logs: less, once a user's data is in. */
-  censor = (line: string): string => line;
+  redactLine = (line: string): string => line;
   /** From the call that enables a downgrade, until etcd has ended it or it is cancelled. */
   downgradingTo?: Minor;
   /** Who the harness calls as, once authentication is on. */
@@ -51,13 +51,13 @@ export class Cluster implements Ground {
   lastLeader?: Member;
   step = 0;
   /** Why members ended unasked, in order. */
-  readonly mishaps: Error[] = [];
+  readonly unexpectedExits: Error[] = [];
   private isClosed = false;
   private readonly halt = new AbortController();
   /** Ends every wait: a member has exited, or the try is over. */
   readonly signal = this.halt.signal;
 
-  constructor({ settings, site, recorder, certificates }: Ground) {
+  constructor({ settings, site, recorder, certificates }: ClusterOptions) {
     this.settings = settings;
     this.site = site;
     this.recorder = recorder;
@@ -100,21 +100,21 @@ export class Cluster implements Ground {
     return { peers, client: await this.site.allocate(name) };
   }
 
-  emit(happening: Happening): void {
-    if (!this.isClosed) this.recorder.event({ ...happening, step: this.step });
+  emit(details: NewEvent): void {
+    if (!this.isClosed) this.recorder.event({ ...details, step: this.step });
   }
 
   /** For a wait that rightly takes this long, on top of the usual. */
-  patience(extraMs = 0): Patience {
-    return { signal: this.signal, limitMs: PATIENCE_MS[this.settings.timing] + extraMs };
+  timeout(extraMs = 0): Timeout {
+    return { signal: this.signal, limitMs: TIMEOUT_MS[this.settings.timing] + extraMs };
   }
 
   until<T>(wanted: string, probe: () => T | Promise<T>, member?: Member): Promise<T> {
-    return until(wanted, probe, this.patience(), member?.name);
+    return until(wanted, probe, this.timeout(), member?.name);
   }
 
   interrupt(reason: Error): void {
-    this.mishaps.push(reason);
+    this.unexpectedExits.push(reason);
     this.halt.abort(reason);
   }
 

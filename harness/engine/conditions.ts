@@ -1,9 +1,9 @@
 // The named conditions that steps wait for.
-import type { Status } from '../etcd/client.ts';
-import { askMembers, askVersions, type Versions } from '../etcd/probes.ts';
+import type { Status } from '../etcd/client/client.ts';
+import { askMembers, askVersions, type Versions } from '../etcd/client/probes.ts';
 import type { MemberEntry } from '../model/member.ts';
 import type { Launch } from '../model/plan.ts';
-import { and } from '../model/words.ts';
+import { and } from '../util/wording.ts';
 import type { Cluster } from './cluster.ts';
 import type { Member } from './member.ts';
 import { NotYet } from './wait.ts';
@@ -14,7 +14,7 @@ export function listOf(member: Member): Promise<MemberEntry[]> {
   return member.connection.askPeer((port) => askMembers(port, PROBE_MS));
 }
 
-export function versionsOf(member: Member): Promise<Versions> {
+export function reportedVersions(member: Member): Promise<Versions> {
   return member.connection.askPeer((port) => askVersions(port, PROBE_MS));
 }
 
@@ -23,7 +23,7 @@ export function statusOf(member: Member): Promise<Status> {
 }
 
 /** The entries of a list that are none of ours. */
-export function strangersIn(cluster: Cluster, list: MemberEntry[]): MemberEntry[] {
+export function unknownMembersIn(cluster: Cluster, list: MemberEntry[]): MemberEntry[] {
   return list.filter((entry) => !cluster.members.some((it) => it.id === entry.id));
 }
 
@@ -39,8 +39,8 @@ export async function launchAndListen(cluster: Cluster, launch: Launch): Promise
 
 function awaitServing(cluster: Cluster): Promise<void> {
   return cluster.until('every running member to serve clients', () => {
-    const mute = cluster.running.filter((it) => !it.isServing).map((it) => it.name);
-    if (mute.length > 0) throw new NotYet(`${and(mute)} had not joined a quorum`);
+    const waiting = cluster.running.filter((it) => !it.isServing).map((it) => it.name);
+    if (waiting.length > 0) throw new NotYet(`${and(waiting)} had not joined a quorum`);
   });
 }
 
@@ -73,7 +73,7 @@ export function awaitAgreement(cluster: Cluster): Promise<Agreement> {
 }
 
 /** With no quorum there is nothing to wait for: the plan says so, and a later step restores it. */
-export async function awaitCalm(cluster: Cluster): Promise<Agreement | undefined> {
+export async function waitForStable(cluster: Cluster): Promise<Agreement | undefined> {
   if (!cluster.hasQuorum) return undefined;
   await awaitServing(cluster);
   return awaitAgreement(cluster);

@@ -1,6 +1,6 @@
-import { Client } from '../etcd/client.ts';
-import type { Tls } from '../etcd/endpoint.ts';
-import { HttpPort } from '../etcd/http.ts';
+import { Client } from '../etcd/client/client.ts';
+import type { Tls } from '../etcd/client/endpoint.ts';
+import { HttpPort } from '../etcd/client/http.ts';
 import type { Address } from '../runtime/runtime.ts';
 
 /** Our side of one start of a member. */

@@ -1,8 +1,8 @@
-import { lastWords } from '../etcd/log-lines.ts';
-import { ReproError } from '../model/errors.ts';
+import { fatalLine } from '../etcd/log-lines.ts';
 import type { MemberName } from '../model/member.ts';
 import { type Exit, PortTaken } from '../runtime/runtime.ts';
-import { StepFailure } from './faults.ts';
+import { ReproError } from '../util/errors.ts';
+import { StepFailure } from './errors.ts';
 
 const SENT_FROM_OUTSIDE = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'];
 
@@ -14,7 +14,7 @@ export function explainExit(member: MemberName, { code, signal }: Exit, log: str
   if (signal !== undefined && SENT_FROM_OUTSIDE.includes(signal)) {
     return new ReproError(`${member} was ended from outside, by ${signal}`);
   }
-  const words = lastWords(log);
+  const words = fatalLine(log);
   if (words.includes('address already in use')) return new PortTaken(words);
   if (MACHINE_FAULT.test(words)) return new ReproError(`the machine failed ${member}: ${words}`);
   return new StepFailure(

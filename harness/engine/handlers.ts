@@ -1,20 +1,20 @@
 import type { Action } from '../model/plan.ts';
-import type { Handlers } from '../model/step-kind.ts';
+import type { Handlers } from '../model/steps/kind.ts';
+import { Traffic } from '../workloads/traffic.ts';
 import { addRole, addUser, enableAuth, logIn, permit } from './actions/auth.ts';
 import { call, health, v2 } from './actions/calls.ts';
 import { awaitLog, backup, put, snapshot } from './actions/data.ts';
 import { setDowngrade } from './actions/downgrade.ts';
 import { elect, moveLeader } from './actions/leadership.ts';
 import { awaitExpiry, checkLease, grantLease } from './actions/leases.ts';
-import { found, kill, pauseOrResume, start, stop } from './actions/lifecycle.ts';
-import { add, promote, remove, removeStranger, updatePeerUrl } from './actions/membership.ts';
+import { bootstrap, kill, pauseOrResume, start, stop } from './actions/lifecycle.ts';
+import { add, promote, remove, removeUnknownMember, updatePeerUrl } from './actions/membership.ts';
 import { restore } from './actions/restore.ts';
 import { settle } from './actions/settle.ts';
 import type { Cluster } from './cluster.ts';
-import { Traffic } from './traffic.ts';
 
 export const HANDLERS: Handlers<Action, Cluster, Promise<void>> = {
-  found,
+  found: bootstrap,
   start,
   stop,
   kill,
@@ -23,7 +23,7 @@ export const HANDLERS: Handlers<Action, Cluster, Promise<void>> = {
   add,
   promote,
   remove,
-  'remove-stranger': removeStranger,
+  'remove-stranger': removeUnknownMember,
   'update-peer-url': updatePeerUrl,
   'move-leader': moveLeader,
   elect,

@@ -7,7 +7,7 @@ const TAIL_LINES = 200;
 
 export interface LogListener {
   /** What may be stored of a line. */
-  censor(line: string): string;
+  redactLine(line: string): string;
   onLines(lines: string[]): void;
   onMilestone(milestone: Milestone, line: string): void;
   onFlood(): void;
@@ -75,7 +75,7 @@ export class MemberLog {
 
   private store(raw: string[]): void {
     if (raw.length === 0) return;
-    const lines = raw.map((it) => this.listener.censor(it));
+    const lines = raw.map((it) => this.listener.redactLine(it));
     this.length += lines.length;
     for (const line of lines) this.lines.push(line);
     this.listener.onLines(lines);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Client, Login } from '../etcd/client.ts';
-import { urlOf } from '../etcd/endpoint.ts';
+import type { Client, Login } from '../etcd/client/client.ts';
+import { urlOf } from '../etcd/client/endpoint.ts';
 import { type MemberConfig, serverArguments } from '../etcd/flags.ts';
 import { snapshotSenderOf } from '../etcd/log-lines.ts';
 import type { MemberId, MemberName } from '../model/member.ts';
@@ -11,8 +11,8 @@ import { minorOf } from '../model/version.ts';
 import type { Address, Exit, RunningMember } from '../runtime/runtime.ts';
 import type { Cluster } from './cluster.ts';
 import { Connection } from './connection.ts';
+import { StepFailure } from './errors.ts';
 import { explainExit } from './exit.ts';
-import { StepFailure } from './faults.ts';
 import { MemberLog } from './member-log.ts';
 import { NotYet } from './wait.ts';
 
@@ -45,7 +45,7 @@ export class Member {
     public addresses: Addresses,
   ) {
     this.log = new MemberLog({
-      censor: (line) => cluster.censor(line),
+      redactLine: (line) => cluster.redactLine(line),
       onLines: (lines) => cluster.recorder.log(name, lines),
       onFlood: () =>
         cluster.emit({

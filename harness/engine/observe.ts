@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
-import { urlOf } from '../etcd/endpoint.ts';
-import { EtcdError } from '../etcd/errors.ts';
-import { askApis, askMembers, askMetrics, askVersions, knock } from '../etcd/probes.ts';
-import { readStoredMembers } from '../etcd/store/members.ts';
-import { has } from '../model/features.ts';
+import { urlOf } from '../etcd/client/endpoint.ts';
+import { EtcdError } from '../etcd/client/errors.ts';
+import { askApis, askMembers, askMetrics, askVersions, probePort } from '../etcd/client/probes.ts';
+import { readStoredMembers } from '../etcd/disk/members.ts';
 import type { MemberEntry } from '../model/member.ts';
 import type { Checkpoint, MemberView, PeerPort } from '../model/observation.ts';
 import type { Minor } from '../model/version.ts';
+import { has } from '../model/version-table.ts';
 import type { Cluster } from './cluster.ts';
-import { StepFailure } from './faults.ts';
+import { StepFailure } from './errors.ts';
 import { KEY_PREFIX, type Ledger } from './ledger.ts';
 import type { Member } from './member.ts';
 import { NotYet } from './wait.ts';
@@ -31,7 +31,7 @@ const TIMEOUT_MS = { passing: 2000, settled: 15_000 };
 export async function observe(cluster: Cluster, depth?: Depth): Promise<void> {
   const began = performance.now();
   const listening = cluster.members.filter((it) => it.isListening);
-  const views = await Promise.all(listening.map((it) => interview(cluster, it, depth)));
+  const views = await Promise.all(listening.map((it) => queryMember(cluster, it, depth)));
   // A member that exited meanwhile has failed the step, and the failure is observed by itself.
   if (depth?.checkpoint !== 'failure') cluster.signal.throwIfAborted();
   cluster.emit({
@@ -51,7 +51,7 @@ export async function observe(cluster: Cluster, depth?: Depth): Promise<void> {
   });
 }
 
-async function interview(cluster: Cluster, member: Member, depth?: Depth): Promise<MemberView> {
+async function queryMember(cluster: Cluster, member: Member, depth?: Depth): Promise<MemberView> {
   const timeoutMs = depth?.applied ? TIMEOUT_MS.settled : TIMEOUT_MS.passing;
   const questions = {
     ...basics(member, timeoutMs),
@@ -101,7 +101,7 @@ function inDepth(
   const sharesDatabase = isServing && (!learner || has(version, 'learnerBackup'));
   const hashes = !learner && has(version, 'hashKv');
   return {
-    'peer ports': async () => ({ peerPorts: await knockOnPeerPorts(cluster, member, timeoutMs) }),
+    'peer ports': async () => ({ peerPorts: await probePeerPorts(cluster, member, timeoutMs) }),
     store: sharesDatabase && (async () => ({ store: await readStore(member) })),
     metrics:
       isServing && (async () => ({ metrics: await askMetrics(member.connection.http, timeoutMs) })),
@@ -117,7 +117,7 @@ function inDepth(
   };
 }
 
-function knockOnPeerPorts(
+function probePeerPorts(
   { settings }: Cluster,
   member: Member,
   timeoutMs: number,
@@ -128,7 +128,7 @@ function knockOnPeerPorts(
       return {
         url,
         advertised: member.peerUrls.includes(url),
-        answer: await knock(port, timeoutMs),
+        answer: await probePort(port, timeoutMs),
       };
     }),
   );

@@ -1,13 +1,13 @@
 import pRetry from 'p-retry';
-import { EtcdError } from '../etcd/errors.ts';
+import { EtcdError } from '../etcd/client/errors.ts';
 import type { MemberName } from '../model/member.ts';
 import { startClock } from './clock.ts';
-import { StepFailure } from './faults.ts';
+import { StepFailure } from './errors.ts';
 
 /** Thrown by a probe whose condition does not hold yet. The message is what it saw instead. */
 export class NotYet extends Error {}
 
-export interface Patience {
+export interface Timeout {
   signal: AbortSignal;
   limitMs: number;
 }
@@ -23,7 +23,7 @@ function isWorthRetrying(error: unknown): error is Error {
 export async function until<T>(
   wanted: string,
   probe: () => T | Promise<T>,
-  { signal, limitMs }: Patience,
+  { signal, limitMs }: Timeout,
   member?: MemberName,
 ): Promise<T> {
   const clock = startClock();

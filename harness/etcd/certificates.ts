@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
 import type { JsonGeneralName } from '@peculiar/x509';
-import { unique } from '../model/lists.ts';
+import { unique } from '../util/lists.ts';
 
 /** Paths of PEM files. */
 export interface Certificates {

@@ -32,7 +32,7 @@ const FATAL =
 const JsonLine = z.object({ msg: z.string(), error: z.string().optional() });
 
 /** Why a member ended, in its own words: its first fatal line, or else its last. */
-export function lastWords(lines: readonly string[]): string {
+export function fatalLine(lines: readonly string[]): string {
   const line = lines.find((it) => FATAL.test(it)) ?? lines.at(-1) ?? 'it logged nothing';
   try {
     const { msg, error } = JsonLine.parse(JSON.parse(line));

@@ -1,7 +1,7 @@
 import { basename, extname, resolve } from 'node:path';
 import type { Case, MatrixInfo } from '../model/case.ts';
-import { version } from '../model/fields.ts';
-import { unknown } from '../model/words.ts';
+import { version } from '../model/steps/fields.ts';
+import { unknown } from '../util/wording.ts';
 import { readExpectation } from './expectation.ts';
 import { Field, isMapping } from './field.ts';
 import { combinations, firstChoices, type GridValue, wordsOf } from './grid.ts';
@@ -9,7 +9,7 @@ import { LIMITS } from './limits.ts';
 import { readPathItem } from './path.ts';
 import { WrittenCase, WrittenMatrix } from './schema.ts';
 import { readCluster, readUpgrade } from './settings.ts';
-import { Source } from './source.ts';
+import { YamlFile } from './yaml-file.ts';
 
 /** The ids that a matrix may name. */
 export interface KnownIds {
@@ -27,7 +27,7 @@ interface Context {
 }
 
 export function parseMatrix(text: string, file: string, builtIn: KnownIds): Case[] {
-  const root = withoutAnchorKeys(Field.root(new Source(text, file)));
+  const root = withoutAnchorKeys(Field.root(new YamlFile(text, file)));
   const written = root.parse(WrittenMatrix);
   const { title, issue } = written;
   const matrix = { name: basename(file, extname(file)), file: resolve(file), title, issue };
@@ -81,11 +81,11 @@ function readCase(
   const path = field.child('path');
 
   const requires = (own.requires === undefined ? written.requires : own.requires) ?? [];
-  const stranger = requires.find((id) => !known.triggers.includes(id));
-  if (stranger !== undefined) {
+  const misspelt = requires.find((id) => !known.triggers.includes(id));
+  if (misspelt !== undefined) {
     (own.requires ? field : root)
       .child('requires')
-      .refuse(unknown('trigger', stranger, known.triggers));
+      .refuse(unknown('trigger', misspelt, known.triggers));
   }
 
   const labels = row.map((it) => it.label).join(',');
@@ -98,7 +98,7 @@ function readCase(
     grid: row.length > 0 ? { name: own.name ?? matrix.name, axes } : undefined,
     place: field.place,
     cluster: readCluster(shared, field),
-    birth: path.child(0).parse(version),
+    firstVersion: path.child(0).parse(version),
     path: path
       .children()
       .slice(1)

@@ -1,5 +1,5 @@
 import type { Expectation } from '../model/settings.ts';
-import { unknown } from '../model/words.ts';
+import { unknown } from '../util/wording.ts';
 import type { Field } from './field.ts';
 import { type GridValue, wordsOf } from './grid.ts';
 import { WrittenException, WrittenExpectation } from './schema.ts';
@@ -18,8 +18,8 @@ export function readExpectation(
 
   const { reproduces, latent = [], broken } = expected;
   if (broken !== undefined) return { broken };
-  const stranger = (reproduces ?? latent).find((id) => !signatures.includes(id));
-  if (stranger !== undefined) field.refuse(unknown('signature', stranger, signatures));
+  const misspelt = (reproduces ?? latent).find((id) => !signatures.includes(id));
+  if (misspelt !== undefined) field.refuse(unknown('signature', misspelt, signatures));
   return reproduces ? { reproduces } : { latent };
 }
 
@@ -29,8 +29,8 @@ function covers(exception: Field, row: GridValue[]): boolean {
     const field: Field = exception.child('when').child(name);
     const chosen = row.find((it) => it.name === name);
     if (!chosen) field.refuse(unknown('axis', name, axes));
-    const stranger = values.map(wordsOf).find((it) => !chosen.all.includes(it));
-    if (stranger !== undefined) field.refuse(unknown('value', stranger, chosen.all));
+    const misspelt = values.map(wordsOf).find((it) => !chosen.all.includes(it));
+    if (misspelt !== undefined) field.refuse(unknown('value', misspelt, chosen.all));
     return values.map(wordsOf).includes(chosen.value);
   });
   return verdicts.every(Boolean);

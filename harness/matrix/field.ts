@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { at, type Place, ReproError } from '../model/errors.ts';
-import { unknown } from '../model/words.ts';
-import type { Source, Trail } from './source.ts';
+import { at, type Place, ReproError } from '../util/errors.ts';
+import { unknown } from '../util/wording.ts';
+import type { Trail, YamlFile } from './yaml-file.ts';
 
 export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -16,13 +16,13 @@ export interface Choice {
 /** A value of a matrix that is not yet validated, and knows where it stands. */
 export class Field {
   private constructor(
-    private readonly source: Source,
+    private readonly source: YamlFile,
     readonly value: unknown,
     readonly trail: Trail,
     private readonly choices: readonly Choice[],
   ) {}
 
-  static root(source: Source): Field {
+  static root(source: YamlFile): Field {
     return new Field(source, source.data, [], []);
   }
 

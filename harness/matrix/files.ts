@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ReproError } from '../model/errors.ts';
-import { unknown } from '../model/words.ts';
-import { unreadable } from '../system/text.ts';
+import { ReproError } from '../util/errors.ts';
+import { unreadable } from '../util/text.ts';
+import { unknown } from '../util/wording.ts';
 
 export const BUNDLED = fileURLToPath(new URL('../../matrices', import.meta.url));
 

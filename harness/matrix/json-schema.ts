@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { version } from '../model/fields.ts';
-import { STEPS } from '../model/steps.ts';
+import { version } from '../model/steps/fields.ts';
+import { STEPS } from '../model/steps/steps.ts';
 import {
   WrittenCase,
   WrittenCluster,

@@ -1,9 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import type { PathItem } from '../model/case.ts';
-import { version } from '../model/fields.ts';
 import type { UpgradeSettings } from '../model/settings.ts';
-import { type Step, STEPS } from '../model/steps.ts';
-import { unknown } from '../model/words.ts';
+import { version } from '../model/steps/fields.ts';
+import { type Step, STEPS } from '../model/steps/steps.ts';
+import { unknown } from '../util/wording.ts';
 import { type Field, isMapping } from './field.ts';
 import { WrittenHop } from './schema.ts';
 

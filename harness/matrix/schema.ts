@@ -1,11 +1,18 @@
 // A matrix as it is written. Defaults are applied in cases.ts, after a case's overrides.
 import * as z from 'zod';
 import { DeclaredSignature } from '../model/bug.ts';
-import { flagChanges, oneOrMany, text, version, wholeNumber, yesOrNo } from '../model/fields.ts';
 import { Bootstrap, Timing, UpgradeSettings } from '../model/settings.ts';
+import {
+  flagChanges,
+  oneOrMany,
+  text,
+  version,
+  wholeNumber,
+  yesOrNo,
+} from '../model/steps/fields.ts';
 import { LIMITS } from './limits.ts';
 
-const founder = z.strictObject({ version, late: yesOrNo }).partial();
+const initialMember = z.strictObject({ version, late: yesOrNo }).partial();
 
 export const WrittenCluster = z
   .strictObject({
@@ -20,7 +27,7 @@ export const WrittenCluster = z
     tls: yesOrNo.describe('Mutual TLS on peer and client ports, from a throwaway CA.'),
     traffic: yesOrNo.describe('Run a writer, a watch and a lease in the background.'),
     members: z
-      .record(z.string().regex(/^m[1-9]$/, 'must be a name from m1 to m9'), founder)
+      .record(z.string().regex(/^m[1-9]$/, 'must be a name from m1 to m9'), initialMember)
       .describe('Founders that have another version, or wait for a `start` step.'),
   })
   .partial();

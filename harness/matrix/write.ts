@@ -1,6 +1,6 @@
 import { Document, isScalar, visit } from 'yaml';
 import type { Case, Hop } from '../model/case.ts';
-import type { Step } from '../model/steps.ts';
+import type { Step } from '../model/steps/steps.ts';
 import { DEFAULT_CLUSTER, DEFAULT_UPGRADE } from './settings.ts';
 
 /** A matrix as YAML, laid out as a person would: short maps and lists on one line. */
@@ -33,7 +33,8 @@ export function writtenItem(step: Hop | Step): unknown {
 
 /** A matrix that holds this one case, and reads back as it. */
 export function matrixOf(scenario: Case): string {
-  const { matrix, name, description, birth, path, requires, expect, signatures, images } = scenario;
+  const { matrix, name, description, firstVersion, path, requires, expect, signatures, images } =
+    scenario;
   return toYaml({
     schema: 1,
     title: matrix.title,
@@ -46,7 +47,7 @@ export function matrixOf(scenario: Case): string {
         description,
         cluster: changedFrom(DEFAULT_CLUSTER, scenario.cluster),
         requires: requires.length > 0 ? requires : undefined,
-        path: [birth, ...path.map(({ step }) => writtenItem(step))],
+        path: [firstVersion, ...path.map(({ step }) => writtenItem(step))],
         expect,
       },
     ],

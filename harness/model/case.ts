@@ -1,8 +1,8 @@
+import type { Place } from '../util/errors.ts';
 import type { DeclaredSignature } from './bug.ts';
-import type { Place } from './errors.ts';
 import type { RecordHeader } from './record.ts';
 import type { ClusterSettings, Expectation, FlagChanges, UpgradeSettings } from './settings.ts';
-import type { Step } from './steps.ts';
+import type { Step } from './steps/steps.ts';
 import type { Version } from './version.ts';
 
 export interface Hop extends UpgradeSettings {
@@ -32,7 +32,7 @@ export interface Case {
   grid?: RecordHeader['grid'];
   place: Place;
   cluster: ClusterSettings;
-  birth: Version;
+  firstVersion: Version;
   path: PathItem[];
   requires: string[];
   expect: Expectation;
@@ -42,6 +42,6 @@ export interface Case {
 }
 
 /** The version at birth, then each hop's. */
-export function versionsOf({ birth, path }: Case): Version[] {
-  return [birth, ...path.flatMap(({ step }) => (step.do === 'hop' ? [step.to] : []))];
+export function versionsOf({ firstVersion, path }: Case): Version[] {
+  return [firstVersion, ...path.flatMap(({ step }) => (step.do === 'hop' ? [step.to] : []))];
 }

@@ -81,6 +81,6 @@ export function hasQuorum(roster: readonly Pick<RosterEntry, 'learner' | 'state'
 }
 
 /** The storage version that goes with a cluster version. No member writes one older than 3.5. */
-export function storageDue(cluster: Minor): Minor {
+export function storageVersionFor(cluster: Minor): Minor {
   return minorsBetween('3.5', cluster) < 0 ? '3.5' : cluster;
 }

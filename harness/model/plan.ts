@@ -1,8 +1,8 @@
 import type { Program } from './binary.ts';
 import type { MemberName } from './member.ts';
 import type { Checkpoint } from './observation.ts';
-import type { Request } from './requests.ts';
 import type { Flags } from './settings.ts';
+import type { Request } from './steps/requests.ts';
 import type { Minor, Version } from './version.ts';
 
 /** How to start one member. The flags are the matrix's; the engine adds addresses and timing. */
@@ -27,7 +27,7 @@ export type PlannedRequest = Request & { member: MemberName };
 /** What the engine can do. Every role has become a name by now. */
 export type Action =
   | PlannedRequest
-  | { do: 'found'; founders: MemberName[]; launches: Launch[] }
+  | { do: 'found'; initialMembers: MemberName[]; launches: Launch[] }
   | ({ do: 'start' } & Launch)
   | { do: 'stop'; member: MemberName }
   | { do: 'kill'; member: MemberName }
@@ -46,12 +46,12 @@ export type Action =
   | { do: 'update-peer-url'; member: MemberName; via: MemberName }
   | { do: 'move-leader'; member: MemberName }
   | { do: 'elect'; member: MemberName }
-  | { do: 'restore'; founders: MemberName[]; tool: Tool; file?: string }
+  | { do: 'restore'; initialMembers: MemberName[]; tool: Tool; file?: string }
   | { do: 'downgrade'; to: Minor; via: MemberName }
   | { do: 'cancel-downgrade'; via: MemberName }
   | { do: 'start-traffic' }
   | { do: 'stop-traffic' }
-  | { do: 'settle'; checkpoint: Checkpoint; due?: Minor };
+  | { do: 'settle'; checkpoint: Checkpoint; expected?: Minor };
 
 export type ActionOf<Name extends Action['do']> = Extract<Action, { do: Name }>;
 

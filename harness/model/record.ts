@@ -108,7 +108,7 @@ export type RecordEvent = z.infer<typeof RecordEvent>;
 export type EventOf<Type extends RecordEvent['type']> = Extract<RecordEvent, { type: Type }>;
 
 /** One attempt at a case. */
-export interface Try {
+export interface Attempt {
   events: RecordEvent[];
   /** Each member's log, over all its starts. Line N is at index N - 1. */
   logs: Record<MemberName, string[]>;
@@ -117,15 +117,15 @@ export interface Try {
 /** All that is known of one run of a case. The last try is the one that counts. */
 export interface CaseRecord {
   header: RecordHeader;
-  tries: Try[];
+  tries: Attempt[];
 }
 
-export function lastTry(record: CaseRecord): Try {
+export function lastAttempt(record: CaseRecord): Attempt {
   return record.tries.at(-1) ?? { events: [], logs: {} };
 }
 
 export function eventsOf<Type extends RecordEvent['type']>(
-  attempt: Try,
+  attempt: Attempt,
   type: Type,
 ): EventOf<Type>[] {
   return attempt.events.filter((it): it is EventOf<Type> => it.type === type);

@@ -15,7 +15,7 @@ export const OUTCOMES = [
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** What a signature saw. */
-export interface Sighting {
+export interface Match {
   /** A `symptom` hurts now; `latent` damage waits for a later hop. */
   kind: 'symptom' | 'latent';
   /** One sentence that says what is wrong, and where. */
@@ -28,7 +28,7 @@ export interface Sighting {
   explains: Failure[];
 }
 
-export interface Finding extends Sighting {
+export interface Finding extends Match {
   bug: Bug;
   step: number;
 }

@@ -1,9 +1,9 @@
-import { type Feature, has, seriesWith } from '../model/features.ts';
 import type { MemberName } from '../model/member.ts';
 import { hasQuorum, type RosterEntry } from '../model/observation.ts';
 import type { Action, Plan } from '../model/plan.ts';
 import type { Flags } from '../model/settings.ts';
 import { lowest, type Minor, minorOf, type Version } from '../model/version.ts';
+import { type Feature, has, versionsWith } from '../model/version-table.ts';
 import { titleOf } from './titles.ts';
 
 /** A step that cannot be planned. The planner adds where it stands. */
@@ -69,7 +69,7 @@ export class Draft {
     return `m${this.names.length + 1}`;
   }
 
-  enrol(version: Version, learner = false): PlannedMember {
+  newMember(version: Version, learner = false): PlannedMember {
     const member = this.nextName;
     this.names.push(member);
     const entry: PlannedMember = {
@@ -99,7 +99,7 @@ export class Draft {
   }
 
   /** The leader can only settle the cluster version while it reaches every member. */
-  get due(): Minor | undefined {
+  get expected(): Minor | undefined {
     if (this.members.some((it) => it.state !== 'running' || it.unreachable)) return undefined;
     return this.stored.downgradingTo ?? minorOf(this.oldestVersion());
   }
@@ -116,7 +116,7 @@ export class Draft {
     const version = this.oldestVersion(...others);
     if (has(version, feature)) return;
     throw new Unplannable(
-      `${what} needs etcd ${seriesWith(feature)}, and ${version} is in the cluster`,
+      `${what} needs etcd ${versionsWith(feature)}, and ${version} is in the cluster`,
     );
   }
 

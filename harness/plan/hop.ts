@@ -1,8 +1,8 @@
 import type { Hop } from '../model/case.ts';
-import { has } from '../model/features.ts';
-import type { Random } from '../model/random.ts';
 import { applyFlagChanges } from '../model/settings.ts';
 import { minorOf, minorsBetween } from '../model/version.ts';
+import { has } from '../model/version-table.ts';
+import type { Random } from '../util/random.ts';
 import type { Draft, PlannedMember } from './draft.ts';
 import { settle, setTraffic } from './moves.ts';
 import { allAtOnce } from './strategies/all-at-once.ts';

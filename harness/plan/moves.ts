@@ -77,7 +77,7 @@ export function add(draft: Draft, { version, learner, via, replacing }: Addition
       'A member joins while a downgrade is under way, which etcd refuses: go down in place.',
     );
   const contact = via ?? draft.contact();
-  const added = draft.enrol(version, learner);
+  const added = draft.newMember(version, learner);
   draft.emit({ do: 'add', member: added.member, learner, via: contact.member, replacing });
   return added;
 }
@@ -114,11 +114,11 @@ export function setTraffic(draft: Draft, on: boolean): void {
 }
 
 export function settle(draft: Draft, checkpoint: Checkpoint): void {
-  draft.emit({ do: 'settle', checkpoint, due: draft.due });
-  if (draft.due) draft.store({ settledAt: draft.due });
+  draft.emit({ do: 'settle', checkpoint, expected: draft.expected });
+  if (draft.expected) draft.store({ settledAt: draft.expected });
 }
 
 /** The cluster version follows the members after a while, and no later step may race with it. */
 export function awaitNewVersion(draft: Draft): void {
-  if (draft.due && draft.due !== draft.stored.settledAt) settle(draft, 'check');
+  if (draft.expected && draft.expected !== draft.stored.settledAt) settle(draft, 'check');
 }

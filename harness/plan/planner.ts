@@ -1,10 +1,10 @@
 import type { Case } from '../model/case.ts';
-import { at, type Place, ReproError } from '../model/errors.ts';
 import { hasQuorum } from '../model/observation.ts';
 import { type Action, actionsOf, type Plan, type Tool } from '../model/plan.ts';
-import { Random } from '../model/random.ts';
 import type { Flags } from '../model/settings.ts';
-import { planBirth } from './birth.ts';
+import { at, type Place, ReproError } from '../util/errors.ts';
+import { Random } from '../util/random.ts';
+import { planBootstrap } from './bootstrap.ts';
 import { Draft, Unplannable } from './draft.ts';
 import { planHop } from './hop.ts';
 import { awaitNewVersion, settle, setTraffic } from './moves.ts';
@@ -16,8 +16,8 @@ const SNAPSHOT_COUNT_ON_DEMAND = '300';
 
 /** The whole plan of a case. It depends on the case and the seed alone. */
 export function planCase(scenario: Case, seed: number): Plan {
-  const { birth, cluster, path } = scenario;
-  const draft = new Draft(birth, flagsAtBirth(scenario));
+  const { firstVersion, cluster, path } = scenario;
+  const draft = new Draft(firstVersion, initialFlags(scenario));
   const random = new Random(seed);
   const phase = (title: string, place: Place, plan: () => void): void => {
     draft.begin(title);
@@ -29,8 +29,8 @@ export function planCase(scenario: Case, seed: number): Plan {
     }
   };
 
-  phase(`Birth on ${birth} (${cluster.bootstrap})`, scenario.place, () =>
-    planBirth(draft, cluster),
+  phase(`Birth on ${firstVersion} (${cluster.bootstrap})`, scenario.place, () =>
+    planBootstrap(draft, cluster),
   );
   for (const { step, place } of path) {
     if (step.do !== 'check') awaitNewVersion(draft);
@@ -62,7 +62,7 @@ function planEnd(draft: Draft): void {
 }
 
 /** etcd has no call that forces a snapshot, and its default count takes 100,000 writes to reach. */
-function flagsAtBirth({ cluster, path }: Case): Flags {
+function initialFlags({ cluster, path }: Case): Flags {
   if (!path.some(({ step }) => step.do === 'snapshot')) return cluster.flags;
   return { 'snapshot-count': SNAPSHOT_COUNT_ON_DEMAND, ...cluster.flags };
 }

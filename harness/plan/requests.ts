@@ -1,5 +1,5 @@
-import { has, seriesWith } from '../model/features.ts';
-import { type Request, termsOf } from '../model/requests.ts';
+import { type Request, termsOf } from '../model/steps/requests.ts';
+import { has, versionsWith } from '../model/version-table.ts';
 import { type Draft, Unplannable } from './draft.ts';
 import { resolveVia } from './roles.ts';
 
@@ -13,7 +13,7 @@ export function planRequest(draft: Draft, request: Request): void {
   // Only the member that takes the call is asked for: what it does to older ones is worth a test.
   if (feature && !has(version, feature)) {
     throw new Unplannable(
-      `${what} needs etcd ${seriesWith(feature)}, and ${member} runs ${version}`,
+      `${what} needs etcd ${versionsWith(feature)}, and ${member} runs ${version}`,
     );
   }
   const missing = uses.find((it) => it && !made.includes(it));

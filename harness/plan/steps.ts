@@ -1,9 +1,9 @@
-import { has } from '../model/features.ts';
 import { hasQuorum } from '../model/observation.ts';
-import { isRequest } from '../model/requests.ts';
-import { handle, type Handlers } from '../model/step-kind.ts';
-import type { Change, Step } from '../model/steps.ts';
+import { handle, type Handlers } from '../model/steps/kind.ts';
+import { isRequest } from '../model/steps/requests.ts';
+import type { ClusterStep, Step } from '../model/steps/steps.ts';
 import type { Version } from '../model/version.ts';
+import { has } from '../model/version-table.ts';
 import { type Draft, Unplannable } from './draft.ts';
 import * as move from './moves.ts';
 import { planRequest } from './requests.ts';
@@ -19,12 +19,12 @@ function adoptIfEverywhere(draft: Draft, version: Version | undefined): void {
   if (version && draft.members.every((it) => it.version === version)) draft.version = version;
 }
 
-function halt(draft: Draft, step: Extract<Change, { do: 'stop' | 'kill' }>): void {
+function halt(draft: Draft, step: Extract<ClusterStep, { do: 'stop' | 'kill' }>): void {
   if (step.member === 'all') move.haltAll(draft, step.do);
   else move.halt(draft, resolveLeaving(draft, step.member), step.do);
 }
 
-const PLANNERS: Handlers<Change, Draft, void> = {
+const PLANNERS: Handlers<ClusterStep, Draft, void> = {
   check: (draft) => move.settle(draft, 'check'),
   stop: halt,
   kill: halt,
@@ -102,10 +102,15 @@ const PLANNERS: Handlers<Change, Draft, void> = {
     move.haltAll(draft, 'kill');
     draft.members = [];
     draft.stored = stored;
-    const founders = Array.from({ length: size }, () => draft.enrol(draft.version));
+    const initialMembers = Array.from({ length: size }, () => draft.newMember(draft.version));
     const tool = { version, program: has(version, 'etcdutl') ? 'etcdutl' : 'etcdctl' } as const;
-    draft.emit({ do: 'restore', founders: founders.map((it) => it.member), tool, file });
-    for (const member of founders) move.start(draft, member);
+    draft.emit({
+      do: 'restore',
+      initialMembers: initialMembers.map((it) => it.member),
+      tool,
+      file,
+    });
+    for (const member of initialMembers) move.start(draft, member);
   },
 
   'force-new-cluster'(draft, step) {

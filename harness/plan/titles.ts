@@ -1,11 +1,11 @@
 import type { Hop } from '../model/case.ts';
-import { unique } from '../model/lists.ts';
 import { roleOf } from '../model/member.ts';
 import type { Action, PlannedRequest } from '../model/plan.ts';
-import { isRequest, REQUESTS } from '../model/requests.ts';
-import { handle, type Handlers } from '../model/step-kind.ts';
-import { type Step, STEPS } from '../model/steps.ts';
-import { and } from '../model/words.ts';
+import { handle, type Handlers } from '../model/steps/kind.ts';
+import { isRequest, REQUESTS } from '../model/steps/requests.ts';
+import { type Step, STEPS } from '../model/steps/steps.ts';
+import { unique } from '../util/lists.ts';
+import { and } from '../util/wording.ts';
 
 const TITLES: Handlers<Exclude<Action, PlannedRequest>, void, string> = {
   found: (_, { launches }) =>
@@ -25,13 +25,14 @@ const TITLES: Handlers<Exclude<Action, PlannedRequest>, void, string> = {
   'update-peer-url': (_, it) => `give ${it.member} a new peer URL via ${it.via}`,
   'move-leader': (_, it) => `have ${it.member} lead`,
   elect: (_, it) => `hold elections until ${it.member} leads`,
-  restore: (_, { founders, tool }) =>
-    `restore ${and(founders)} with ${tool.program} ${tool.version}`,
+  restore: (_, { initialMembers, tool }) =>
+    `restore ${and(initialMembers)} with ${tool.program} ${tool.version}`,
   downgrade: (_, it) => `enable a downgrade to ${it.to} via ${it.via}`,
   'cancel-downgrade': (_, it) => `cancel the downgrade via ${it.via}`,
   'start-traffic': () => 'start a writer, a watch and a lease in the background',
   'stop-traffic': () => 'stop the background traffic',
-  settle: (_, { due }) => `settle${due ? ` at cluster version ${due}` : ''}, and check`,
+  settle: (_, { expected }) =>
+    `settle${expected ? ` at cluster version ${expected}` : ''}, and check`,
 };
 
 export const ACTION_NAMES = [...Object.keys(TITLES), ...Object.keys(REQUESTS)];
@@ -55,6 +56,6 @@ export function asWritten({ do: name, ...options }: Step): string {
 }
 
 export function titleOfHop({ to, strategy, order, leader }: Hop): string {
-  const steering = leader === 'unsteered' ? leader : `${leader} leads`;
-  return `Hop to ${to} (${strategy}, ${order}, ${steering})`;
+  const leadership = leader === 'unsteered' ? leader : `${leader} leads`;
+  return `Hop to ${to} (${strategy}, ${order}, ${leadership})`;
 }

@@ -2,8 +2,8 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { PROGRAMS } from '../model/binary.ts';
-import { unlessAborted } from '../system/async.ts';
-import { Untrustworthy } from './source.ts';
+import { unlessAborted } from '../util/async.ts';
+import { IntegrityError } from './source.ts';
 
 /** Where an entry goes, if it is wanted. */
 type Place = (entry: string) => string | undefined;
@@ -27,7 +27,7 @@ export async function unpackPrograms(
   await (archive.endsWith('.zip') ? unzip : untar)(archive, place, signal);
   if (strays.length > 0) {
     const [name, stray] = [basename(archive), JSON.stringify(strays[0])];
-    throw new Untrustworthy(`${name} was refused: its entry ${stray} leads outside its folder.`);
+    throw new IntegrityError(`${name} was refused: its entry ${stray} leads outside its folder.`);
   }
 }
 

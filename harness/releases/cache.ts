@@ -4,9 +4,9 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { Binary, type Program } from '../model/binary.ts';
-import { codeOf } from '../model/errors.ts';
 import { compareVersions, parseVersion, type Version } from '../model/version.ts';
-import { isOrphaned, OWNER } from '../system/owner.ts';
+import { codeOf } from '../util/errors.ts';
+import { isOrphaned, OWNER } from '../util/owner.ts';
 import { sha256Of } from './identify.ts';
 
 const SCHEMA = 1;
@@ -99,7 +99,7 @@ export class Cache {
   }
 
   /** Runs `work` as the only writer of a version, in a folder that is removed afterwards. */
-  async inWorkshop<T>(
+  async inStagingFolder<T>(
     version: Version,
     waiting: { signal: AbortSignal; onWait: () => void },
     work: (folder: string) => Promise<T>,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Surroundings } from './source.ts';
+import type { FetchContext } from './source.ts';
 import { complaintIn, runTool } from './tools.ts';
 
 const CLIENTS = ['micromamba', 'mamba', 'conda'];
@@ -8,7 +8,7 @@ const CLIENTS = ['micromamba', 'mamba', 'conda'];
 export async function installFromCondaForge(
   spec: string,
   scratch: string,
-  { env, signal }: Pick<Surroundings, 'env' | 'signal'>,
+  { env, signal }: Pick<FetchContext, 'env' | 'signal'>,
 ): Promise<string> {
   const prefix = join(scratch, `conda-${crypto.randomUUID()}`);
   const channel = ['--override-channels', '--channel', 'conda-forge'];

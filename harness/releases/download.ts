@@ -2,9 +2,9 @@ import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
-import { codeOf, messageOf } from '../model/errors.ts';
-import { unlessAborted } from '../system/async.ts';
-import type { Surroundings } from './source.ts';
+import { unlessAborted } from '../util/async.ts';
+import { codeOf, messageOf } from '../util/errors.ts';
+import type { FetchContext } from './source.ts';
 
 const CONNECT_MS = 3000;
 const RETRIES = 2;
@@ -30,10 +30,10 @@ export class Downloader {
   /** Each origin's first request. If that got no answer, the origin is not asked again. */
   readonly #firstContact = new Map<string, Promise<unknown>>();
 
-  constructor(private readonly surroundings: Surroundings) {}
+  constructor(private readonly context: FetchContext) {}
 
   async save(url: URL, file: string, onBytes?: OnBytes): Promise<void> {
-    const { signal } = this.surroundings;
+    const { signal } = this.context;
     const { default: pRetry } = await import('p-retry');
     try {
       await pRetry(() => this.#saveOnce(url, file, onBytes), {
@@ -95,10 +95,10 @@ export class Downloader {
 
   /** Its own deadline covers what undici's do not, such as a proxy that never answers. */
   async #request(url: URL): Promise<Dispatcher.ResponseData> {
-    const { signal, patience } = this.surroundings;
-    const dispatcher = await (this.#dispatcher ??= makeDispatcher(this.surroundings));
+    const { signal, timeoutMs } = this.context;
+    const dispatcher = await (this.#dispatcher ??= makeDispatcher(this.context));
     const silence = new AbortController();
-    const timer = setTimeout(() => silence.abort(new Error('no answer')), patience / 3);
+    const timer = setTimeout(() => silence.abort(new Error('no answer')), timeoutMs / 3);
     const ended = AbortSignal.any([signal, silence.signal]);
     const login = decodeURIComponent(`${url.username}:${url.password}`);
     const headers = url.username
@@ -122,7 +122,7 @@ export class Downloader {
   }
 }
 
-async function makeDispatcher({ env, patience }: Surroundings): Promise<Dispatcher> {
+async function makeDispatcher({ env, timeoutMs }: FetchContext): Promise<Dispatcher> {
   const { EnvHttpProxyAgent, interceptors } = await import('undici');
   const setting = (name: string): string => env[name.toLowerCase()] || env[name] || '';
   // Like curl, take a proxy with no scheme.
@@ -132,6 +132,6 @@ async function makeDispatcher({ env, patience }: Surroundings): Promise<Dispatch
     httpsProxy: proxy('HTTPS_PROXY'),
     noProxy: setting('NO_PROXY'),
     connectTimeout: CONNECT_MS,
-    bodyTimeout: patience,
+    bodyTimeout: timeoutMs,
   }).compose(interceptors.redirect({ maxRedirections: 5 }));
 }

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import type { Program } from '../model/binary.ts';
-import { ReproError } from '../model/errors.ts';
 import { type Identity, readIdentity, TOOL_ENV, versionArgs } from '../model/identity.ts';
-import type { Surroundings } from './source.ts';
+import { ReproError } from '../util/errors.ts';
+import type { FetchContext } from './source.ts';
 import { complaintIn, runTool } from './tools.ts';
 
 export async function sha256Of(file: string): Promise<string> {
@@ -18,13 +18,13 @@ export async function sha256Of(file: string): Promise<string> {
 export async function identify(
   file: string,
   program: Program,
-  { signal, patience }: Surroundings,
+  { signal, timeoutMs }: FetchContext,
 ): Promise<Identity> {
   const args = versionArgs(program);
   const asked = `\`${args.join(' ')}\``;
-  const result = await runTool(file, args, { env: TOOL_ENV, signal, timeout: patience });
+  const result = await runTool(file, args, { env: TOOL_ENV, signal, timeout: timeoutMs });
   if (result.timedOut) {
-    throw new ReproError(`hangs: it did not answer ${asked} within ${patience / 1000} s`);
+    throw new ReproError(`hangs: it did not answer ${asked} within ${timeoutMs / 1000} s`);
   }
   if (result.startError === 'EACCES') throw new ReproError('is not executable');
   if (result.startError) throw new ReproError(`cannot be run here (${result.startError})`);

@@ -1,21 +1,21 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Binary, Program } from '../model/binary.ts';
-import { codeOf, messageOf, ReproError } from '../model/errors.ts';
 import type { Version } from '../model/version.ts';
+import { codeOf, messageOf, ReproError } from '../util/errors.ts';
 import { type Cache, remove } from './cache.ts';
 import { identify } from './identify.ts';
 import {
-  type Order,
+  type FetchContext,
+  type FetchRequest,
+  IntegrityError,
   ReleaseUnavailable,
   type Source,
   type SourceName,
-  type Surroundings,
-  Untrustworthy,
 } from './source.ts';
 import { SOURCE_NAMES } from './sources.ts';
 
-type Wish = Pick<Order, 'version' | 'program' | 'say'>;
+type InstallRequest = Pick<FetchRequest, 'version' | 'program' | 'say'>;
 
 const isDiskFull = (error: unknown): boolean =>
   ['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '') ||
@@ -26,17 +26,21 @@ export class Installer {
   constructor(
     private readonly cache: Cache,
     private readonly sources: Map<SourceName, Source>,
-    private readonly surroundings: Surroundings,
+    private readonly context: FetchContext,
   ) {}
 
-  async install(wish: Wish): Promise<Binary> {
-    const { signal, cache: folder } = this.surroundings;
-    const onWait = (): void => wish.say('waiting for another fetch of this release');
+  async install(request: InstallRequest): Promise<Binary> {
+    const { signal, cache: folder } = this.context;
+    const onWait = (): void => request.say('waiting for another fetch of this release');
     try {
-      return await this.cache.inWorkshop(wish.version, { signal, onWait }, async (workshop) => {
-        const { binary } = await this.cache.lookUp(wish.version, wish.program);
-        return binary ?? (await this.#trySources(wish, workshop));
-      });
+      return await this.cache.inStagingFolder(
+        request.version,
+        { signal, onWait },
+        async (staging) => {
+          const { binary } = await this.cache.lookUp(request.version, request.program);
+          return binary ?? (await this.#trySources(request, staging));
+        },
+      );
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof ReproError) throw error;
@@ -47,25 +51,25 @@ export class Installer {
     }
   }
 
-  async #trySources(wish: Wish, workshop: string): Promise<Binary> {
+  async #trySources(request: InstallRequest, staging: string): Promise<Binary> {
     const reasons = new Map<SourceName, string>();
     for (const name of this.sources.keys()) {
-      const [into, scratch] = [join(workshop, name), join(workshop, `${name}-scratch`)];
+      const [into, scratch] = [join(staging, name), join(staging, `${name}-scratch`)];
       await Promise.all([mkdir(into), mkdir(scratch)]);
       try {
-        return await this.#take(name, { ...wish, into, scratch });
+        return await this.#take(name, { ...request, into, scratch });
       } catch (error) {
-        this.surroundings.signal.throwIfAborted();
-        if (error instanceof Untrustworthy || isDiskFull(error)) throw error;
+        this.context.signal.throwIfAborted();
+        if (error instanceof IntegrityError || isDiskFull(error)) throw error;
         reasons.set(name, messageOf(error));
       }
     }
-    throw unavailable(wish, reasons);
+    throw unavailable(request, reasons);
   }
 
-  async #take(source: SourceName, order: Order): Promise<Binary> {
-    const { version, program, into, scratch } = order;
-    const delivery = await this.sources.get(source)?.(order);
+  async #take(source: SourceName, request: FetchRequest): Promise<Binary> {
+    const { version, program, into, scratch } = request;
+    const fetched = await this.sources.get(source)?.(request);
     // The program must run with nothing but itself.
     await remove(scratch);
     const delivered = (await readdir(into)) as Program[];
@@ -75,11 +79,11 @@ export class Installer {
       return this.cache.store(version, join(into, it), {
         source,
         gitSha,
-        caveat: delivery?.caveat,
+        caveat: fetched?.caveat,
       });
     };
     const binary = await accept(program);
-    await delivery?.onAccepted?.();
+    await fetched?.onAccepted?.();
     for (const extra of delivered.filter((it) => it !== program)) {
       const { binary: held } = await this.cache.lookUp(version, extra);
       // If it is faulty, whoever asks for it will hear why.
@@ -90,7 +94,7 @@ export class Installer {
 
   /** Gives its Git SHA, if it has one. */
   async #check(file: string, program: Program, version: Version): Promise<string | undefined> {
-    const identity = await identify(file, program, this.surroundings).catch((error: unknown) => {
+    const identity = await identify(file, program, this.context).catch((error: unknown) => {
       throw new Error(`its ${program} ${messageOf(error)}`);
     });
     if (identity.version === version) return identity.gitSha;
@@ -98,7 +102,10 @@ export class Installer {
   }
 }
 
-function unavailable({ version, program }: Wish, reasons: Map<SourceName, string>): Error {
+function unavailable(
+  { version, program }: InstallRequest,
+  reasons: Map<SourceName, string>,
+): Error {
   const unasked = SOURCE_NAMES.filter((name) => !reasons.has(name));
   const lines = [
     `Could not get ${program} ${version}:`,

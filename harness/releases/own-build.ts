@@ -1,11 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Binary, Program } from '../model/binary.ts';
-import { messageOf, ReproError } from '../model/errors.ts';
 import { canStandIn, standInCaveat } from '../model/identity.ts';
 import type { Version } from '../model/version.ts';
+import { messageOf, ReproError } from '../util/errors.ts';
 import { identify, sha256Of } from './identify.ts';
-import type { Surroundings } from './source.ts';
+import type { FetchContext } from './source.ts';
 
 const statOf = (path: string) => stat(path).catch(() => undefined);
 
@@ -17,7 +17,7 @@ export async function ownBuild(
   given: string,
   version: Version,
   program: Program,
-  surroundings: Surroundings,
+  context: FetchContext,
 ): Promise<Binary | undefined> {
   const refuse = (cause: string) => new ReproError(`--binary ${version}=${given}: ${cause}`);
   const found = await statOf(given);
@@ -28,8 +28,8 @@ export async function ownBuild(
     if (program === 'etcd') throw refuse('it holds no file named etcd');
     return undefined;
   }
-  const identity = await identify(path, program, surroundings).catch((error: unknown) => {
-    surroundings.signal.throwIfAborted();
+  const identity = await identify(path, program, context).catch((error: unknown) => {
+    context.signal.throwIfAborted();
     throw refuse(`${path} ${messageOf(error)}`);
   });
   if (!canStandIn(identity, version)) {

@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import type { Binary, Program } from '../model/binary.ts';
-import { ReproError } from '../model/errors.ts';
-import { FIRST_WITH, has } from '../model/features.ts';
 import type { Progress } from '../model/progress.ts';
 import { parseVersion, type Version, whyNotAVersion } from '../model/version.ts';
+import { FIRST_WITH, has } from '../model/version-table.ts';
+import { ReproError } from '../util/errors.ts';
 import { Cache, cacheFolder } from './cache.ts';
 import { Installer } from './install.ts';
 import { ownBuild } from './own-build.ts';
@@ -28,20 +28,20 @@ export interface ReleasesOptions {
   /** Hears only of slow work: nothing is said of what is in the cache. */
   onProgress?: (progress: Progress) => void;
   /** How long a server or a binary may stay silent, in milliseconds. */
-  patience?: number;
+  timeoutMs?: number;
 }
 
 /** Enough for one release to download while another is built. */
 const INSTALLS_AT_ONCE = 3;
 
 export function createReleases(options: ReleasesOptions = {}): Releases {
-  const { binaries = {}, env = process.env, onProgress, patience = 15_000 } = options;
+  const { binaries = {}, env = process.env, onProgress, timeoutMs = 15_000 } = options;
   // A signal of our own, on which any number of fetches may listen.
   const signal = AbortSignal.any(options.signal ? [options.signal] : []);
   setMaxListeners(0, signal);
-  const surroundings = { env, signal, patience, cache: cacheFolder(env) };
-  const cache = new Cache(surroundings.cache);
-  const installer = new Installer(cache, chooseSources(surroundings), surroundings);
+  const context = { env, signal, timeoutMs, cache: cacheFolder(env) };
+  const cache = new Cache(context.cache);
+  const installer = new Installer(cache, chooseSources(context), context);
   const inTurn = pLimit(INSTALLS_AT_ONCE);
   const promised = new Map<string, Promise<Binary>>();
 
@@ -53,8 +53,7 @@ export function createReleases(options: ReleasesOptions = {}): Releases {
       );
     }
     const given = binaries[version];
-    const own =
-      given === undefined ? undefined : await ownBuild(given, version, program, surroundings);
+    const own = given === undefined ? undefined : await ownBuild(given, version, program, context);
     if (own) return own;
     const { binary, damage } = await cache.lookUp(version, program);
     if (binary) return binary;

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { codeOf } from '../model/errors.ts';
-import { killWhenWeDie, signalGroup } from '../system/process-groups.ts';
+import { codeOf } from '../util/errors.ts';
+import { killWhenWeDie, signalGroup } from '../util/process-groups.ts';
 
 interface ToolOptions {
   /** The whole environment. */

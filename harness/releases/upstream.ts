@@ -1,5 +1,5 @@
-import { ReproError } from '../model/errors.ts';
 import { atLeast, type Version } from '../model/version.ts';
+import { ReproError } from '../util/errors.ts';
 
 const UPSTREAM = [
   'https://github.com/etcd-io/etcd/releases/download',

@@ -1,11 +1,11 @@
 import { describeFailure } from '../model/failure.ts';
-import { expectationMetBy, gistOf } from '../model/gist.ts';
-import { type Group, groupBy } from '../model/lists.ts';
+import { expectationMetBy, outcomeKeyOf } from '../model/outcome-key.ts';
 import { stepsOf } from '../model/record.ts';
 import type { CaseRun } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import type { Finding } from '../model/verdict.ts';
-import { shorten } from '../model/words.ts';
+import { type Group, groupBy } from '../util/lists.ts';
+import { shorten } from '../util/wording.ts';
 
 /** `learner-promotion/affected`, for every repeat of it. */
 export function caseTitle({ result }: CaseRun): string {
@@ -31,7 +31,7 @@ export function groupAlike(cases: CaseRun[]): Group<CaseRun>[] {
   return groupBy(cases, (run) => {
     const { verdict } = run;
     // The gist of an error, or of an inconclusive run, names no cause.
-    const cause = expectationMetBy(verdict) ? gistOf(verdict) : verdict.summary;
+    const cause = expectationMetBy(verdict) ? outcomeKeyOf(verdict) : verdict.summary;
     return JSON.stringify([caseTitle(run), verdict.signatures, verdict.asExpected, cause]);
   });
 }
@@ -59,12 +59,12 @@ export function account(
       ...(bug.issues ?? []),
     ].map((line) => `  ${line}`),
   ];
-  const grounds = [
+  const reasons = [
     ...verdict.unexplained.map((it) => `${at(it.step)}: ${describeFailure(it)}`),
     ...verdict.missedTriggers.map((it) => `${it.id} did not happen: ${it.reason}.`),
     ...verdict.findings.flatMap(findingLines),
   ];
   // A summary repeats the first of the grounds, unless it is the harness that failed.
-  const summary = grounds.length > 0 && verdict.outcome !== 'error' ? [] : [verdict.summary];
-  return [...summary.flatMap((it) => it.split('\n')), ...grounds, `Run it again: ${header.rerun}`];
+  const summary = reasons.length > 0 && verdict.outcome !== 'error' ? [] : [verdict.summary];
+  return [...summary.flatMap((it) => it.split('\n')), ...reasons, `Run it again: ${header.rerun}`];
 }

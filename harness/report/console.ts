@@ -1,7 +1,7 @@
 import picocolors from 'picocolors';
-import { type Group, unique } from '../model/lists.ts';
 import type { CaseRun, Run } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
+import { type Group, unique } from '../util/lists.ts';
 import { account, caseTitle, groupAlike, runTitle } from './account.ts';
 import { headline, isGood } from './headline.ts';
 import { block, plain, table, wantsColour } from './terminal.ts';

@@ -1,6 +1,6 @@
 import type { CaseRun, Conclusion, Run } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
-import { count, shorten } from '../model/words.ts';
+import { count, shorten } from '../util/wording.ts';
 import { account, mismatch, runTitle, unexpectedFirst } from './account.ts';
 import { headline, INTERRUPTED, isGood, totalsOf } from './headline.ts';
 import { plain } from './terminal.ts';

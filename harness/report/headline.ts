@@ -1,5 +1,5 @@
 import type { Run } from '../model/results.ts';
-import { count } from '../model/words.ts';
+import { count } from '../util/wording.ts';
 
 export const INTERRUPTED = 'The run was interrupted: cases that had not started are missing.';
 

@@ -1,6 +1,6 @@
 import { escapeUTF8 } from 'entities/escape';
-import { type Group, groupBy } from '../model/lists.ts';
 import type { CaseRun, Conclusion, Run } from '../model/results.ts';
+import { type Group, groupBy } from '../util/lists.ts';
 import { account, mismatch, runName } from './account.ts';
 import { INTERRUPTED } from './headline.ts';
 

@@ -2,7 +2,6 @@ import { connect, type Engine } from '../docker/engine.ts';
 import { ensureImage, imageName } from '../docker/images.ts';
 import { labelsFor, removeGroup, sweep } from '../docker/labels.ts';
 import type { Binary } from '../model/binary.ts';
-import { messageOf, ReproError } from '../model/errors.ts';
 import {
   canStandIn,
   type Identity,
@@ -12,7 +11,8 @@ import {
 } from '../model/identity.ts';
 import type { Progress } from '../model/progress.ts';
 import type { Version } from '../model/version.ts';
-import { unlessAborted } from '../system/async.ts';
+import { unlessAborted } from '../util/async.ts';
+import { messageOf, ReproError } from '../util/errors.ts';
 import { ContainerSite } from './container/site.ts';
 import { sweepFolders } from './folders.ts';
 import type { Runtime } from './runtime.ts';

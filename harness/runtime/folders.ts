@@ -1,7 +1,7 @@
 import { lstat, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { isOrphaned, OWNER } from '../system/owner.ts';
+import { isOrphaned, OWNER } from '../util/owner.ts';
 
 const PREFIX = 'etcd-repro-site';
 const KEEP_MARK = 'kept';

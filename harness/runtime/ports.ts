@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { createServer, type Server } from 'node:net';
-import { ReproError } from '../model/errors.ts';
+import { ReproError } from '../util/errors.ts';
 
 export const LOOPBACK = '127.0.0.1';
 

@@ -1,14 +1,14 @@
 import { execa } from 'execa';
 import type { Program } from '../model/binary.ts';
-import { ReproError } from '../model/errors.ts';
 import { TOOL_ENV } from '../model/identity.ts';
 import type { Version } from '../model/version.ts';
-import { killWhenWeDie, signalGroup } from '../system/process-groups.ts';
+import { ReproError } from '../util/errors.ts';
+import { killWhenWeDie, signalGroup } from '../util/process-groups.ts';
 import { closeFolder, makeFolder, sweepFolders } from './folders.ts';
 import { isFree, LOOPBACK, Ports } from './ports.ts';
 import {
   type Address,
-  type Launch,
+  type LaunchOptions,
   PortTaken,
   type RunningMember,
   type Runtime,
@@ -45,7 +45,7 @@ class ProcessSite implements Site {
     return { listen: address, advertise: address, dial: address };
   }
 
-  async launch({ version, args, addresses, onOutput }: Launch): Promise<RunningMember> {
+  async launch({ version, args, addresses, onOutput }: LaunchOptions): Promise<RunningMember> {
     for (const { listen } of addresses) {
       if (!(await isFree(Number(listen.split(':')[1])))) throw new PortTaken(listen);
     }
@@ -68,7 +68,7 @@ class ProcessSite implements Site {
   private async spawn(
     command: string[],
     env: Record<string, string>,
-    onOutput: Launch['onOutput'],
+    onOutput: LaunchOptions['onOutput'],
   ): Promise<RunningMember> {
     const [file = '', ...args] = command;
     if (this.closed) throw new ReproError('the site is closed');

@@ -12,7 +12,7 @@ export interface Address {
   dial: string;
 }
 
-export interface Launch {
+export interface LaunchOptions {
   member: MemberName;
   version: Version;
   args: string[];
@@ -43,7 +43,7 @@ export interface Site {
   /** A new address, ours until the site closes. As text, it sorts after the member's earlier ones. */
   allocate(member: MemberName): Promise<Address>;
   /** Throws `PortTaken` if it can tell that a stranger holds one of the addresses. */
-  launch(launch: Launch): Promise<RunningMember>;
+  launch(launch: LaunchOptions): Promise<RunningMember>;
   /** Runs a release's own tool to its end. */
   runTool(version: Version, program: Program, args: string[]): Promise<Exit & { output: string }>;
   /** Kills what still runs and frees all, the folder too unless it is to be kept. */

@@ -1,10 +1,10 @@
 // Whether a run that is ended early, in any way and at any moment, ends soon and leaves nothing.
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Random } from '../../harness/model/random.ts';
+import { Random } from '../../harness/util/random.ts';
 import { repro } from '../measure.ts';
 import { hasEtcd, leftoversIn } from './leftovers.ts';
-import { Victim } from './victim.ts';
+import { LongRun } from './long-run.ts';
 
 export const INTERRUPTED_MATRIX = 'learner-promotion';
 
@@ -23,7 +23,7 @@ interface Way {
   /** What is timed. */
   measure: string;
   limitMs: number;
-  end: (run: Victim) => Promise<Ending>;
+  end: (run: LongRun) => Promise<Ending>;
 }
 
 const random = new Random(1);
@@ -31,7 +31,7 @@ const whileStarting = (): Promise<void> => delay(random.below(500));
 /** From the fetch to the last hop. */
 const whileRunning = (): Promise<void> => delay(500 + random.below(4000));
 
-async function timeExit(run: Victim): Promise<Ending> {
+async function timeExit(run: LongRun): Promise<Ending> {
   const began = performance.now();
   const { exitCode, signal } = await run.child;
   const ms = performance.now() - began;
@@ -43,19 +43,19 @@ async function timeExit(run: Victim): Promise<Ending> {
   return { ms, complaints };
 }
 
-function sendSignal(run: Victim): Promise<Ending> {
+function sendSignal(run: LongRun): Promise<Ending> {
   run.child.kill(random.pick(['SIGINT', 'SIGTERM'] as const));
   return timeExit(run);
 }
 
-async function closePipes(run: Victim): Promise<Ending> {
+async function closePipes(run: LongRun): Promise<Ending> {
   await whileRunning();
   run.child.stdout?.destroy();
   run.child.stderr?.destroy();
   return timeExit(run);
 }
 
-async function kill(run: Victim): Promise<Ending> {
+async function kill(run: LongRun): Promise<Ending> {
   await whileRunning();
   await run.until(() => hasEtcd(run.temp));
   const began = performance.now();
@@ -69,7 +69,7 @@ async function kill(run: Victim): Promise<Ending> {
   return { ms, complaints: [] };
 }
 
-async function signalAfterManyCases(run: Victim): Promise<Ending> {
+async function signalAfterManyCases(run: LongRun): Promise<Ending> {
   await run.until(() => run.finished >= MANY_CASES);
   const ending = await sendSignal(run);
   const reported = run.results?.cases.filter((it) => it.outcome !== 'error').length ?? 0;
@@ -102,7 +102,7 @@ export async function soakInterruptions(): Promise<string[]> {
   for (const { name, times, measure, limitMs, end } of WAYS) {
     let slowestMs = 0;
     for (let time = 0; time < times; time++) {
-      const run = new Victim(INTERRUPTED_MATRIX);
+      const run = new LongRun(INTERRUPTED_MATRIX);
       const { ms, complaints } = await end(run);
       slowestMs = Math.max(slowestMs, Math.round(ms));
       all.push(...[...complaints, ...(await leftoversIn(run.temp))].map((it) => `${name}: ${it}`));

@@ -7,7 +7,7 @@ export async function hasEtcd(temp: string): Promise<boolean> {
   return stdout.includes(`--data-dir=${temp}/`);
 }
 
-function hasDataFolder(temp: string): boolean {
+function hasDataDir(temp: string): boolean {
   return readdirSync(temp).some((it) => it.startsWith('etcd-repro-site'));
 }
 
@@ -15,6 +15,6 @@ function hasDataFolder(temp: string): boolean {
 export async function leftoversIn(temp: string): Promise<string[]> {
   return [
     ...((await hasEtcd(temp)) ? ['an etcd was left running'] : []),
-    ...(hasDataFolder(temp) ? ['a data folder was left'] : []),
+    ...(hasDataDir(temp) ? ['a data folder was left'] : []),
   ];
 }

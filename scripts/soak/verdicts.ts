@@ -43,7 +43,7 @@ export async function soakVerdicts(runs: number, deadline: AbortSignal): Promise
   const folder = mkdtempSync(join(ROOT, 'reports/soak-'));
   const repeat = Math.ceil(runs / 2 / (await list([])).cases.length);
   const all: CaseResult[] = [];
-  for (const [name, busyCores] of Object.entries({ calm: 0, busy: availableParallelism() })) {
+  for (const [name, busyCores] of Object.entries({ stable: 0, busy: availableParallelism() })) {
     if (deadline.aborted) break;
     const out = join(folder, name);
     const results = await runAll(out, repeat, busyCores, deadline);

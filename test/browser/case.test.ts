@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { lastTry } from '../../harness/model/record.ts';
+import { lastAttempt } from '../../harness/model/record.ts';
 import { useBrowser } from '../support/browser.ts';
 import { caseRun, runOf } from '../support/reported-runs.ts';
 
@@ -113,12 +113,12 @@ describe("a case's page", () => {
 
   it('turns to the end of the logs for a step in which nothing was logged', async () => {
     const quiet = caseRun('learner-promotion/fixed', (record) => {
-      const attempt = lastTry(record);
+      const attempt = lastAttempt(record);
       attempt.logs = { m1: attempt.logs.m1, m2: attempt.logs.m2 };
     });
     const page = await open(runOf(quiet), '#case=learner-promotion/fixed/1&step=38');
     await atStep(page, 38);
-    const { length } = Object.values(lastTry(await quiet.load()).logs).flat();
+    const { length } = Object.values(lastAttempt(await quiet.load()).logs).flat();
     expect(await page.innerText('[data-side=case] [role=status]')).to.equal(
       `Lines ${length - 199} to ${length} of ${length}.`,
     );

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { inspect } from '../../harness/commands/index.ts';
+import { inspect } from '../../harness/index.ts';
 import { useCommand } from '../support/command.ts';
 import { useKeptClusters } from '../support/kept-cluster.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { eventsOf, lastTry, runCase } from '../../harness/commands/index.ts';
+import { eventsOf, lastTry, runCase } from '../../harness/index.ts';
 import { useCommand } from '../support/command.ts';
 
 describe('requests, on real etcd', () => {

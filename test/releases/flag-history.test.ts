@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { execa } from 'execa';
-import { FLAG_RANGES, reception } from '../../harness/etcd/config/history.ts';
+import { FLAG_RANGES, reception } from '../../harness/commands/rehearse/config/history.ts';
 import { createReleases } from '../../harness/releases/releases.ts';
 
 describe('the history of flags', () => {

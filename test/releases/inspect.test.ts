@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { inspect } from '../../harness/commands/index.ts';
+import { inspect } from '../../harness/index.ts';
 import { useKeptClusters } from '../support/kept-cluster.ts';
 
 describe('inspect, of a cluster that was restored', () => {

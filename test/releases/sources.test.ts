@@ -54,8 +54,8 @@ describe('a rebuild', () => {
   });
 
   it('gets a Go from conda-forge when the module needs a newer one', async () => {
-    const surroundings = { env: process.env, signal: new AbortController().signal };
-    const oldGo = await installFromCondaForge('go-nocgo=1.21', mirror.folder, surroundings);
+    const context = { env: process.env, signal: new AbortController().signal };
+    const oldGo = await installFromCondaForge('go-nocgo=1.21', mirror.folder, context);
     const env = {
       PATH: `${oldGo}:${await pathWithNoGo()}`,
       GOROOT: undefined,

@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { expect } from 'chai';
-import { type CaseDefinition, eventsOf, lastTry, runCase } from '../../harness/commands/index.ts';
+import { type CaseDefinition, eventsOf, lastTry, runCase } from '../../harness/index.ts';
 
 /** Call in a `describe`. Gives a function that runs a case on real etcd and keeps what it leaves. */
 export function useKeptClusters() {

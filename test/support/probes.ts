@@ -1,6 +1,6 @@
-import { fromGrpc } from '../../harness/etcd/errors.ts';
+import { fromGrpc } from '../../harness/etcd/client/errors.ts';
 
-export const patience = { signal: new AbortController().signal, limitMs: 200 };
+export const timeout = { signal: new AbortController().signal, limitMs: 200 };
 
 /** The error that our client makes of this message from gRPC. */
 export const said = (message: string) => fromGrpc(new Error(message));

@@ -1,7 +1,7 @@
 import { createServer } from 'node:net';
 import { expect } from 'chai';
 import { execa } from 'execa';
-import { Client } from '../../harness/etcd/client.ts';
+import { Client } from '../../harness/etcd/client/client.ts';
 import { createReleases } from '../../harness/releases/releases.ts';
 import { Ports } from '../../harness/runtime/ports.ts';
 import { listen } from './listen.ts';

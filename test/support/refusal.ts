@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { ReproError } from '../../harness/model/errors.ts';
+import { ReproError } from '../../harness/util/errors.ts';
 
 /** The error of a promise that must fail. */
 export function rejection(promise: Promise<unknown>): Promise<Error> {

@@ -1,7 +1,7 @@
 import { gunzipSync } from 'node:zlib';
-import { toCaseRun } from '../../harness/commands/records/case-run.ts';
-import { eventsOf, lastTry } from '../../harness/model/record.ts';
+import { eventsOf, lastAttempt } from '../../harness/model/record.ts';
 import { renderHtml } from '../../harness/report/html/page.tsx';
+import { toCaseRun } from '../../harness/runner/case-run.ts';
 import { realRecord } from './records.ts';
 
 export const MARKUP =
@@ -33,7 +33,7 @@ export function withHeader(changes) {
 export function brokenRun(text, repeat) {
   return caseRun('learner-promotion/affected', (record) => {
     record.header.repeat = repeat;
-    eventsOf(lastTry(record), 'failure')[0].text = text;
+    eventsOf(lastAttempt(record), 'failure')[0].text = text;
   });
 }
 
@@ -56,7 +56,7 @@ export function hostileRun() {
       rerun: `${MARKUP}\r\n::error::second line \0\x1b[31m\ud800`,
     });
     record.header.plan[1].title = record.header.plan[0].steps[0].title = MARKUP;
-    const { logs } = lastTry(record);
+    const { logs } = lastAttempt(record);
     logs.m7 = logs.m7.map((it) => (it.includes('too many learner') ? `${it} ${MARKUP}` : it));
   });
 }

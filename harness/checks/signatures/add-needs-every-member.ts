@@ -1,6 +1,6 @@
 import { describeFailure } from '../../model/failure.ts';
 import { hasQuorum } from '../../model/observation.ts';
-import { and } from '../../model/words.ts';
+import { and } from '../../util/wording.ts';
 import { linesWith, type Signature } from '../signature.ts';
 
 const NEWCOMER = { learner: false, state: 'unstarted' } as const;

@@ -1,8 +1,8 @@
 import type { Evidence, LogLine } from '../../model/evidence.ts';
-import { unique } from '../../model/lists.ts';
 import type { MemberView, RosterEntry } from '../../model/observation.ts';
-import type { Sighting } from '../../model/verdict.ts';
+import type { Match } from '../../model/verdict.ts';
 import { highest, type Minor, minorOf, minorsBetween, parseVersion } from '../../model/version.ts';
+import { unique } from '../../util/lists.ts';
 import {
   caught,
   clusterVersions,
@@ -41,13 +41,13 @@ export const clusterVersionHeldBack: Signature = {
       (it) => minorsBetween(lag.cluster, newest(it, 'cluster') ?? lag.cluster) > 0,
     );
     // In an upgrade under way, or cut short by a failure, the version is meant to wait.
-    const isSinceBirth = past.every((it) => lagOf(it));
-    if (wasDowngraded || (!isSinceBirth && failures.length > 0)) return undefined;
+    const isSinceBootstrap = past.every((it) => lagOf(it));
+    if (wasDowngraded || (!isSinceBootstrap && failures.length > 0)) return undefined;
 
     const causes = roster.flatMap((entry) => {
       const why =
         whyUnasked(entry, evidence) ??
-        (isSinceBirth ? whyOlder(entry, evidence, lag.server) : undefined);
+        (isSinceBootstrap ? whyOlder(entry, evidence, lag.server) : undefined);
       return why ? { ...entry, why: `${entry.member} ${why}` } : [];
     });
     if (causes.length === 0) return undefined;
@@ -109,9 +109,9 @@ const SERVER = /(?:etcd Version: |\[version: |"(?:etcd|local-server)-version": ?
 const UNASKED =
   /(?:cannot get the version of member |failed to get version.*-member-id": ?")(\w+)\W/;
 /** The leader asks every 4 s. Two minutes of that is more than a restart in an upgrade takes. */
-const PATIENT_ASKINGS = 30;
+const LASTING_FAILURES = 30;
 
-function inLog(logs: LogLine[]): Sighting | undefined {
+function inLog(logs: LogLine[]): Match | undefined {
   const [server] = caught(logs, SERVER);
   const cluster = clusterVersions(logs)
     .sort((a, b) => minorsBetween(b.value, a.value))
@@ -132,12 +132,12 @@ function inLog(logs: LogLine[]): Sighting | undefined {
       ? { id, last, times: lines.length }
       : [];
   });
-  const isFounder = logs.some(({ text }) =>
+  const isInitialMember = logs.some(({ text }) =>
     /"member-initialized": ?false.*"initial-cluster-state": ?"new"/.test(text),
   );
   // In an upgrade under way the version is meant to wait, but never at 3.0 and never at birth.
   const isUndecided = cluster.value === '3.0' && server.value !== '3.1';
-  if (!isUndecided && !isFounder && absent.every((it) => it.times < PATIENT_ASKINGS))
+  if (!isUndecided && !isInitialMember && absent.every((it) => it.times < LASTING_FAILURES))
     return undefined;
 
   const otherwise = isUndecided

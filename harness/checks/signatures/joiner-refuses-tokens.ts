@@ -1,6 +1,6 @@
 import type { Failure } from '../../model/failure.ts';
-import { unique } from '../../model/lists.ts';
-import { and } from '../../model/words.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import { violates } from '../invariants.ts';
 import { linesWith, type Signature } from '../signature.ts';
 

@@ -1,7 +1,7 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { unique } from '../../model/lists.ts';
 import type { MemberId } from '../../model/member.ts';
-import { and } from '../../model/words.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import { violates } from '../invariants.ts';
 import { linesWith, nameOf, type Signature } from '../signature.ts';
 
@@ -25,9 +25,11 @@ export const learnerSurvivesForce: Signature = {
   match(evidence) {
     const dropped = learnersForcedOut(evidence);
     const listing = evidence.views.flatMap(({ member, members = [] }) => {
-      const strangers = members.filter(({ id }) => !evidence.roster?.some((it) => it.id === id));
-      const kept = strangers.filter((it) => it.learner && dropped.includes(it.id));
-      return kept.length > 0 ? { member, kept, isAll: kept.length === strangers.length } : [];
+      const unknownMembers = members.filter(
+        ({ id }) => !evidence.roster?.some((it) => it.id === id),
+      );
+      const kept = unknownMembers.filter((it) => it.learner && dropped.includes(it.id));
+      return kept.length > 0 ? { member, kept, isAll: kept.length === unknownMembers.length } : [];
     });
     if (listing.length === 0) return undefined;
 

@@ -1,7 +1,7 @@
 import type { LogLine } from '../../model/evidence.ts';
 import type { Failure } from '../../model/failure.ts';
-import type { Sighting } from '../../model/verdict.ts';
-import { and } from '../../model/words.ts';
+import type { Match } from '../../model/verdict.ts';
+import { and } from '../../util/wording.ts';
 import { isLogAlone, seenInLog } from '../in-log.ts';
 import { violates } from '../invariants.ts';
 import { linesWith, type Signature } from '../signature.ts';
@@ -48,7 +48,7 @@ export const missingConfstate: Signature = {
 /** A sound member may fail once or twice before it has replayed its log, and then succeeds. */
 const FAILURES_THAT_COUNT = 3;
 
-function inLog(logs: LogLine[]): Sighting | undefined {
+function inLog(logs: LogLine[]): Match | undefined {
   const success = logs.findLast((it) => it.text.includes('updated storage version'))?.number ?? 0;
   const failures = logs.filter((it) => it.number > success && GAVE_UP.test(it.text));
   if (failures.length < FAILURES_THAT_COUNT) return undefined;

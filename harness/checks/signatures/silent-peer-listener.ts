@@ -1,7 +1,7 @@
 import type { LogLine } from '../../model/evidence.ts';
 import type { PeerPort } from '../../model/observation.ts';
-import type { Sighting } from '../../model/verdict.ts';
-import { and } from '../../model/words.ts';
+import type { Match } from '../../model/verdict.ts';
+import { and } from '../../util/wording.ts';
 import { caught, isLogAlone, seenInLog } from '../in-log.ts';
 import { linesWith, type Signature } from '../signature.ts';
 
@@ -70,7 +70,7 @@ export const silentPeerListener: Signature = {
   },
 };
 
-function inLog(logs: LogLine[]): Sighting | undefined {
+function inLog(logs: LogLine[]): Match | undefined {
   const listeners = caught(logs, /listening for peers on (\S+)/);
   // A peer that is down gives an error. `<nil>` is one that took the call and has not answered.
   const probe = caught(logs, /health check for peer \w+ could not connect: (\S+)/).at(-1);

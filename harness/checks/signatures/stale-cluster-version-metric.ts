@@ -1,7 +1,7 @@
 import type { LogLine } from '../../model/evidence.ts';
-import { unique } from '../../model/lists.ts';
-import type { Sighting } from '../../model/verdict.ts';
-import { and } from '../../model/words.ts';
+import type { Match } from '../../model/verdict.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import { caught, clusterVersions, isLogAlone, seenInLog } from '../in-log.ts';
 import { linesWith, type Signature } from '../signature.ts';
 
@@ -44,7 +44,7 @@ export const staleClusterVersionMetric: Signature = {
 };
 
 /** No log shows a metric, and sound releases log the same steps: only the release tells them apart. */
-function inLog(logs: LogLine[]): Sighting | undefined {
+function inLog(logs: LogLine[]): Match | undefined {
   const [release] = caught(logs, /etcd(?: Version: |-version":")(3\.4\.[012])\b/);
   const steps = clusterVersions(logs).filter((it) => !it.line.text.includes('from store'));
   const versions = unique(steps.map((it) => it.value));

@@ -1,9 +1,9 @@
 import type { Evidence, LogLine } from '../../model/evidence.ts';
 import { describeFailure, type Failure } from '../../model/failure.ts';
-import { unique } from '../../model/lists.ts';
 import type { MemberEntry } from '../../model/member.ts';
-import type { Sighting } from '../../model/verdict.ts';
-import { and } from '../../model/words.ts';
+import type { Match } from '../../model/verdict.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import { caught, isLogAlone, raftConfigurations, seenInLog } from '../in-log.ts';
 import { violates } from '../invariants.ts';
 import { linesWith, nameOf, type Signature } from '../signature.ts';
@@ -111,7 +111,7 @@ function follows(failure: Failure, stale: StaleFlag[], { logs }: Evidence): bool
 
 const LOADED_LEARNER = /"recovered-remote-peer-id": ?"(\w+)".*-is-learner": ?true/;
 
-function inLog(logs: LogLine[]): Sighting | undefined {
+function inLog(logs: LogLine[]): Match | undefined {
   const configurations = raftConfigurations(logs);
   const raftAt = ({ number }: LogLine) => configurations.findLast((it) => it.line.number < number);
   const loaded = caught(logs, LOADED_LEARNER);

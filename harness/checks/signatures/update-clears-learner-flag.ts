@@ -1,7 +1,7 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { unique } from '../../model/lists.ts';
 import type { MemberEntry } from '../../model/member.ts';
-import { and } from '../../model/words.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import { violates } from '../invariants.ts';
 import type { Signature } from '../signature.ts';
 

@@ -1,10 +1,10 @@
 import type { Evidence, LogLine } from '../../model/evidence.ts';
 import { describeFailure, type Failure } from '../../model/failure.ts';
-import { unique } from '../../model/lists.ts';
 import type { MemberEntry, MemberId } from '../../model/member.ts';
 import type { MemberView, Observation } from '../../model/observation.ts';
-import type { Sighting } from '../../model/verdict.ts';
-import { and, count } from '../../model/words.ts';
+import type { Match } from '../../model/verdict.ts';
+import { unique } from '../../util/lists.ts';
+import { and, count } from '../../util/wording.ts';
 import { caught, includes, isLogAlone, raftConfigurations, seenInLog } from '../in-log.ts';
 import { violates } from '../invariants.ts';
 import { linesWith, type Signature } from '../signature.ts';
@@ -122,7 +122,7 @@ function follows(failure: Failure): boolean {
 }
 
 /** etcd gives no two members one peer URL, so of two such records one is a zombie's. */
-function sharedAddresses({ views }: Evidence): Sighting | undefined {
+function sharedAddresses({ views }: Evidence): Match | undefined {
   const [found] = views.flatMap(({ member, store = [] }) => {
     const ids = store
       .filter((a) =>
@@ -138,7 +138,7 @@ function sharedAddresses({ views }: Evidence): Sighting | undefined {
 }
 
 /** A zombie is a member that etcd loads or dials, and that raft has never heard of. */
-function inLog(logs: LogLine[]): Sighting | undefined {
+function inLog(logs: LogLine[]): Match | undefined {
   const configurations = raftConfigurations(logs);
   const latest = configurations.at(-1);
   if (!latest) return undefined;

@@ -1,21 +1,21 @@
 import { matrixOf } from '../../matrix/write.ts';
 import type { Case } from '../../model/case.ts';
-import { ReproError } from '../../model/errors.ts';
-import { gistOf } from '../../model/gist.ts';
-import { unique } from '../../model/lists.ts';
+import { outcomeKeyOf } from '../../model/outcome-key.ts';
 import type { CaseResult, CaseRun } from '../../model/results.ts';
 import { compareVersions, type Version } from '../../model/version.ts';
-import { and } from '../../model/words.ts';
 import { createReleases } from '../../releases/releases.ts';
-import { type Job, planAlike, planJobs } from '../jobs.ts';
-import { Lab, type LabOptions } from '../lab/lab.ts';
+import { type Job, planAlike, planJobs } from '../../runner/jobs.ts';
+import { Runner, type RunnerOptions } from '../../runner/runner.ts';
+import { ReproError } from '../../util/errors.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import { casesOf, loadCases } from '../load.ts';
-import type { FinishedRun } from '../records/publish.ts';
+import type { FinishedRun } from '../reporters.ts';
 import { conclude } from './conclusion.ts';
 import { releasesBetween } from './releases-between.ts';
 import { isChange, narrow, type Side } from './search.ts';
 
-export interface BisectOptions extends LabOptions {
+export interface BisectOptions extends RunnerOptions {
   /** May be left out if the matrix has one case. */
   case?: string;
   /** The version to vary, wherever the case has it. */
@@ -39,7 +39,7 @@ export interface Bisection {
   confirmed: boolean;
 }
 
-const CONFIRMATIONS = 2;
+const CONFIRMING_RUNS = 2;
 
 /** The case at both ends of the range. Planning them refuses bad input before anything starts. */
 export async function planBisection(
@@ -76,10 +76,10 @@ export async function bisect(
   options: BisectOptions,
 ): Promise<FinishedRun & { bisection: Bisection }> {
   const { scenario } = await planBisection(matrix, options);
-  const lab = await Lab.open(options, [scenario.matrix.file]);
+  const runner = await Runner.open(options, [scenario.matrix.file]);
   const skipped = new Map<Version, string>();
   const jobsFor = (version: Version, first: number, times: number): Job[] => {
-    const cases = lab.store(
+    const cases = runner.store(
       `matrices/${version}/${scenario.matrix.name}.yaml`,
       varied(scenario, options.vary, version),
     );
@@ -87,19 +87,23 @@ export async function bisect(
   };
 
   async function probe(version: Version): Promise<ToldSide | undefined> {
-    const reason = await lab.whyUnavailable(version, scenario.images);
-    const [run] = reason ? [] : await runAll(lab, jobsFor(version, 1, 1));
+    const reason = await runner.whyUnavailable(version, scenario.images);
+    const [run] = reason ? [] : await runAll(runner, jobsFor(version, 1, 1));
     if (!run || run.result.outcome === 'inconclusive') {
       skipped.set(version, reason ?? run?.result.summary ?? '');
       return undefined;
     }
     const { outcome, signatures, summary } = run.result;
-    return { version, gist: gistOf(run.verdict), told: { outcome, signatures, summary } };
+    return {
+      version,
+      outcomeKey: outcomeKeyOf(run.verdict),
+      told: { outcome, signatures, summary },
+    };
   }
 
-  async function holds({ version, gist }: Side): Promise<boolean> {
-    const again = await runAll(lab, jobsFor(version, 2, options.repeat ?? CONFIRMATIONS));
-    return again.every((it) => gistOf(it.verdict) === gist);
+  async function holds({ version, outcomeKey }: Side): Promise<boolean> {
+    const again = await runAll(runner, jobsFor(version, 2, options.repeat ?? CONFIRMING_RUNS));
+    return again.every((it) => outcomeKeyOf(it.verdict) === outcomeKey);
   }
 
   const [first, last] = options.between.toSorted(compareVersions) as [Version, Version];
@@ -110,7 +114,7 @@ export async function bisect(
     sides = await narrow(releasesBetween(first, last), probe, (it) => cached.includes(it));
     if (sides && isChange(sides)) confirmed = (await Promise.all(sides.map(holds))).every(Boolean);
   } catch (error) {
-    if (!lab.signal.aborted) throw await lab.finish().then(() => error);
+    if (!runner.signal.aborted) throw await runner.finish().then(() => error);
   }
 
   const change = sides && isChange(sides) ? sides : undefined;
@@ -123,16 +127,19 @@ export async function bisect(
     confirmed,
   };
   return {
-    ...(await lab.finish(lab.signal.aborted ? undefined : conclude(sides, skipped, confirmed))),
+    ...(await runner.finish(
+      runner.signal.aborted ? undefined : conclude(sides, skipped, confirmed),
+    )),
     bisection,
   };
 }
 
 /** The matrix of a case with one release in place of another, wherever it has it. */
 function varied(scenario: Case, from: Version, to: Version): string {
-  const { birth, path, cluster } = scenario;
-  const swapped = JSON.parse(JSON.stringify({ birth, path, cluster }), (_, value: unknown) =>
-    value === from ? to : value,
+  const { firstVersion, path, cluster } = scenario;
+  const swapped = JSON.parse(
+    JSON.stringify({ firstVersion, path, cluster }),
+    (_, value: unknown) => (value === from ? to : value),
   ) as Partial<Case>;
   return matrixOf({
     ...scenario,
@@ -142,8 +149,8 @@ function varied(scenario: Case, from: Version, to: Version): string {
   });
 }
 
-async function runAll(lab: Lab, jobs: Job[]): Promise<CaseRun[]> {
-  const runs = await lab.runWhole(jobs);
+async function runAll(runner: Runner, jobs: Job[]): Promise<CaseRun[]> {
+  const runs = await runner.runWhole(jobs);
   const failed = runs.find((it) => it.result.outcome === 'error');
   if (failed) throw new ReproError(`${failed.result.name}: ${failed.result.summary}`);
   return runs;

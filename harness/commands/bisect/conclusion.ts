@@ -1,6 +1,6 @@
 import type { Conclusion } from '../../model/results.ts';
 import type { Version } from '../../model/version.ts';
-import { and } from '../../model/words.ts';
+import { and } from '../../util/wording.ts';
 import { releasesBetween } from './releases-between.ts';
 import { isChange, type Side } from './search.ts';
 
@@ -21,7 +21,7 @@ export function conclude(
   const [before, after] = sides;
   if (!isChange(sides)) {
     return {
-      headline: `No change: ${before.version} ${before.gist}, and so it is with ${after.version}.`,
+      headline: `No change: ${before.version} ${before.outcomeKey}, and so it is with ${after.version}.`,
       good: false,
       sections,
     };
@@ -29,7 +29,7 @@ export function conclude(
   const suspects = releasesBetween(before.version, after.version).slice(1);
   const where = suspects.length === 1 ? `in ${after.version}` : `in one of ${and(suspects)}`;
   const headline =
-    `The outcome changes ${where}: ${before.version} ${before.gist}, and ${after.version} ${after.gist}.` +
+    `The outcome changes ${where}: ${before.version} ${before.outcomeKey}, and ${after.version} ${after.outcomeKey}.` +
     (confirmed
       ? ' Both did the same again.'
       : ' But they did not both do the same again, so chance has a part in it.');

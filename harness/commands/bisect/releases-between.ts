@@ -1,4 +1,3 @@
-import { unique } from '../../model/lists.ts';
 import {
   compareVersions,
   LATEST,
@@ -6,6 +5,7 @@ import {
   minorsBetween,
   type Version,
 } from '../../model/version.ts';
+import { unique } from '../../util/lists.ts';
 
 /** Both ends, and every final release between them, oldest first. */
 export function releasesBetween(first: Version, last: Version): Version[] {

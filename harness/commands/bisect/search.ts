@@ -3,11 +3,11 @@ import type { Version } from '../../model/version.ts';
 export interface Side {
   version: Version;
   /** What the release did, in words that are equal when outcomes are. */
-  gist: string;
+  outcomeKey: string;
 }
 
 export function isChange([before, after]: [Side, Side]): boolean {
-  return before.gist !== after.gist;
+  return before.outcomeKey !== after.outcomeKey;
 }
 
 /**
@@ -32,14 +32,14 @@ export async function narrow<Probed extends Side>(
   let after = await takeEnd(() => open.pop());
   if (!before || !after) return undefined;
 
-  while (before.gist !== after.gist && open.length > 0) {
+  while (before.outcomeKey !== after.outcomeKey && open.length > 0) {
     // Getting a release takes ten times as long as trying it, so those at hand go first.
     const choices = open.some(isAtHand) ? open.filter(isAtHand) : open;
     const version = choices[Math.floor(choices.length / 2)] ?? '';
     const index = open.indexOf(version);
     const side = await probe(version);
     if (!side) open = open.toSpliced(index, 1);
-    else if (side.gist === before.gist) [before, open] = [side, open.slice(index + 1)];
+    else if (side.outcomeKey === before.outcomeKey) [before, open] = [side, open.slice(index + 1)];
     else [after, open] = [side, open.slice(0, index)];
   }
   return [before, after];

@@ -1,15 +1,15 @@
-import { ReproError } from '../../model/errors.ts';
-import { unique } from '../../model/lists.ts';
 import type { Conclusion } from '../../model/results.ts';
 import { hopsOf, minorsBetween, type Version } from '../../model/version.ts';
-import { count } from '../../model/words.ts';
-import { type Job, planJobs } from '../jobs.ts';
-import { Lab } from '../lab/lab.ts';
+import { type Job, planJobs } from '../../runner/jobs.ts';
+import { Runner } from '../../runner/runner.ts';
+import { ReproError } from '../../util/errors.ts';
+import { unique } from '../../util/lists.ts';
+import { count } from '../../util/wording.ts';
 import { casesOf } from '../load.ts';
-import type { FinishedRun } from '../records/publish.ts';
+import type { FinishedRun } from '../reporters.ts';
 import { Generator } from './generator.ts';
 import { matrixFor } from './procedure.ts';
-import { CONFIRMATIONS, type Find, Search, type SearchOptions } from './search.ts';
+import { CONFIRMING_RUNS, type Find, Search, type SearchOptions } from './search.ts';
 import { fingerprintOf, type Trial } from './trials.ts';
 
 export type ExploreOptions = SearchOptions;
@@ -33,12 +33,14 @@ export async function explore(
 ): Promise<FinishedRun & { exploration: Exploration }> {
   ensureLegal(versions);
   // The line for each of hundreds of runs would bury what matters.
-  const lab = await Lab.open({ ...options, onCase: undefined });
-  const reasons = await Promise.all(unique(versions).map((it) => lab.whyUnavailable(it)));
+  const runner = await Runner.open({ ...options, onCase: undefined });
+  const reasons = await Promise.all(unique(versions).map((it) => runner.whyUnavailable(it)));
   if (reasons.some(Boolean)) throw new ReproError(reasons.filter(Boolean).join('\n\n'));
 
-  const search = new Search(lab, versions, options);
-  const workers = await Promise.allSettled(Array.from({ length: lab.jobs }, () => search.work()));
+  const search = new Search(runner, versions, options);
+  const workers = await Promise.allSettled(
+    Array.from({ length: runner.jobs }, () => search.work()),
+  );
   const crashed = workers.find((it) => it.status === 'rejected');
   if (crashed && !options.signal?.aborted) throw crashed.reason;
   options.onProgress?.({ subject: 'explore', text: 'done', fleeting: true, done: true });
@@ -47,13 +49,13 @@ export async function explore(
   const exploration: Exploration = {
     schema: 1,
     found: [...finds.values()],
-    unconfirmed: [...search.pursuits.keys()].filter((gist) => !finds.has(gist)),
+    unconfirmed: [...search.confirmations.keys()].filter((outcomeKey) => !finds.has(outcomeKey)),
     procedures: trials.all.length,
     covered: coverageOf(trials.all),
     seconds: Math.round(search.seconds),
   };
   return {
-    ...(await lab.finish(conclude(exploration, search), search.notable)),
+    ...(await runner.finish(conclude(exploration, search), search.notable)),
     exploration,
   };
 }
@@ -80,19 +82,21 @@ function ensureLegal(versions: Version[]): void {
 
 function coverageOf(trials: Trial[]): Exploration['covered'] {
   const covered: Exploration['covered'] = {};
-  for (const { procedure, gists } of trials) {
+  for (const { procedure, outcomeKeys } of trials) {
     const { size, bootstrap, busy, stages } = procedure;
     const hops = stages.slice(1).map((it) => it.upgrade);
-    const chores = stages.flatMap((it) => it.chores);
+    const maintenance = stages.flatMap((it) => it.maintenance);
     const choices = {
       size: [String(size)],
       bootstrap: [bootstrap],
       strategy: hops.map((it) => it.strategy),
       order: hops.map((it) => it.order),
       leader: hops.map((it) => it.leader),
-      snapshots: [busy ? 'all the time' : chores.includes('snapshot') ? 'between hops' : 'none'],
-      restarts: [chores.includes('restart-each') ? 'between hops' : 'none'],
-      outcome: gists.slice(0, 1),
+      snapshots: [
+        busy ? 'all the time' : maintenance.includes('snapshot') ? 'between hops' : 'none',
+      ],
+      restarts: [maintenance.includes('restart-each') ? 'between hops' : 'none'],
+      outcome: outcomeKeys.slice(0, 1),
     };
     for (const [name, values] of Object.entries(choices)) {
       const counts = (covered[name] ??= {});
@@ -118,7 +122,7 @@ function conclude(
     { title: 'Errors, which say nothing about etcd', lines: errors },
     { title: 'Seen, but not every time', lines: unconfirmed },
     {
-      title: `Found, and confirmed by ${CONFIRMATIONS} runs and one more at etcd's own timing`,
+      title: `Found, and confirmed by ${CONFIRMING_RUNS} runs and one more at etcd's own timing`,
       lines: found.flatMap((it) => [
         `After ${it.seenAfterSeconds} s: ${it.summary}`,
         `  ${it.matrix}`,

@@ -1,10 +1,10 @@
 // The search knows no recipe: only what is common, and that damage is worth a closer look.
 import { DEFAULT_UPGRADE } from '../../matrix/settings.ts';
-import { Random } from '../../model/random.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { UpgradeSettings } from '../../model/settings.ts';
 import type { Version } from '../../model/version.ts';
-import type { Chore, Procedure, Stage } from './procedure.ts';
+import { Random } from '../../util/random.ts';
+import type { MaintenanceStep, Procedure, Stage } from './procedure.ts';
 
 // A value is listed as often as it is to be drawn.
 const SIZES = [1, 2, 3, 3, 3, 3, 5];
@@ -21,7 +21,7 @@ const STRATEGIES = [
 ] as const;
 const ORDERS = ['oldest-first', 'oldest-first', 'newest-first', 'random'] as const;
 const LEADERS = ['last', 'last', 'first', 'first', 'unsteered'] as const;
-const CHORES: Chore[][] = [
+const MAINTENANCE: MaintenanceStep[][] = [
   [],
   [],
   [],
@@ -68,7 +68,7 @@ export class Generator {
   /** Takes note of latent damage that a hop of a finished run brought, and a later hop could expose. */
   learnFrom(procedure: Procedure, { header, verdict }: CaseRun): void {
     let phase = 0;
-    for (const [stage, { chores }] of procedure.stages.slice(0, -1).entries()) {
+    for (const [stage, { maintenance }] of procedure.stages.slice(0, -1).entries()) {
       const arrival = header.plan[phase]?.steps.at(-1)?.number;
       const damage = verdict.timeline.filter((it) => it.kind === 'latent' && it.step === arrival);
       const weight = damage.reduce((sum, it) => sum + it.facts.length, 0) * (stage + 1) ** 2;
@@ -76,7 +76,7 @@ export class Generator {
       const isNew = this.leads.every((it) => JSON.stringify(it.procedure) !== start);
       if (weight > 0 && isNew)
         this.leads.push({ procedure: beginningOf(procedure, stage), stage, weight, followUps: 0 });
-      phase += 1 + chores.length;
+      phase += 1 + maintenance.length;
     }
   }
 
@@ -110,12 +110,12 @@ export class Generator {
 function beginningOf(procedure: Procedure, last: number): Procedure {
   const stages = procedure.stages
     .slice(0, last + 1)
-    .map((it, index) => (index === last ? { ...it, chores: [] } : it));
+    .map((it, index) => (index === last ? { ...it, maintenance: [] } : it));
   return { ...procedure, stages };
 }
 
 function drawStage(random: Random, version: Version, upgrade: UpgradeSettings): Stage {
-  return { version, upgrade, chores: random.pick(CHORES) };
+  return { version, upgrade, maintenance: random.pick(MAINTENANCE) };
 }
 
 function drawUpgrade(random: Random, size: number): UpgradeSettings {

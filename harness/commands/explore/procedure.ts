@@ -3,7 +3,7 @@ import { changedFrom, toYaml, writtenItem } from '../../matrix/write.ts';
 import type { Bootstrap, Expectation, UpgradeSettings } from '../../model/settings.ts';
 import type { Version } from '../../model/version.ts';
 
-export type Chore = 'snapshot' | 'restart-each';
+export type MaintenanceStep = 'snapshot' | 'restart-each';
 
 /** The time that a cluster spends on one version. */
 export interface Stage {
@@ -11,7 +11,7 @@ export interface Stage {
   /** How it gets there. That of the first stage is not used. */
   upgrade: UpgradeSettings;
   /** What is done once it is there. */
-  chores: Chore[];
+  maintenance: MaintenanceStep[];
 }
 
 /** One ordinary way to build a cluster and take it along a path. */
@@ -37,14 +37,14 @@ export function writtenCase({ size, bootstrap, busy, stages }: Procedure): {
   const flags: Record<string, string> = busy ? { 'snapshot-count': '5' } : {};
   return {
     cluster: changedFrom(DEFAULT_CLUSTER, { ...DEFAULT_CLUSTER, size, bootstrap, flags }),
-    path: stages.flatMap(({ version, upgrade, chores }, index) => [
+    path: stages.flatMap(({ version, upgrade, maintenance }, index) => [
       writtenItem({
         do: 'hop',
         to: version,
         flags: {},
         ...(index === 0 ? DEFAULT_UPGRADE : upgrade),
       }),
-      ...chores,
+      ...maintenance,
     ]),
   };
 }

@@ -1,17 +1,17 @@
 import pLimit from 'p-limit';
-import { ReproError } from '../../model/errors.ts';
-import { expectationMetBy, gistOf } from '../../model/gist.ts';
+import { expectationMetBy, outcomeKeyOf } from '../../model/outcome-key.ts';
 import type { CaseResult, CaseRun } from '../../model/results.ts';
 import type { Expectation } from '../../model/settings.ts';
 import type { Version } from '../../model/version.ts';
-import { planAlike } from '../jobs.ts';
-import type { Lab, LabOptions } from '../lab/lab.ts';
+import { planAlike } from '../../runner/jobs.ts';
+import type { Runner, RunnerOptions } from '../../runner/runner.ts';
+import { ReproError } from '../../util/errors.ts';
 import { Generator } from './generator.ts';
 import { matrixFor, type Procedure } from './procedure.ts';
 import { shrink } from './shrink.ts';
 import { type Trial, Trials } from './trials.ts';
 
-export interface SearchOptions extends LabOptions {
+export interface SearchOptions extends RunnerOptions {
   /** No procedure is begun after this long. A failure seen by then is still confirmed. */
   budgetSeconds?: number;
   /** Stop at the first confirmed failure. */
@@ -25,11 +25,11 @@ export interface Find extends Pick<CaseResult, 'outcome' | 'signatures' | 'summa
 }
 
 const DEFAULT_BUDGET_SECONDS = 600;
-export const CONFIRMATIONS = 5;
+export const CONFIRMING_RUNS = 5;
 /** While shrinking, a procedure must fail this often to be taken. */
 const RUNS_TO_SHRINK = 2;
 /** A failure that does not come every time is given this many chances, with other procedures. */
-const MOST_PURSUITS = 3;
+const MOST_CONFIRMATIONS = 3;
 /** After so many draws in a row that are not new, every procedure has been tried. */
 const MOST_DRAWS = 500;
 const MOST_ERRORS = 10;
@@ -41,23 +41,23 @@ export class Search {
   /** The runs that the report shows: confirmations, and sightings that led to none. */
   readonly notable: CaseRun[] = [];
   /** How often each failure was pursued, by its gist. */
-  readonly pursuits = new Map<string, number>();
+  readonly confirmations = new Map<string, number>();
   /** Runs that said nothing about etcd. */
   readonly errors: string[] = [];
   followUps = 0;
   private written = 0;
-  private readonly pursuing = new Set<string>();
+  private readonly confirming = new Set<string>();
   /** A failure in hand gets the whole machine: no procedure is begun while this is held. */
   private readonly attention = pLimit(1);
   private readonly generator: Generator;
   private readonly began = performance.now();
 
   constructor(
-    private readonly lab: Lab,
+    private readonly runner: Runner,
     versions: Version[],
     private readonly options: SearchOptions,
   ) {
-    this.trials = new Trials(lab, options.timing);
+    this.trials = new Trials(runner, options.timing);
     this.generator = new Generator(versions, options.seed ?? 1);
   }
 
@@ -82,10 +82,10 @@ export class Search {
       const { outcome } = run.verdict;
       const failure =
         (outcome === 'broken' || outcome === 'reproduced') && expectationMetBy(run.verdict);
-      if (failure && this.isWorthPursuing(gistOf(run.verdict)))
-        await this.pursue(trial.procedure, failure, run);
+      if (failure && this.isWorthConfirming(outcomeKeyOf(run.verdict)))
+        await this.confirm(trial.procedure, failure, run);
       else if (outcome === 'error') this.noteError(run);
-      else this.lab.discard(run);
+      else this.runner.discard(run);
       if (!failure) this.generator.learnFrom(trial.procedure, run);
       this.say(
         `${this.trials.all.length} procedures tried in ${Math.round(this.seconds)} s, ${this.finds.size} found`,
@@ -112,58 +112,64 @@ export class Search {
     return undefined;
   }
 
-  private isWorthPursuing(gist: string): boolean {
-    const isSettled = this.pursuing.has(gist) || this.finds.has(gist);
-    return !isSettled && (this.pursuits.get(gist) ?? 0) < MOST_PURSUITS;
+  private isWorthConfirming(outcomeKey: string): boolean {
+    const isSettled = this.confirming.has(outcomeKey) || this.finds.has(outcomeKey);
+    return !isSettled && (this.confirmations.get(outcomeKey) ?? 0) < MOST_CONFIRMATIONS;
   }
 
-  private async pursue(
-    procedure: Procedure,
-    expect: Expectation,
-    sighting: CaseRun,
-  ): Promise<void> {
-    const gist = gistOf(sighting.verdict);
+  private async confirm(procedure: Procedure, expect: Expectation, match: CaseRun): Promise<void> {
+    const outcomeKey = outcomeKeyOf(match.verdict);
     const seconds = Math.round(this.seconds);
-    this.pursuing.add(gist);
-    this.pursuits.set(gist, (this.pursuits.get(gist) ?? 0) + 1);
-    this.say(`after ${seconds} s, shrinking a procedure that ${gist}`, true);
+    this.confirming.add(outcomeKey);
+    this.confirmations.set(outcomeKey, (this.confirmations.get(outcomeKey) ?? 0) + 1);
+    this.say(`after ${seconds} s, shrinking a procedure that ${outcomeKey}`, true);
 
     const name = `failure-${++this.written}.yaml`;
     const { text, cases, runs } = await this.attention(async () => {
-      const smallest = await shrink(procedure, (it) => this.failsAgain(it, gist), this.lab.jobs);
-      const title = `${smallest.stages.map((it) => it.version).join(' → ')} ${gist}`;
+      const smallest = await shrink(
+        procedure,
+        (it) => this.failsAgain(it, outcomeKey),
+        this.runner.jobs,
+      );
+      const title = `${smallest.stages.map((it) => it.version).join(' → ')} ${outcomeKey}`;
       const text = matrixFor(smallest, { title, name: 'affected', expect });
       // It is confirmed from the very text that is handed over.
-      const cases = this.lab.store(`tried/${name}`, text);
-      const jobs = planAlike(cases, { timing: this.options.timing }, 1, CONFIRMATIONS);
-      return { text, cases, runs: await this.lab.runWhole(jobs) };
+      const cases = this.runner.store(`tried/${name}`, text);
+      const jobs = planAlike(cases, { timing: this.options.timing }, 1, CONFIRMING_RUNS);
+      return { text, cases, runs: await this.runner.runWhole(jobs) };
     });
     // Lest a shortcut be the cause. This run mostly waits, so the search goes on beside it.
     if (runs.every((it) => it.result.asExpected)) {
-      const real = planAlike(cases, { timing: 'real' }, CONFIRMATIONS + 1, 1);
-      runs.push(...(await this.lab.runWhole(real)));
+      const real = planAlike(cases, { timing: 'real' }, CONFIRMING_RUNS + 1, 1);
+      runs.push(...(await this.runner.runWhole(real)));
     }
     const isConfirmed = runs.every((it) => it.result.asExpected);
-    this.notable.push(...runs, ...(isConfirmed ? [] : [sighting]));
+    this.notable.push(...runs, ...(isConfirmed ? [] : [match]));
     if (isConfirmed) {
       const file = `found/${name}`;
-      this.lab.out.write(file, text);
-      this.lab.discard(sighting);
-      const { outcome, signatures, summary } = (runs[0] ?? sighting).result;
-      const matrix = this.lab.out.at(file);
-      this.finds.set(gist, { matrix, outcome, signatures, summary, seenAfterSeconds: seconds });
+      this.runner.out.write(file, text);
+      this.runner.discard(match);
+      const { outcome, signatures, summary } = (runs[0] ?? match).result;
+      const matrix = this.runner.out.at(file);
+      this.finds.set(outcomeKey, {
+        matrix,
+        outcome,
+        signatures,
+        summary,
+        seenAfterSeconds: seconds,
+      });
       this.say(`found ${matrix}`, true);
     }
-    this.pursuing.delete(gist);
+    this.confirming.delete(outcomeKey);
   }
 
-  private async failsAgain(procedure: Procedure, gist: string): Promise<boolean> {
+  private async failsAgain(procedure: Procedure, outcomeKey: string): Promise<boolean> {
     const trial = this.trials.lookUp(procedure);
     if (!trial) return false;
-    while (trial.gists.every((it) => it === gist)) {
-      if (trial.gists.length >= RUNS_TO_SHRINK) return true;
+    while (trial.outcomeKeys.every((it) => it === outcomeKey)) {
+      if (trial.outcomeKeys.length >= RUNS_TO_SHRINK) return true;
       if (this.isOutOfTime) return false;
-      this.lab.discard(await this.trials.run(trial));
+      this.runner.discard(await this.trials.run(trial));
     }
     return false;
   }

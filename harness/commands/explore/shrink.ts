@@ -1,6 +1,6 @@
 import { DEFAULT_UPGRADE } from '../../matrix/settings.ts';
 import type { UpgradeSettings } from '../../model/settings.ts';
-import { allInOrder } from '../../system/async.ts';
+import { allInOrder } from '../../util/async.ts';
 import { type Procedure, withStage } from './procedure.ts';
 
 /** Every procedure that is one move plainer, the biggest gains first. No version is ever skipped. */
@@ -14,8 +14,10 @@ function plainerThan(procedure: Procedure): Procedure[] {
     ...[1, 2, 3].filter((it) => it < size).map((it) => ({ ...procedure, size: it })),
     { ...procedure, bootstrap: 'static' },
     { ...procedure, busy: false },
-    ...stages.flatMap(({ chores, upgrade }, index) => [
-      ...chores.map((_, at) => withStage(procedure, index, { chores: chores.toSpliced(at, 1) })),
+    ...stages.flatMap(({ maintenance, upgrade }, index) => [
+      ...maintenance.map((_, at) =>
+        withStage(procedure, index, { maintenance: maintenance.toSpliced(at, 1) }),
+      ),
       ...(index === 0 ? [] : plainerUpgrades(upgrade)).map((it) =>
         withStage(procedure, index, { upgrade: it }),
       ),

@@ -1,9 +1,9 @@
-import { ReproError } from '../../model/errors.ts';
-import { gistOf } from '../../model/gist.ts';
+import { outcomeKeyOf } from '../../model/outcome-key.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Timing } from '../../model/settings.ts';
-import { planAlike, planJobs } from '../jobs.ts';
-import type { Lab } from '../lab/lab.ts';
+import { planAlike, planJobs } from '../../runner/jobs.ts';
+import type { Runner } from '../../runner/runner.ts';
+import { ReproError } from '../../util/errors.ts';
 import { casesOf } from '../load.ts';
 import { matrixFor, type Procedure, writtenCase } from './procedure.ts';
 
@@ -11,7 +11,7 @@ export interface Trial {
   procedure: Procedure;
   name: string;
   /** What each of its runs came to. */
-  gists: string[];
+  outcomeKeys: string[];
 }
 
 /** Runs procedures, and remembers how each went. Two with the same plan are one. */
@@ -19,12 +19,12 @@ export class Trials {
   private readonly byPlan = new Map<string, Trial>();
 
   constructor(
-    private readonly lab: Lab,
+    private readonly runner: Runner,
     private readonly timing: Timing | undefined,
   ) {}
 
   get all(): Trial[] {
-    return [...this.byPlan.values()].filter((it) => it.gists.length > 0);
+    return [...this.byPlan.values()].filter((it) => it.outcomeKeys.length > 0);
   }
 
   /** Nothing if the planner refuses it, as it does a learner on 3.3. */
@@ -32,22 +32,22 @@ export class Trials {
     const key = fingerprintOf(procedure);
     if (key === undefined) return undefined;
     const known = this.byPlan.get(key);
-    const trial = known ?? { procedure, name: `p${this.byPlan.size + 1}`, gists: [] };
+    const trial = known ?? { procedure, name: `p${this.byPlan.size + 1}`, outcomeKeys: [] };
     this.byPlan.set(key, trial);
     return { ...trial, isNew: !known };
   }
 
   /** A long search makes thousands of records, so the caller keeps or discards each. */
-  async run({ procedure, name, gists }: Trial): Promise<CaseRun> {
-    const cases = this.lab.store(`tried/${name}/explore.yaml`, matrixFor(procedure, { name }));
-    const [run] = await this.lab.runWhole(
-      planAlike(cases, { timing: this.timing }, gists.length + 1, 1),
+  async run({ procedure, name, outcomeKeys }: Trial): Promise<CaseRun> {
+    const cases = this.runner.store(`tried/${name}/explore.yaml`, matrixFor(procedure, { name }));
+    const [run] = await this.runner.runWhole(
+      planAlike(cases, { timing: this.timing }, outcomeKeys.length + 1, 1),
     );
     if (!run) throw new Error('a job that was not interrupted has no run');
-    gists.push(gistOf(run.verdict));
-    this.lab.out.append(
+    outcomeKeys.push(outcomeKeyOf(run.verdict));
+    this.runner.out.append(
       'tried/all.jsonl',
-      `${JSON.stringify({ name, outcome: gists.at(-1), ...writtenCase(procedure) })}\n`,
+      `${JSON.stringify({ name, outcome: outcomeKeys.at(-1), ...writtenCase(procedure) })}\n`,
     );
     return run;
   }

@@ -1,25 +1,20 @@
 import { SIGNATURES } from '../../checks/signatures/index.ts';
-import { doubtsAbout } from '../../etcd/offline/doubts.ts';
-import type { Input } from '../../etcd/offline/inputs.ts';
-import type { ListedMember } from '../../etcd/offline/member-list.ts';
-import { type Backup, establishMembers, standing } from '../../etcd/offline/witnesses.ts';
-import { hasChecksum, verifyChecksum } from '../../etcd/store/checksum.ts';
-import { readRaftHistory, storeIn } from '../../etcd/store/data-folder.ts';
-import { readStore } from '../../etcd/store/store.ts';
-import type {
-  Doubt,
-  InspectedMember,
-  InspectedStore,
-  InspectionFinding,
-} from '../../model/inspection.ts';
-import { unique } from '../../model/lists.ts';
-import { unreadable } from '../../system/text.ts';
+import { hasChecksum, verifyChecksum } from '../../etcd/disk/checksum.ts';
+import { readRaftHistory, storeIn } from '../../etcd/disk/data-dir.ts';
+import { readStore } from '../../etcd/disk/store.ts';
+import { unique } from '../../util/lists.ts';
+import { unreadable } from '../../util/text.ts';
+import { doubtsAbout } from './doubts.ts';
 import { evidenceOf, findingOf } from './findings.ts';
+import type { Input } from './inputs.ts';
+import type { Doubt, InspectedMember, InspectedStore, InspectionFinding } from './inspection.ts';
+import type { ListedMember } from './member-list.ts';
+import { establishMembers, standing, type StoreWithHistory } from './witnesses.ts';
 
 /** About a second's reading. */
 const CHECKSUM_UNASKED_BYTES = 256 * 1024 * 1024;
 
-export type OpenedBackup = Backup & Pick<InspectedStore, 'kind' | 'checksum'>;
+export type OpenedBackup = StoreWithHistory & Pick<InspectedStore, 'kind' | 'checksum'>;
 
 export async function openBackup(
   { kind, path: file }: Input,
@@ -43,7 +38,7 @@ export async function openBackup(
 
 export function inspectBackup(
   backup: OpenedBackup,
-  others: Backup[],
+  others: StoreWithHistory[],
   list: ListedMember[] | undefined,
 ): { store: InspectedStore; findings: InspectionFinding[]; doubts: Doubt[] } {
   const { file, kind, checksum } = backup;
@@ -69,11 +64,11 @@ function findingsIn({ file, members, clusterVersion }: InspectedStore): Inspecti
 
   return SIGNATURES.flatMap((signature) => {
     // With no roster, a signature may still see that the records cannot all be true.
-    const sighting =
+    const match =
       signature.match(evidenceOf({ views, roster })) ?? signature.match(evidenceOf({ views }));
-    if (!sighting) return [];
-    const facts = [...sighting.facts, ...sources(members, sighting.facts.join())];
-    return findingOf(signature.bug, file, { ...sighting, facts });
+    if (!match) return [];
+    const facts = [...match.facts, ...sources(members, match.facts.join())];
+    return findingOf(signature.bug, file, { ...match, facts });
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Bug } from '../../model/bug.ts';
 import type { Evidence } from '../../model/evidence.ts';
-import type { InspectionFinding } from '../../model/inspection.ts';
-import type { Sighting } from '../../model/verdict.ts';
+import type { Match } from '../../model/verdict.ts';
+import type { InspectionFinding } from './inspection.ts';
 
 /** Offline there is no past, and nothing was tried that could fail. */
 export function evidenceOf(known: Partial<Evidence>): Evidence {
@@ -11,7 +11,7 @@ export function evidenceOf(known: Partial<Evidence>): Evidence {
 export function findingOf(
   { id, ...about }: Bug,
   file: string,
-  { kind, summary, facts, logs }: Sighting,
+  { kind, summary, facts, logs }: Match,
 ): InspectionFinding {
   const lines = logs.map(({ number, text }) => ({ line: number, text }));
   return { signature: id, file, kind, summary, facts, logs: lines, ...about };

@@ -1,13 +1,13 @@
-import { type Input, inputsAt } from '../../etcd/offline/inputs.ts';
-import { readMemberList } from '../../etcd/offline/member-list.ts';
-import { sharesMembers } from '../../etcd/offline/witnesses.ts';
-import { at, ReproError } from '../../model/errors.ts';
-import type { Inspection } from '../../model/inspection.ts';
-import { unique } from '../../model/lists.ts';
+import { at, ReproError } from '../../util/errors.ts';
+import { unique } from '../../util/lists.ts';
 import { inspectBackup, openBackup, type OpenedBackup } from './backups.ts';
+import { type Input, inputsAt } from './inputs.ts';
+import type { Inspection } from './inspection.ts';
 import { inspectLog } from './logs.ts';
+import { readMemberList } from './member-list.ts';
+import { sharesMembers } from './witnesses.ts';
 
-export { describeInspection } from '../../report/inspection.ts';
+export { describeInspection } from './describe.ts';
 
 export interface InspectOptions {
   /** A file with the output of `etcdctl member list`. */

@@ -1,10 +1,10 @@
 import type { Signature } from '../../checks/signature.ts';
 import { SIGNATURES } from '../../checks/signatures/index.ts';
-import { readLogFile, type Start } from '../../etcd/offline/log-file.ts';
-import type { InspectedLog, Inspection } from '../../model/inspection.ts';
-import { unique } from '../../model/lists.ts';
-import { count } from '../../model/words.ts';
+import { unique } from '../../util/lists.ts';
+import { count } from '../../util/wording.ts';
 import { evidenceOf, findingOf } from './findings.ts';
+import type { InspectedLog, Inspection } from './inspection.ts';
+import { readLogFile, type Start } from './log-file.ts';
 
 export async function inspectLog(
   file: string,
@@ -23,16 +23,16 @@ export async function inspectLog(
 
 /** As in a run, a signature sees one start at a time: a restart replays and logs old entries. */
 function lastSeen(signature: Signature, file: string, starts: Start[]) {
-  const sightingIn = (some: Start[]) =>
+  const matchIn = (some: Start[]) =>
     signature.match(evidenceOf({ logs: some.flatMap((it) => it.lines) }));
-  const index = starts.findLastIndex((start) => sightingIn([start]));
-  const sighting = index < 0 ? undefined : sightingIn(starts.slice(index, index + 1));
-  if (!sighting) return undefined;
+  const index = starts.findLastIndex((start) => matchIn([start]));
+  const match = index < 0 ? undefined : matchIn(starts.slice(index, index + 1));
+  if (!match) return undefined;
   const since = starts.length - 1 - index;
   const later = since > 0 ? [`The member has started ${count(since, 'time')} since.`] : [];
   return {
-    finding: findingOf(signature.bug, file, { ...sighting, facts: [...sighting.facts, ...later] }),
+    finding: findingOf(signature.bug, file, { ...match, facts: [...match.facts, ...later] }),
     // A crash still wants a remedy after a rollback. A cluster version that has risen does not.
-    stands: sightingIn(starts.slice(index)) !== undefined,
+    stands: matchIn(starts.slice(index)) !== undefined,
   };
 }

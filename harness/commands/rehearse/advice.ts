@@ -33,21 +33,27 @@ export function upstreamAdvice(versions: Version[]): string[] {
 export function detours(versions: Version[], bugs: string[]): Version[][] {
   if (hopsOf(versions).some(({ from, to }) => compareVersions(from, to) > 0)) return [];
   const goal = minorOf(versions.at(-1) ?? '');
-  const skipped = LATEST.filter((late) => versions.every((it) => minorOf(it) !== minorOf(late)));
-  const stones = [
+  const skipped = LATEST.filter((latest) =>
+    versions.every((it) => minorOf(it) !== minorOf(latest)),
+  );
+  const waypoints = [
     [...bugs.flatMap((id) => REMEDIES[id] ?? []), ...skipped],
     LATEST.filter((it) => minorOf(it) !== goal),
     LATEST,
   ];
-  const paths = [versions, ...stones.map((it) => it.reduce(byWayOf, versions))];
+  const paths = [versions, ...waypoints.map((it) => it.reduce(byWayOf, versions))];
   return [...new Map(paths.map((it) => [it.join(), it])).values()].slice(1);
 }
 
 /** The path with this release in place of the earlier ones of its series, if it lies on the way. */
-function byWayOf(versions: Version[], stone: Version): Version[] {
-  const [birth = stone, ...hops] = versions;
-  const isSameSeries = (it: Version): boolean => minorOf(it) === minorOf(stone);
-  const isOnTheWay = !atLeast(birth, stone) && minorsBetween(stone, hops.at(-1) ?? birth) >= 0;
-  if (!isOnTheWay || hops.some((it) => isSameSeries(it) && atLeast(it, stone))) return versions;
-  return [birth, ...[...hops.filter((it) => !isSameSeries(it)), stone].sort(compareVersions)];
+function byWayOf(versions: Version[], waypoint: Version): Version[] {
+  const [firstVersion = waypoint, ...hops] = versions;
+  const isSameMinor = (it: Version): boolean => minorOf(it) === minorOf(waypoint);
+  const isOnTheWay =
+    !atLeast(firstVersion, waypoint) && minorsBetween(waypoint, hops.at(-1) ?? firstVersion) >= 0;
+  if (!isOnTheWay || hops.some((it) => isSameMinor(it) && atLeast(it, waypoint))) return versions;
+  return [
+    firstVersion,
+    ...[...hops.filter((it) => !isSameMinor(it)), waypoint].sort(compareVersions),
+  ];
 }

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
-import { readBuckets } from '../../etcd/store/bolt.ts';
-import { storeIn } from '../../etcd/store/data-folder.ts';
-import { at, ReproError } from '../../model/errors.ts';
-import { has } from '../../model/features.ts';
-import type { InspectionFinding } from '../../model/inspection.ts';
-import { unique } from '../../model/lists.ts';
+import { readBuckets } from '../../etcd/disk/bolt.ts';
+import { storeIn } from '../../etcd/disk/data-dir.ts';
 import { minorOf, type Version } from '../../model/version.ts';
+import { has } from '../../model/version-table.ts';
+import { at, ReproError } from '../../util/errors.ts';
+import { unique } from '../../util/lists.ts';
 import { inspect } from '../inspect/inspect.ts';
+import type { InspectionFinding } from '../inspect/inspection.ts';
 
 /** What a rehearsal knows of the user's backup. All but `file` may be printed. */
 export interface Backup {
@@ -36,13 +36,13 @@ export async function examineBackup(
   const [store] = stores;
   if (!store || stores.length > 1) throw refusal('must be one snapshot, db file or data folder');
 
-  const [birth = ''] = versions;
-  const series = minorOf(store.clusterVersion ?? birth);
-  if (series !== minorOf(birth)) {
-    throw refusal(`is of a ${series} cluster, and the path begins with ${birth}`);
+  const [firstVersion = ''] = versions;
+  const minor = minorOf(store.clusterVersion ?? firstVersion);
+  if (minor !== minorOf(firstVersion)) {
+    throw refusal(`is of a ${minor} cluster, and the path begins with ${firstVersion}`);
   }
   const restoreWith = versions.find((it) => has(it, 'etcdutl'));
-  if (!restoreWith || !has(birth, 'jsonLogs')) {
+  if (!restoreWith || !has(firstVersion, 'jsonLogs')) {
     throw refusal(
       'can be used safely only on a path that begins with 3.4 or later and reaches 3.5. Run `inspect` on it, and rehearse without it',
     );

@@ -1,7 +1,7 @@
-import { unique } from '../../model/lists.ts';
-import { eventsOf, lastTry } from '../../model/record.ts';
+import { eventsOf, lastAttempt } from '../../model/record.ts';
 import type { CaseRun } from '../../model/results.ts';
-import { and, count } from '../../model/words.ts';
+import { unique } from '../../util/lists.ts';
+import { and, count } from '../../util/wording.ts';
 
 /** What the background writer, watch and lease went through, over all these runs. */
 export async function whatClientsSaw(runs: CaseRun[]): Promise<string[]> {
@@ -28,7 +28,7 @@ export async function whatClientsSaw(runs: CaseRun[]): Promise<string[]> {
 }
 
 async function experienceOf({ load, result: { name } }: CaseRun) {
-  const attempt = lastTry(await load());
+  const attempt = lastAttempt(await load());
   const observations = eventsOf(attempt, 'observation');
   const served = (checkpoint: string): string[] | undefined =>
     observations.find((it) => it.checkpoint === checkpoint)?.views.find((it) => it.apis)?.apis;

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { toYaml } from '../../matrix/write.ts';
-import { has } from '../../model/features.ts';
 import type { Flags } from '../../model/settings.ts';
 import { hopsOf, minorsBetween } from '../../model/version.ts';
+import { has } from '../../model/version-table.ts';
 import type { CaseDefinition } from '../run.ts';
 import {
   canDowngrade,
@@ -39,7 +39,7 @@ export function matrixFor(subject: Subject): string {
   const cases = [
     ...profiles.flatMap((it) => procedures(subject, it)),
     ...configCases(subject),
-    ...waysBack(subject),
+    ...rollbackCases(subject),
   ];
   return toYaml({
     schema: 1,
@@ -52,12 +52,15 @@ export function matrixFor(subject: Subject): string {
       peerUrls: config?.split.shape.peerUrls,
       tls: tlsOf(subject),
     },
-    upgrade: steerableHops(subject).includes(true) ? undefined : { leader: 'unsteered' },
-    cases: cases.map(({ path: [birth, ...rest], ...keys }) => {
+    upgrade: hopsWithLeaderTransfer(subject).includes(true) ? undefined : { leader: 'unsteered' },
+    cases: cases.map(({ path: [firstVersion, ...rest], ...keys }) => {
       const restore = backup && {
         restore: { file: backup.file, with: backup.restoreWith, size: sizeOf(subject) },
       };
-      return { ...keys, path: restore ? [birth, restore, ...rest] : [birth, ...rest] };
+      return {
+        ...keys,
+        path: restore ? [firstVersion, restore, ...rest] : [firstVersion, ...rest],
+      };
     }),
   });
 }
@@ -67,7 +70,7 @@ export function sizeOf({ backup, config }: Subject): number {
   return Math.min(told ?? 3, MOST_MEMBERS);
 }
 
-function steerableHops({ versions }: Subject): boolean[] {
+function hopsWithLeaderTransfer({ versions }: Subject): boolean[] {
   return hopsOf(versions).map(({ from, to }) => has(from, 'moveLeader') && has(to, 'moveLeader'));
 }
 
@@ -79,17 +82,19 @@ function tlsOf({ backup, config }: Subject): boolean | undefined {
 /** The tool's procedure on a cluster that has taken a raft snapshot, and on one that has not. */
 function procedures(subject: Subject, profile: Profile): CaseDefinition[] {
   const { name, about, strategy } = profile;
-  const [birth = ''] = subject.versions;
-  const steerable = steerableHops(subject);
+  const [firstVersion = ''] = subject.versions;
+  const canTransfer = hopsWithLeaderTransfer(subject);
   const isAlone = sizeOf(subject) === 1;
   const bootstrap =
-    profile.bootstrap === 'learners' && !has(birth, 'learners') ? 'voters' : profile.bootstrap;
+    profile.bootstrap === 'learners' && !has(firstVersion, 'learners')
+      ? 'voters'
+      : profile.bootstrap;
   const choice = <T>(values: T[]): T | T[] | undefined =>
     isAlone || values.length === 1 ? values[0] : values;
 
   // An admin need not keep to one order, and some damage shows only if the order changes.
   const variesByHop =
-    !isAlone && profile.order.length > 1 && steerable.length <= MOST_HOPS_IN_OWN_ORDER;
+    !isAlone && profile.order.length > 1 && canTransfer.length <= MOST_HOPS_IN_OWN_ORDER;
 
   const procedure = (suffix: string, history: string, flags: Flags): CaseDefinition => ({
     name: name + suffix,
@@ -102,7 +107,7 @@ function procedures(subject: Subject, profile: Profile): CaseDefinition[] {
     upgrade: {
       strategy,
       order: variesByHop ? undefined : choice(profile.order),
-      leader: steerable.includes(true) ? choice(['last', 'first']) : undefined,
+      leader: canTransfer.includes(true) ? choice(['last', 'first']) : undefined,
     },
     path: variesByHop ? pathInOrders(subject, profile.order) : pathAsGiven(subject),
   });
@@ -111,7 +116,7 @@ function procedures(subject: Subject, profile: Profile): CaseDefinition[] {
       'snapshot-count': BUSY_SNAPSHOT_COUNT,
     }),
     requires:
-      strategy === 'replace' && !steerable.includes(false) ? ['joined-by-snapshot'] : undefined,
+      strategy === 'replace' && !canTransfer.includes(false) ? ['joined-by-snapshot'] : undefined,
   };
   // A restored member begins with a snapshot.
   if (subject.backup) return [busy];
@@ -136,7 +141,7 @@ function configCases(subject: Subject): CaseDefinition[] {
   return isDeepStrictEqual(asWritten.path, edited.path) ? [asWritten] : [asWritten, edited];
 }
 
-function waysBack(subject: Subject): CaseDefinition[] {
+function rollbackCases(subject: Subject): CaseDefinition[] {
   const flags = unlessEmpty(flagsOf(subject));
   const rollBack = {
     name: CASES.rollBack,
@@ -160,12 +165,12 @@ function waysBack(subject: Subject): CaseDefinition[] {
   ];
 }
 
-function allFlagsOf({ config, backup, versions: [birth = ''] }: Subject): Flags {
+function allFlagsOf({ config, backup, versions: [firstVersion = ''] }: Subject): Flags {
   const quota = 2 * (backup?.bytes ?? 0);
   return {
     ...(quota > DEFAULT_QUOTA_BYTES && { 'quota-backend-bytes': String(quota) }),
     // Only of a JSON log can the parts be told that may hold the backup's data.
-    ...(backup && !has(birth, 'jsonLogsByDefault') && { logger: 'zap' }),
+    ...(backup && !has(firstVersion, 'jsonLogsByDefault') && { logger: 'zap' }),
     ...config?.split.flags,
   };
 }

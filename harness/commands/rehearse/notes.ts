@@ -1,10 +1,10 @@
 // What a rehearsal tells besides its answer. Nothing here prints a value of the user's.
-import type { Remark } from '../../etcd/config/config.ts';
-import { editsAlong } from '../../etcd/config/edits.ts';
-import { groupBy } from '../../model/lists.ts';
 import type { CaseRun, Conclusion } from '../../model/results.ts';
 import { hopsOf, minorOf, minorsBetween } from '../../model/version.ts';
-import { count } from '../../model/words.ts';
+import { groupBy } from '../../util/lists.ts';
+import { count } from '../../util/wording.ts';
+import type { Remark } from './config/config.ts';
+import { editsAlong } from './config/edits.ts';
 import { CASES, sizeOf } from './matrix.ts';
 import { canDowngrade } from './paths.ts';
 import type { Subject } from './subject.ts';
@@ -40,7 +40,7 @@ export function configSections({ config, versions }: Subject): Conclusion['secti
   ];
 }
 
-export function wayBack(subject: Subject, runs: CaseRun[]): string[] {
+export function rollbackAdvice(subject: Subject, runs: CaseRun[]): string[] {
   const proof = (name: string): string => {
     const own = runs.filter((it) => it.result.name === name);
     const failed = own.find((it) => it.result.outcome !== 'healthy');

@@ -1,11 +1,11 @@
 // The reasons for a no-go: those that a run shows, and those that no run could.
-import { isOn, valueOf } from '../../etcd/config/config.ts';
-import { editsAlong } from '../../etcd/config/edits.ts';
-import { gistOf } from '../../model/gist.ts';
-import { groupBy } from '../../model/lists.ts';
+import { outcomeKeyOf } from '../../model/outcome-key.ts';
 import type { CaseResult, CaseRun } from '../../model/results.ts';
 import { hopsOf, minorsBetween } from '../../model/version.ts';
-import { and, count } from '../../model/words.ts';
+import { groupBy } from '../../util/lists.ts';
+import { and, count } from '../../util/wording.ts';
+import { isOn, valueOf } from './config/config.ts';
+import { editsAlong } from './config/edits.ts';
 import { CASES } from './matrix.ts';
 import type { Subject } from './subject.ts';
 
@@ -43,7 +43,7 @@ function toRuns(runs: CaseRun[]): Objection[] {
     runs.some((it) => it.result.name === CASES.edited && it.result.outcome === 'healthy');
   const failed = runs.filter(({ result }) => !['healthy', 'error'].includes(result.outcome));
 
-  return groupBy(failed, (it) => gistOf(it.verdict)).map((alike) => {
+  return groupBy(failed, (it) => outcomeKeyOf(it.verdict)).map((alike) => {
     const [{ result, verdict }] = alike;
     const names = groupBy(alike, (it) => it.result.name).map(([it]) => it.result.name);
     const lines = [

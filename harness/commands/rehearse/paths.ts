@@ -1,8 +1,8 @@
 // The `path` of each kind of case, as it is written in a matrix.
-import { editsAlong } from '../../etcd/config/edits.ts';
-import { has } from '../../model/features.ts';
 import { applyFlagChanges, type FlagChanges, type UpgradeSettings } from '../../model/settings.ts';
 import { hopsOf, minorsBetween, type Version } from '../../model/version.ts';
+import { has } from '../../model/version-table.ts';
+import { editsAlong } from './config/edits.ts';
 import type { Subject } from './subject.ts';
 
 type Item = string | Record<string, unknown>;
@@ -55,8 +55,11 @@ function pathOf(
     const flags = edits[index]?.[which] ?? {};
     const undone = Object.fromEntries(Object.keys(flags).map((it) => [it, inForce[it] ?? null]));
     inForce = applyFlagChanges(inForce, flags);
-    const chores = restarts && minorsBetween(from, to) > 0 ? ['restart-each'] : [];
-    return [...chores, ...itemsFor({ from, to, flags }, { from: to, to: from, flags: undone })];
+    const maintenance = restarts && minorsBetween(from, to) > 0 ? ['restart-each'] : [];
+    return [
+      ...maintenance,
+      ...itemsFor({ from, to, flags }, { from: to, to: from, flags: undone }),
+    ];
   });
   return [...versions.slice(0, 1), ...items];
 }

@@ -1,8 +1,8 @@
 // How each tool builds and rolls etcd. A list is what the tool leaves to chance: each value is tried.
-import { ReproError } from '../../model/errors.ts';
-import { unique } from '../../model/lists.ts';
 import type { Bootstrap, Flags, UpgradeSettings } from '../../model/settings.ts';
-import { unknown } from '../../model/words.ts';
+import { ReproError } from '../../util/errors.ts';
+import { unique } from '../../util/lists.ts';
+import { unknown } from '../../util/wording.ts';
 
 export interface Profile {
   name: string;

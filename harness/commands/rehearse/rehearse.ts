@@ -1,22 +1,22 @@
 import type { Case } from '../../model/case.ts';
-import { ReproError } from '../../model/errors.ts';
-import { unique } from '../../model/lists.ts';
 import type { CaseRun, Conclusion } from '../../model/results.ts';
 import { hopsOf, minorsBetween } from '../../model/version.ts';
-import { and } from '../../model/words.ts';
-import { type Job, planJobs } from '../jobs.ts';
-import { Lab } from '../lab/lab.ts';
+import { type Job, planJobs } from '../../runner/jobs.ts';
+import { Runner } from '../../runner/runner.ts';
+import { ReproError } from '../../util/errors.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import { casesOf, selectCases } from '../load.ts';
-import type { FinishedRun } from '../records/publish.ts';
+import type { FinishedRun } from '../reporters.ts';
 import type { RunOptions } from '../run.ts';
 import { detours } from './advice.ts';
 import {
+  type Alternatives,
   type Answer,
   answerOf,
   conclude,
   errorsOf,
-  type Search,
-  type Trial,
+  type Rehearsal,
 } from './conclusion.ts';
 import { CASES, matrixFor } from './matrix.ts';
 import { configSections } from './notes.ts';
@@ -46,11 +46,11 @@ export async function rehearse(
   const subject = await readSubject(versions, options);
   // Bad input is refused before the folder of an earlier run is cleared.
   planFor(subject, options);
-  const lab = await Lab.open(options);
-  const asked = await tryPath(lab, subject, MATRIX, options);
-  const search = await findSafePath(lab, asked, options);
-  if (lab.signal.aborted) return { ...(await lab.finish()), answer: 'error' };
-  return { ...(await lab.finish(await conclude(asked, search))), answer: answerOf(asked) };
+  const runner = await Runner.open(options);
+  const asked = await tryPath(runner, subject, MATRIX, options);
+  const alternatives = await findSafePath(runner, asked, options);
+  if (runner.signal.aborted) return { ...(await runner.finish()), answer: 'error' };
+  return { ...(await runner.finish(await conclude(asked, alternatives))), answer: answerOf(asked) };
 }
 
 function planFor(subject: Subject, options: RehearseOptions): Job[] {
@@ -64,49 +64,53 @@ function chosen(all: Case[], options: RehearseOptions): Case[] {
 }
 
 async function tryPath(
-  lab: Lab,
+  runner: Runner,
   subject: Subject,
   matrix: string,
   options: RehearseOptions,
-): Promise<Trial> {
-  const all = lab.store(matrix, matrixFor(subject));
+): Promise<Rehearsal> {
+  const all = runner.store(matrix, matrixFor(subject));
   const cases = chosen(all, options);
-  const isWayBack = ({ name }: Case): boolean =>
+  const isRollback = ({ name }: Case): boolean =>
     name === CASES.rollBack || name === CASES.downgrade;
   const runs: CaseRun[] = [];
   // A cluster with an alarm refuses the first write, and so would tell nothing more.
   if (!subject.backup?.alarms.length) {
-    const waysForth = cases.filter((it) => !isWayBack(it));
-    runs.push(...(await lab.run(planJobs(waysForth, options))));
+    const upgrades = cases.filter((it) => !isRollback(it));
+    runs.push(...(await runner.run(planJobs(upgrades, options))));
     // Nobody needs the way back from a path that is not to be taken.
     if (!needsAnotherPath(objectionsTo(subject, runs))) {
-      runs.push(...(await lab.run(planJobs(cases.filter(isWayBack), options))));
+      runs.push(...(await runner.run(planJobs(cases.filter(isRollback), options))));
     }
   }
   const leftOut = all.length - cases.length;
   return { subject, matrix, runs, leftOut, objections: objectionsTo(subject, runs) };
 }
 
-async function findSafePath(lab: Lab, asked: Trial, options: RehearseOptions): Promise<Search> {
-  const rejected: Search['rejected'] = [];
+async function findSafePath(
+  runner: Runner,
+  asked: Rehearsal,
+  options: RehearseOptions,
+): Promise<Alternatives> {
+  const rejected: Alternatives['rejected'] = [];
   const needsRepair = asked.objections.some((it) => it.needs === 'repair');
   if (answerOf(asked) !== 'no-go' || needsRepair) return { rejected };
   if (!needsAnotherPath(asked.objections)) return { safe: asked, rejected };
 
   const bugs = unique(asked.runs.flatMap((it) => it.result.signatures));
   for (const subject of alternativesTo(asked.subject, bugs)) {
-    if (lab.signal.aborted) break;
+    if (runner.signal.aborted) break;
     const news = subject.versions.filter((it) => !asked.subject.versions.includes(it));
-    const missing = await firstMissing(lab, news);
+    const missing = await firstMissing(runner, news);
     if (missing) {
       rejected.push({ subject, reason: `passed over, since ${missing} cannot be had.` });
       continue;
     }
     const matrix = `by-way-of-${[...news, ...(subject.restarts ? ['restarts'] : [])].join('+')}.yaml`;
-    const trial = await tryPath(lab, subject, matrix, options);
-    const faults = trial.objections.filter((it) => it.needs === 'path').map((it) => it.brief);
-    const reasons = unique([...faults, ...errorsOf(trial)]);
-    if (reasons.length === 0) return { safe: trial, rejected };
+    const rehearsal = await tryPath(runner, subject, matrix, options);
+    const faults = rehearsal.objections.filter((it) => it.needs === 'path').map((it) => it.brief);
+    const reasons = unique([...faults, ...errorsOf(rehearsal)]);
+    if (reasons.length === 0) return { safe: rehearsal, rejected };
     rejected.push({ subject, reason: `${and(reasons)}.` });
   }
   return { rejected };
@@ -115,15 +119,15 @@ async function findSafePath(lab: Lab, asked: Trial, options: RehearseOptions): P
 /** The smallest change first. Restarts come second, since for some damage no release is enough. */
 function alternativesTo(subject: Subject, bugs: string[]): Subject[] {
   const others = detours(subject.versions, bugs).map((versions) => ({ ...subject, versions }));
-  const hasNewSeries = hopsOf(subject.versions).some(({ from, to }) => minorsBetween(from, to) > 0);
-  if (!hasNewSeries || bugs.length === 0) return others;
+  const hasNewMinor = hopsOf(subject.versions).some(({ from, to }) => minorsBetween(from, to) > 0);
+  if (!hasNewMinor || bugs.length === 0) return others;
   return others.toSpliced(1, 0, { ...(others[0] ?? subject), restarts: true });
 }
 
-async function firstMissing(lab: Lab, versions: string[]): Promise<string | undefined> {
+async function firstMissing(runner: Runner, versions: string[]): Promise<string | undefined> {
   for (const version of versions) {
-    const reason = await lab.whyUnavailable(version).catch((error: unknown) => {
-      if (lab.signal.aborted) return 'interrupted';
+    const reason = await runner.whyUnavailable(version).catch((error: unknown) => {
+      if (runner.signal.aborted) return 'interrupted';
       throw error;
     });
     if (reason) return version;

@@ -1,10 +1,10 @@
-import type { Config } from '../../etcd/config/config.ts';
-import { readConfig } from '../../etcd/config/read.ts';
-import { type ConfigSplit, splitConfig } from '../../etcd/config/split.ts';
-import { ReproError } from '../../model/errors.ts';
 import type { Timing } from '../../model/settings.ts';
 import { parseVersion, type Version, whyNotAVersion } from '../../model/version.ts';
+import { ReproError } from '../../util/errors.ts';
 import { type Backup, examineBackup } from './backup.ts';
+import type { Config } from './config/config.ts';
+import { readConfig } from './config/read.ts';
+import { type ConfigSplit, splitConfig } from './config/split.ts';
 import { type Profile, profilesNamed } from './profiles.ts';
 
 export interface SubjectOptions {
@@ -38,8 +38,8 @@ export async function readSubject(path: string[], options: SubjectOptions): Prom
     if (!version) throw new ReproError(whyNotAVersion(text));
     return version;
   });
-  const [birth, firstHop] = versions;
-  if (!birth || !firstHop) {
+  const [firstVersion, firstHop] = versions;
+  if (!firstVersion || !firstHop) {
     throw new ReproError('give the release that you run today, and then each that you go to');
   }
   if (members !== undefined && snapshot === undefined) {
@@ -51,7 +51,7 @@ export async function readSubject(path: string[], options: SubjectOptions): Prom
     versions,
     profiles,
     timing,
-    config: read && { read, split: splitConfig(read, birth) },
+    config: read && { read, split: splitConfig(read, firstVersion) },
     backup: snapshot === undefined ? undefined : await examineBackup(snapshot, versions, members),
   };
 }

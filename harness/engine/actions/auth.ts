@@ -1,12 +1,12 @@
 import type { Etcd3 } from 'etcd3';
-import { type Client, endOf, type Login } from '../../etcd/client.ts';
-import { unlessItSays } from '../../etcd/errors.ts';
+import { type Client, endOf, type Login } from '../../etcd/client/client.ts';
+import { unlessItSays } from '../../etcd/client/errors.ts';
 import type { ActionOf } from '../../model/plan.ts';
-import { ROOT } from '../../model/requests.ts';
-import { and } from '../../model/words.ts';
+import { ROOT } from '../../model/steps/requests.ts';
+import { and } from '../../util/wording.ts';
 import type { Cluster } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
-import { StepFailure } from '../faults.ts';
+import { StepFailure } from '../errors.ts';
 import type { Member } from '../member.ts';
 
 /** A password that is good for this try alone. */

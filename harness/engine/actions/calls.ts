@@ -1,7 +1,7 @@
 // Single calls that the harness never makes by itself, or never as an ordinary user.
 import type { Etcd3 } from 'etcd3';
-import { EtcdError } from '../../etcd/errors.ts';
-import type { HttpCall, Reply } from '../../etcd/http.ts';
+import { EtcdError } from '../../etcd/client/errors.ts';
+import type { HttpCall, Reply } from '../../etcd/client/http.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import type { Cluster } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';

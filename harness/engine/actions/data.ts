@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { ActionOf } from '../../model/plan.ts';
-import { count } from '../../model/words.ts';
+import { count } from '../../util/wording.ts';
 import type { Cluster } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
-import { StepFailure } from '../faults.ts';
+import { StepFailure } from '../errors.ts';
 import { KEY_PREFIX } from '../ledger.ts';
 import type { Member } from '../member.ts';
 import { NotYet } from '../wait.ts';

@@ -1,6 +1,6 @@
 import type { ActionOf } from '../../model/plan.ts';
 import { minorOf } from '../../model/version.ts';
-import { applyOnce } from '../change.ts';
+import { applyOnce } from '../apply-once.ts';
 import type { Cluster } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import type { Member } from '../member.ts';

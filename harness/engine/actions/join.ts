@@ -4,12 +4,12 @@
 import { rm } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Launch } from '../../model/plan.ts';
-import { and } from '../../model/words.ts';
+import { and } from '../../util/wording.ts';
 import type { Cluster } from '../cluster.ts';
-import { launchAndListen, listOf, strangersIn } from '../conditions.ts';
+import { launchAndListen, listOf, unknownMembersIn } from '../conditions.ts';
 import type { Member } from '../member.ts';
 import { NotYet } from '../wait.ts';
-import { enrol, expel } from './membership.ts';
+import { addMember, removeMember } from './membership.ts';
 
 const MOST_REJOINS = 8;
 const STALL_MS = 100;
@@ -34,10 +34,10 @@ export async function join(cluster: Cluster, member: Member, launch: Launch): Pr
     const text = `${member.name} stalled in joining, so it was removed and added again.`;
     cluster.emit({ type: 'shortcut', text });
     await member.end('abandoned');
-    await expel(cluster, member, via);
+    await removeMember(cluster, member, via);
     await rm(member.dataDir, { recursive: true });
     member.addresses = await cluster.allocate(member.name);
-    await enrol(cluster, member, via);
+    await addMember(cluster, member, via);
   }
 }
 
@@ -47,7 +47,7 @@ async function peersToJoin(cluster: Cluster): Promise<Record<string, string[]>> 
   const list = contact ? await cluster.until('a member list', () => listOf(contact), contact) : [];
   return Object.fromEntries([
     ...cluster.members.map((it) => [it.name, it.peerUrls] as const),
-    ...strangersIn(cluster, list).map((it) => [it.id, it.peerUrls] as const),
+    ...unknownMembersIn(cluster, list).map((it) => [it.id, it.peerUrls] as const),
   ]);
 }
 

@@ -1,7 +1,7 @@
 import type { ActionOf } from '../../model/plan.ts';
 import type { Cluster } from '../cluster.ts';
 import { awaitAgreement, statusOf } from '../conditions.ts';
-import { Spoiled } from '../faults.ts';
+import { RetryableError } from '../errors.ts';
 import type { Member } from '../member.ts';
 import { NotYet } from '../wait.ts';
 
@@ -23,12 +23,12 @@ export async function elect(cluster: Cluster, action: ActionOf<'elect'>): Promis
   for (let elections = 0; elections < MOST_ELECTIONS; elections++) {
     const { leader } = await awaitAgreement(cluster);
     if (leader === target) return;
-    await depose(cluster, leader, target);
+    await forceElection(cluster, leader, target);
   }
-  throw new Spoiled(`${target.name} lost ${MOST_ELECTIONS} elections`);
+  throw new RetryableError(`${target.name} lost ${MOST_ELECTIONS} elections`);
 }
 
-async function depose(cluster: Cluster, leader: Member, witness: Member): Promise<void> {
+async function forceElection(cluster: Cluster, leader: Member, witness: Member): Promise<void> {
   await leader.setPaused(true);
   await cluster.until('an election', async () => {
     if ((await statusOf(witness)).leader === leader.id)

@@ -1,9 +1,9 @@
-import { unlessItSays } from '../../etcd/errors.ts';
+import { unlessItSays } from '../../etcd/client/errors.ts';
 import type { ActionOf } from '../../model/plan.ts';
-import { and } from '../../model/words.ts';
+import { and } from '../../util/wording.ts';
 import type { Cluster } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
-import { StepFailure } from '../faults.ts';
+import { StepFailure } from '../errors.ts';
 import type { Member } from '../member.ts';
 import { NotYet, until } from '../wait.ts';
 
@@ -61,8 +61,8 @@ export async function awaitExpiry(
   const hasExpired = async (): Promise<void> => {
     if ((await holders()).length === cluster.running.length) throw new NotYet('its key');
   };
-  const patience = cluster.patience((cluster.leaseSeconds.get(id) ?? 0) * 1000);
-  await until(`lease ${id} to expire`, hasExpired, patience);
+  const timeout = cluster.timeout((cluster.leaseSeconds.get(id) ?? 0) * 1000);
+  await until(`lease ${id} to expire`, hasExpired, timeout);
   // The expiry is one raft entry: whoever has applied that and still holds the key always will.
   await awaitAgreement(cluster);
   const names = (await cluster.until('a read', holders)).map((it) => it.name);

@@ -1,44 +1,44 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { loadEtcd3 } from '../../etcd/etcd3.ts';
+import { loadEtcd3 } from '../../etcd/client/etcd3.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import { lowest, minorOf } from '../../model/version.ts';
 import type { Cluster } from '../cluster.ts';
-import { awaitCalm, launchAndListen, versionsOf } from '../conditions.ts';
-import { Spoiled } from '../faults.ts';
+import { launchAndListen, reportedVersions, waitForStable } from '../conditions.ts';
+import { RetryableError } from '../errors.ts';
 import { NotYet } from '../wait.ts';
 import { writeOffLosses } from './data.ts';
 import { join } from './join.ts';
 
 /** Makes these the cluster's only members, each knowing of all. */
-export async function appointFounders(cluster: Cluster, names: string[]): Promise<void> {
+export async function setInitialMembers(cluster: Cluster, names: string[]): Promise<void> {
   cluster.members = [];
   for (const name of names) cluster.members.push(await cluster.prepare(name));
   const initialCluster = Object.fromEntries(cluster.members.map((it) => [it.name, it.peerUrls]));
   for (const member of cluster.members) member.origin = { initialCluster, state: 'new' };
 }
 
-export async function found(
+export async function bootstrap(
   cluster: Cluster,
-  { founders, launches }: ActionOf<'found'>,
+  { initialMembers, launches }: ActionOf<'found'>,
 ): Promise<void> {
-  await appointFounders(cluster, founders);
+  await setInitialMembers(cluster, initialMembers);
   // A founder first asks its peers whether the cluster exists, and waits a second for each that is
   // doing the same. With the first one up, it has its answer at once.
   for (const wave of [launches.slice(0, 1), launches.slice(1)]) {
     await Promise.all(wave.map((launch) => launchAndListen(cluster, launch)));
   }
   loadEtcd3();
-  const agreement = await awaitCalm(cluster);
+  const agreement = await waitForStable(cluster);
   if (!agreement) return;
 
   const decided = await cluster.until('a first cluster version', async () => {
-    const { cluster: version = 'not_decided' } = await versionsOf(agreement.leader);
+    const { cluster: version = 'not_decided' } = await reportedVersions(agreement.leader);
     if (version === 'not_decided') throw new NotYet(version);
     return minorOf(version);
   });
-  const due = minorOf(lowest(launches.map((it) => it.version)) ?? decided);
-  if (launches.length === founders.length && decided !== due) {
-    throw new Spoiled('a leader was elected before every founder had started');
+  const expected = minorOf(lowest(launches.map((it) => it.version)) ?? decided);
+  if (launches.length === initialMembers.length && decided !== expected) {
+    throw new RetryableError('a leader was elected before every founder had started');
   }
 }
 
@@ -47,7 +47,7 @@ export async function start(cluster: Cluster, launch: ActionOf<'start'>): Promis
   if (launch.forceNewCluster) cluster.members = [member];
   if (member.origin) await launchAndListen(cluster, launch);
   else await join(cluster, member, launch);
-  await awaitCalm(cluster);
+  await waitForStable(cluster);
   if (launch.forceNewCluster?.mayLoseWrites) await writeOffLosses(cluster, member);
 }
 
@@ -60,7 +60,7 @@ export async function stop(cluster: Cluster, action: ActionOf<'stop'>): Promise<
   const graceMs = GRACE_MS[cluster.settings.timing];
   const timers = new AbortController();
   const after = (ms: number): Promise<void> => delay(ms, undefined, { signal: timers.signal });
-  const impatience = [
+  const reasonsToKill = [
     after(graceMs).then(() => `had not stopped ${graceMs / 1000} s after SIGTERM`),
     ...(cluster.isFast
       ? [
@@ -71,7 +71,7 @@ export async function stop(cluster: Cluster, action: ActionOf<'stop'>): Promise<
         ]
       : []),
   ];
-  const why = await Promise.race([member.end('stopped', 'SIGTERM'), ...impatience]);
+  const why = await Promise.race([member.end('stopped', 'SIGTERM'), ...reasonsToKill]);
   timers.abort();
   if (why) {
     cluster.emit({
@@ -80,12 +80,12 @@ export async function stop(cluster: Cluster, action: ActionOf<'stop'>): Promise<
     });
     await member.end('stopped');
   }
-  await awaitCalm(cluster);
+  await waitForStable(cluster);
 }
 
 export async function kill(cluster: Cluster, { member }: ActionOf<'kill'>): Promise<void> {
   await cluster.member(member).end('killed');
-  await awaitCalm(cluster);
+  await waitForStable(cluster);
 }
 
 export async function pauseOrResume(
@@ -93,5 +93,5 @@ export async function pauseOrResume(
   action: ActionOf<'pause' | 'resume'>,
 ): Promise<void> {
   await cluster.member(action.member).setPaused(action.do === 'pause');
-  await awaitCalm(cluster);
+  await waitForStable(cluster);
 }

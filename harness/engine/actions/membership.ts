@@ -1,18 +1,18 @@
 import type { MemberId } from '../../model/member.ts';
 import type { ActionOf } from '../../model/plan.ts';
-import { applyOnce } from '../change.ts';
+import { applyOnce } from '../apply-once.ts';
 import type { Cluster } from '../cluster.ts';
-import { awaitCalm, listOf, strangersIn } from '../conditions.ts';
+import { listOf, unknownMembersIn, waitForStable } from '../conditions.ts';
 import type { Member } from '../member.ts';
 
 export async function add(cluster: Cluster, action: ActionOf<'add'>): Promise<void> {
   const member = await cluster.prepare(action.member);
   member.learner = action.learner;
   member.addedVia = cluster.member(action.via);
-  await enrol(cluster, member, member.addedVia);
+  await addMember(cluster, member, member.addedVia);
 }
 
-export async function enrol(cluster: Cluster, member: Member, via: Member): Promise<void> {
+export async function addMember(cluster: Cluster, member: Member, via: Member): Promise<void> {
   const { peerUrls, learner } = member;
   member.id = await applyOnce(cluster, {
     wanted: `${member.name} to be added`,
@@ -21,7 +21,7 @@ export async function enrol(cluster: Cluster, member: Member, via: Member): Prom
     lookUp: async () => (await listOf(via)).find((it) => it.peerUrls[0] === peerUrls[0])?.id,
   });
   cluster.members.push(member);
-  await awaitCalm(cluster);
+  await waitForStable(cluster);
 }
 
 export async function promote(cluster: Cluster, action: ActionOf<'promote'>): Promise<void> {
@@ -34,7 +34,7 @@ export async function promote(cluster: Cluster, action: ActionOf<'promote'>): Pr
     lookUp: async () => (await listOf(via)).some((it) => it.id === id && !it.learner) || undefined,
   });
   member.learner = false;
-  await awaitCalm(cluster);
+  await waitForStable(cluster);
 }
 
 export async function updatePeerUrl(
@@ -48,14 +48,14 @@ export async function updatePeerUrl(
   if (member.state === 'unstarted') member.origin = undefined;
   const update = (): Promise<void> => via.client.updateMember(member.knownId, member.peerUrls);
   await cluster.until(`${member.name}'s new peer URL`, update, via);
-  await awaitCalm(cluster);
+  await waitForStable(cluster);
 }
 
 export async function remove(cluster: Cluster, action: ActionOf<'remove'>): Promise<void> {
-  await expel(cluster, cluster.member(action.member), cluster.member(action.via));
+  await removeMember(cluster, cluster.member(action.member), cluster.member(action.via));
 }
 
-export async function expel(cluster: Cluster, member: Member, via: Member): Promise<void> {
+export async function removeMember(cluster: Cluster, member: Member, via: Member): Promise<void> {
   // It will exit by itself, and a Status call that meets its removal would crash it.
   member.ending ??= 'removed';
   try {
@@ -66,25 +66,25 @@ export async function expel(cluster: Cluster, member: Member, via: Member): Prom
   }
   cluster.members = cluster.members.filter((it) => it !== member);
   await member.end('removed');
-  await awaitCalm(cluster);
+  await waitForStable(cluster);
 }
 
-export async function removeStranger(
+export async function removeUnknownMember(
   cluster: Cluster,
   action: ActionOf<'remove-stranger'>,
 ): Promise<void> {
   const via = cluster.member(action.via);
-  const [stranger] = strangersIn(
+  const [unknown] = unknownMembersIn(
     cluster,
     await cluster.until('a member list', () => listOf(via), via),
   );
-  if (!stranger) {
+  if (!unknown) {
     cluster.emit({ type: 'note', text: `${via.name} lists no stranger to remove.` });
     return;
   }
-  cluster.emit({ type: 'note', text: `The stranger to remove is ${stranger.id}.` });
-  await removeId(cluster, stranger.id, via);
-  await awaitCalm(cluster);
+  cluster.emit({ type: 'note', text: `The stranger to remove is ${unknown.id}.` });
+  await removeId(cluster, unknown.id, via);
+  await waitForStable(cluster);
 }
 
 async function removeId(cluster: Cluster, id: MemberId, via: Member): Promise<void> {

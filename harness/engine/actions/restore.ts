@@ -1,33 +1,33 @@
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { readStoredMembers } from '../../etcd/disk/members.ts';
 import { restoreArguments } from '../../etcd/flags.ts';
 import { redact } from '../../etcd/redact.ts';
-import { readStoredMembers } from '../../etcd/store/members.ts';
-import { ReproError } from '../../model/errors.ts';
 import type { ActionOf } from '../../model/plan.ts';
-import { unreadable } from '../../system/text.ts';
+import { ReproError } from '../../util/errors.ts';
+import { unreadable } from '../../util/text.ts';
 import type { Cluster } from '../cluster.ts';
 import { explainExit } from '../exit.ts';
 import { Ledger } from '../ledger.ts';
 import type { Member } from '../member.ts';
-import { appointFounders } from './lifecycle.ts';
+import { setInitialMembers } from './lifecycle.ts';
 
 export async function restore(
   cluster: Cluster,
-  { founders, tool, file }: ActionOf<'restore'>,
+  { initialMembers, tool, file }: ActionOf<'restore'>,
 ): Promise<void> {
   const backup = file === undefined ? cluster.backup : await copyIn(cluster, file);
   if (!backup) throw new Error('the plan restores before any backup');
   cluster.ledger = backup.ledger.copy();
   cluster.login = backup.login;
   cluster.downgradingTo = backup.downgradingTo;
-  await appointFounders(cluster, founders);
+  await setInitialMembers(cluster, initialMembers);
   await Promise.all(
     cluster.members.map(async (member) => {
       const args = restoreArguments(backup.file, member.config());
       const { output, ...exit } = await cluster.site.runTool(tool.version, tool.program, args);
       if (exit.code !== 0)
-        throw explainExit(tool.program, exit, output.trim().split('\n').map(cluster.censor));
+        throw explainExit(tool.program, exit, output.trim().split('\n').map(cluster.redactLine));
       if (file !== undefined) ensureOnlyOurPeers(cluster, member);
     }),
   );
@@ -35,7 +35,7 @@ export async function restore(
 
 /** Tools get only a copy of a user's backup, since some have altered their input. */
 async function copyIn(cluster: Cluster, original: string): Promise<Cluster['backup']> {
-  cluster.censor = redact;
+  cluster.redactLine = redact;
   const file = join(cluster.site.folder, 'seed.db');
   await copyFile(original, file).catch((error: unknown) => {
     // Backups are often named after their host, and this goes into the record.

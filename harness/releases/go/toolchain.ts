@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { messageOf } from '../../model/errors.ts';
+import { messageOf } from '../../util/errors.ts';
 import { installFromCondaForge } from '../conda-forge.ts';
-import type { Order, Surroundings } from '../source.ts';
+import type { FetchContext, FetchRequest } from '../source.ts';
 import { runTool } from '../tools.ts';
 
 export interface Toolchain {
@@ -27,21 +27,21 @@ export function meets(version: string, need: Need): boolean {
 /** An installed Go that will do, or else one from conda-forge, which lasts as long as `scratch`. */
 export async function findGo(
   need: Need,
-  { scratch, say }: Order,
-  surroundings: Surroundings,
+  { scratch, say }: FetchRequest,
+  context: FetchContext,
 ): Promise<Toolchain> {
-  const { env } = surroundings;
+  const { env } = context;
   // Any Go but the user's usual one must not be led to that one's files.
   const apart = { ...env, GOROOT: undefined, GOTOOLCHAIN: 'local' };
-  const series = need.version.split('.').slice(0, 2).join('.');
+  const minor = need.version.split('.').slice(0, 2).join('.');
   const candidates: [string, NodeJS.ProcessEnv][] = [
     ['go', need.exact ? { ...env, GOTOOLCHAIN: 'local' } : env],
     // Where Debian and Homebrew keep a second Go.
-    [`/usr/lib/go-${series}/bin/go`, apart],
-    [`/opt/homebrew/opt/go@${series}/bin/go`, apart],
+    [`/usr/lib/go-${minor}/bin/go`, apart],
+    [`/opt/homebrew/opt/go@${minor}/bin/go`, apart],
   ];
   for (const [command, itsEnv] of candidates) {
-    const go = await ask(command, itsEnv, scratch, surroundings);
+    const go = await ask(command, itsEnv, scratch, context);
     if (go && meets(go.version, need)) return go;
   }
 
@@ -49,8 +49,8 @@ export async function findGo(
   say(`installing ${wanted} from conda-forge`);
   try {
     const spec = `go-nocgo${need.exact ? '=' : '>='}${need.version}`;
-    const bin = await installFromCondaForge(spec, scratch, surroundings);
-    const go = await ask(join(bin, 'go'), apart, scratch, surroundings);
+    const bin = await installFromCondaForge(spec, scratch, context);
+    const go = await ask(join(bin, 'go'), apart, scratch, context);
     if (!go) throw new Error("conda-forge's does not run");
     return go;
   } catch (error) {
@@ -64,9 +64,9 @@ async function ask(
   command: string,
   env: NodeJS.ProcessEnv,
   cwd: string,
-  { signal, patience }: Surroundings,
+  { signal, timeoutMs }: FetchContext,
 ): Promise<Toolchain | undefined> {
-  const { output } = await runTool(command, ['version'], { env, signal, cwd, timeout: patience });
+  const { output } = await runTool(command, ['version'], { env, signal, cwd, timeout: timeoutMs });
   const version = /^go version go(\d+\.\d+(?:\.\d+)?)/m.exec(output)?.[1];
   return version === undefined ? undefined : { command, version, env };
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { BASE_GO, type Recipe, recipeFor } from '../go/recipes.ts';
 import { findGo, meets, type Need } from '../go/toolchain.ts';
-import type { Delivery, Order, Source, Surroundings } from '../source.ts';
+import type { FetchContext, Fetched, FetchRequest, Source } from '../source.ts';
 import { complaintIn, runTool } from '../tools.ts';
 
 const DOWNLOAD = ['list', '-mod=mod', '-deps', '-f={{/* nothing */}}'];
@@ -23,13 +23,13 @@ const PLAIN = {
 };
 
 /** A build of the release's Go module, whose code Go checks against its checksum database. */
-export function goSource(surroundings: Surroundings): Source {
+export function goSource(context: FetchContext): Source {
   // One build uses every core, and the next reuses most of what it compiled.
   const inTurn = pLimit(1);
 
-  async function build(recipe: Recipe, need: Need, order: Order): Promise<Delivery> {
-    const { program, into, scratch, say } = order;
-    const go = await findGo(need, order, surroundings);
+  async function build(recipe: Recipe, need: Need, request: FetchRequest): Promise<Fetched> {
+    const { program, into, scratch, say } = request;
+    const go = await findGo(need, request, context);
     const cwd = join(scratch, 'module');
     await mkdir(cwd, { recursive: true });
     await writeFile(
@@ -39,7 +39,7 @@ export function goSource(surroundings: Surroundings): Source {
     const options = {
       cwd,
       env: { ...go.env, ...PLAIN, GOTMPDIR: scratch },
-      signal: surroundings.signal,
+      signal: context.signal,
     };
     const compile = (): ReturnType<typeof runTool> => {
       say(`building with Go ${go.version}, which can take a minute or two`);
@@ -55,16 +55,17 @@ export function goSource(surroundings: Surroundings): Source {
     // Only the module knows which Go it needs.
     const newer = /requires go >= (\d+\.\d+(?:\.\d+)?)/.exec(output)?.[1];
     if (newer && !need.exact && !meets(go.version, { version: newer })) {
-      return build(recipe, { version: newer }, order);
+      return build(recipe, { version: newer }, request);
     }
     // Go names a module that it cannot get once for each file that imports it.
     const complaint = complaintIn(output.replace(/^\S+\.go:\d+:\d+: (?=\S+@v)/gm, ''));
     throw new Error(`the build failed: ${complaint}`);
   }
 
-  return async (order) => {
-    const recipe = recipeFor(order.version, order.program);
-    if (!recipe) throw new Error(`there is no recipe to build ${order.program} ${order.version}`);
-    return build(recipe, { version: BASE_GO, exact: recipe.needsOldGo }, order);
+  return async (request) => {
+    const recipe = recipeFor(request.version, request.program);
+    if (!recipe)
+      throw new Error(`there is no recipe to build ${request.program} ${request.version}`);
+    return build(recipe, { version: BASE_GO, exact: recipe.needsOldGo }, request);
   };
 }

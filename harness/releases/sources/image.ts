@@ -4,10 +4,10 @@ import { connect, type Engine } from '../../docker/engine.ts';
 import { ensureImage, imageName } from '../../docker/images.ts';
 import { sweep } from '../../docker/labels.ts';
 import { copyProgram } from '../../docker/programs.ts';
-import type { Source, Surroundings } from '../source.ts';
+import type { FetchContext, Source } from '../source.ts';
 
 /** The program out of the release's container image. No container is started. */
-export function imageSource({ env, signal }: Surroundings): Source {
+export function imageSource({ env, signal }: FetchContext): Source {
   let connecting: Promise<Engine> | undefined;
   return async ({ version, program, into, say }) => {
     if (process.platform !== 'linux') throw new Error("an image's programs run only on Linux");

@@ -1,16 +1,16 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../model/errors.ts';
+import { messageOf } from '../../util/errors.ts';
 import { unpackPrograms } from '../archive.ts';
 import { writeAtomically } from '../cache.ts';
 import { Downloader } from '../download.ts';
 import { sha256Of } from '../identify.ts';
 import {
-  type Delivery,
-  type Order,
+  type FetchContext,
+  type Fetched,
+  type FetchRequest,
+  IntegrityError,
   type Source,
-  type Surroundings,
-  Untrustworthy,
 } from '../source.ts';
 import { archiveName, checksumOf, hasChecksums, releaseFolders } from '../upstream.ts';
 
@@ -19,8 +19,8 @@ const UNVERIFIED =
   'The hash was pinned on first use.';
 
 /** Upstream's own archive, or a mirror's copy of it. */
-export function releaseSource(surroundings: Surroundings): Source {
-  const downloader = new Downloader(surroundings);
+export function releaseSource(context: FetchContext): Source {
+  const downloader = new Downloader(context);
 
   async function published(folder: URL, name: string, scratch: string): Promise<string> {
     const file = join(scratch, 'SHA256SUMS');
@@ -30,10 +30,10 @@ export function releaseSource(surroundings: Surroundings): Source {
     return sum;
   }
 
-  async function fetchFrom(folder: URL, name: string, order: Order): Promise<Delivery> {
-    const { version, scratch, into, say } = order;
+  async function fetchFrom(folder: URL, name: string, request: FetchRequest): Promise<Fetched> {
+    const { version, scratch, into, say } = request;
     const archive = join(scratch, name);
-    const pin = join(surroundings.cache, 'pins', `${name}.sha256`);
+    const pin = join(context.cache, 'pins', `${name}.sha256`);
     const verifiable = hasChecksums(version);
     const expected = verifiable
       ? await published(folder, name, scratch)
@@ -41,7 +41,7 @@ export function releaseSource(surroundings: Surroundings): Source {
     await downloader.save(new URL(name, folder), archive, byFifths(folder.host, say));
     const actual = await sha256Of(archive);
     if (expected !== undefined && actual !== expected) {
-      throw new Untrustworthy(
+      throw new IntegrityError(
         `WRONG CHECKSUM: ${name} from ${folder.host} is damaged or has been tampered with.\n` +
           `  expected ${expected} (${verifiable ? 'SHA256SUMS' : `pinned in ${pin}`})\n` +
           `  received ${actual}\n` +
@@ -49,20 +49,20 @@ export function releaseSource(surroundings: Surroundings): Source {
           'ETCDREPRO_SOURCES.',
       );
     }
-    await unpackPrograms(archive, into, surroundings.signal);
+    await unpackPrograms(archive, into, context.signal);
     if (verifiable) return {};
     return { caveat: UNVERIFIED, onAccepted: () => writeAtomically(pin, `${actual}  ${name}\n`) };
   }
 
-  return async (order) => {
-    const name = archiveName(order.version);
+  return async (request) => {
+    const name = archiveName(request.version);
     const reasons: string[] = [];
-    order.say('looking for the release archive');
-    for (const folder of releaseFolders(order.version, surroundings.env.ETCDREPRO_MIRROR)) {
+    request.say('looking for the release archive');
+    for (const folder of releaseFolders(request.version, context.env.ETCDREPRO_MIRROR)) {
       try {
-        return await fetchFrom(folder, name, order);
+        return await fetchFrom(folder, name, request);
       } catch (error) {
-        if (error instanceof Untrustworthy || surroundings.signal.aborted) throw error;
+        if (error instanceof IntegrityError || context.signal.aborted) throw error;
         reasons.push(messageOf(error));
       }
     }
@@ -71,7 +71,7 @@ export function releaseSource(surroundings: Surroundings): Source {
 }
 
 /** Reports a download in a few steps, since each may become a line of a CI log. */
-function byFifths(host: string, say: Order['say']) {
+function byFifths(host: string, say: FetchRequest['say']) {
   let said = '';
   return (received: number, total: number | undefined): void => {
     const amount = total

@@ -1,7 +1,7 @@
-import { commonest, unique } from '../../model/lists.ts';
 import { type MemberEntry, roleOf } from '../../model/member.ts';
 import type { MemberView, Metric, Observation, RosterEntry } from '../../model/observation.ts';
 import { minorOf } from '../../model/version.ts';
+import { commonest, unique } from '../../util/lists.ts';
 import type { History } from './history.ts';
 
 export interface Cell {

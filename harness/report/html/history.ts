@@ -1,11 +1,11 @@
-import { commonest, unique } from '../../model/lists.ts';
 import type { MemberId, MemberName } from '../../model/member.ts';
 import type { Observation } from '../../model/observation.ts';
-import { type CaseRecord, eventsOf, lastTry, type Try } from '../../model/record.ts';
+import { type Attempt, type CaseRecord, eventsOf, lastAttempt } from '../../model/record.ts';
+import { commonest, unique } from '../../util/lists.ts';
 
 /** The try that counts, indexed for drawing. */
 export interface History {
-  attempt: Try;
+  attempt: Attempt;
   /** The last step that began, or 0. */
   reached: number;
   /** Each step's fullest observation: its last checkpoint, or else its last. */
@@ -17,7 +17,7 @@ export interface History {
 }
 
 export function historyOf(record: CaseRecord): History {
-  const attempt = lastTry(record);
+  const attempt = lastAttempt(record);
   const all = eventsOf(attempt, 'observation');
   const observations = new Map<number, Observation>();
   for (const it of all) {
@@ -35,7 +35,7 @@ export function historyOf(record: CaseRecord): History {
   };
 }
 
-export function reachedBy(attempt: Try): number {
+export function reachedBy(attempt: Attempt): number {
   return attempt.events.reduce((last, it) => Math.max(last, it.step), 0);
 }
 

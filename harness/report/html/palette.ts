@@ -1,6 +1,6 @@
-import { unique } from '../../model/lists.ts';
 import type { RecordHeader } from '../../model/record.ts';
 import type { Version } from '../../model/version.ts';
+import { unique } from '../../util/lists.ts';
 import { VERSION_COLOURS } from './styles/theme.ts';
 
 /** The CSS class that colours a version. */

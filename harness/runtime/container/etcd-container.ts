@@ -5,10 +5,10 @@ import { GenericContainer, type WaitStrategy } from 'testcontainers';
 import { type Container, type Engine, statusOf } from '../../docker/engine.ts';
 import { pathInImage } from '../../docker/programs.ts';
 import type { Program } from '../../model/binary.ts';
-import { messageOf } from '../../model/errors.ts';
 import { TOOL_ENV } from '../../model/identity.ts';
+import { messageOf } from '../../util/errors.ts';
 import { LOOPBACK } from '../ports.ts';
-import type { Exit, Launch, RunningMember } from '../runtime.ts';
+import type { Exit, LaunchOptions, RunningMember } from '../runtime.ts';
 
 /** A member is ready only with a quorum, and the image has no shell to ask: the engine waits. */
 const NO_WAIT: WaitStrategy = {
@@ -80,7 +80,7 @@ export class EtcdContainer extends GenericContainer {
     return this;
   }
 
-  async run(onOutput: Launch['onOutput']): Promise<RunningMember> {
+  async run(onOutput: LaunchOptions['onOutput']): Promise<RunningMember> {
     const attached = new Promise<Attached>((resolve) => {
       this.#onCreated = async (container) =>
         resolve(await attach(this.engine, container, onOutput));
@@ -119,7 +119,7 @@ interface Attached {
 async function attach(
   engine: Engine,
   container: Container,
-  onOutput: Launch['onOutput'],
+  onOutput: LaunchOptions['onOutput'],
 ): Promise<Attached> {
   const stream = await container.attach({ stream: true, stdout: true, stderr: true });
   const text = new PassThrough({ encoding: 'utf8' }).on('data', onOutput);

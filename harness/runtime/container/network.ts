@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import pRetry from 'p-retry';
 import type { Engine } from '../../docker/engine.ts';
-import { ReproError } from '../../model/errors.ts';
 import type { MemberName } from '../../model/member.ts';
+import { ReproError } from '../../util/errors.ts';
 import type { Mount } from './etcd-container.ts';
 
 /** What fits into the smallest usual subnet. */

@@ -3,19 +3,25 @@ import * as z from 'zod';
 import type { Engine } from '../../docker/engine.ts';
 import { labelsFor, removeGroup } from '../../docker/labels.ts';
 import type { Program } from '../../model/binary.ts';
-import { messageOf, ReproError } from '../../model/errors.ts';
 import type { MemberName } from '../../model/member.ts';
 import type { Version } from '../../model/version.ts';
+import { messageOf, ReproError } from '../../util/errors.ts';
 import { closeFolder, makeFolder } from '../folders.ts';
 import { isFree, LOOPBACK, Ports } from '../ports.ts';
-import { type Address, type Launch, PortTaken, type RunningMember, type Site } from '../runtime.ts';
+import {
+  type Address,
+  type LaunchOptions,
+  PortTaken,
+  type RunningMember,
+  type Site,
+} from '../runtime.ts';
 import type { EtcdContainer, Mount } from './etcd-container.ts';
 import { Network } from './network.ts';
 import { removeWhenWeDie } from './watchdog.ts';
 
 type ImageOf = (version: Version) => string;
 
-interface Ground {
+interface SiteContext {
   group: string;
   network: Network;
   mounts: Mount[];
@@ -44,9 +50,9 @@ export class ContainerSite implements Site {
     readonly folder: string,
     private readonly engine: Engine,
     private readonly imageOf: ImageOf,
-    private readonly ground: Ground,
+    private readonly context: SiteContext,
   ) {
-    this.spare = removeWhenWeDie(engine, ground.group);
+    this.spare = removeWhenWeDie(engine, context.group);
   }
 
   static async open(engine: Engine, imageOf: ImageOf): Promise<Site> {
@@ -75,12 +81,18 @@ export class ContainerSite implements Site {
     };
   }
 
-  async launch({ member, version, args, addresses, onOutput }: Launch): Promise<RunningMember> {
+  async launch({
+    member,
+    version,
+    args,
+    addresses,
+    onOutput,
+  }: LaunchOptions): Promise<RunningMember> {
     const ports = addresses.map(({ dial }) => dial.slice(dial.indexOf(':') + 1));
     for (const port of ports) {
       if (!(await isFree(Number(port)))) throw new PortTaken(`${LOOPBACK}:${port}`);
     }
-    const { network } = this.ground;
+    const { network } = this.context;
     const container = (await this.describe(version, 'etcd', args))
       .withAddress(network.name, network.ipOf(member))
       .withLoopbackPorts(ports);
@@ -104,7 +116,7 @@ export class ContainerSite implements Site {
       }),
     );
     try {
-      await removeGroup(this.engine, this.ground.group);
+      await removeGroup(this.engine, this.context.group);
       this.spare();
     } finally {
       await Promise.all([this.ports.close(), closeFolder(this.folder, options)]);
@@ -118,7 +130,7 @@ export class ContainerSite implements Site {
   ): Promise<EtcdContainer> {
     // It loads testcontainers, which is slow to load.
     const { EtcdContainer } = await import('./etcd-container.ts');
-    const { group, mounts, user } = this.ground;
+    const { group, mounts, user } = this.context;
     return new EtcdContainer(this.engine, this.imageOf(version), program, args)
       .withLabels(labelsFor(group))
       .withMounts(mounts)
@@ -128,7 +140,7 @@ export class ContainerSite implements Site {
 
   private async run(
     container: EtcdContainer,
-    onOutput: Launch['onOutput'],
+    onOutput: LaunchOptions['onOutput'],
   ): Promise<RunningMember> {
     if (this.closed) throw new ReproError('the site is closed');
     const launching = container.run(onOutput);

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { judge } from '../../../harness/checks/judge.ts';
 import { SIGNATURES } from '../../../harness/checks/signatures/index.ts';
 import { loadCases } from '../../../harness/commands/load.ts';
-import { eventsOf, lastTry } from '../../../harness/model/record.ts';
+import { eventsOf, lastAttempt } from '../../../harness/model/record.ts';
 import { realRecord, realRecordNames } from '../../support/records.ts';
 
 describe('each bundled signature', () => {
@@ -20,7 +20,7 @@ describe('each bundled signature', () => {
 
 /** What a test may change in a record: its observations, failures and logs. */
 function partsOf(record) {
-  const attempt = lastTry(record);
+  const attempt = lastAttempt(record);
   const observations = eventsOf(attempt, 'observation');
   return {
     logs: attempt.logs,

@@ -1,12 +1,12 @@
 import { expect } from 'chai';
 import { judge } from '../../../harness/checks/judge.ts';
-import { eventsOf, lastTry } from '../../../harness/model/record.ts';
+import { eventsOf, lastAttempt } from '../../../harness/model/record.ts';
 import { realRecord, realRecordNames } from '../../support/records.ts';
 
 /** The verdict on a real record, once `change` has had its way with it. */
 function verdictOn(name, change?) {
   const record = realRecord(name);
-  const attempt = lastTry(record);
+  const attempt = lastAttempt(record);
   change?.({
     header: record.header,
     attempt,

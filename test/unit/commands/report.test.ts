@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
-import { report } from '../../../harness/commands/index.ts';
-import { OutFolder } from '../../../harness/commands/records/out-folder.ts';
+import { report } from '../../../harness/index.ts';
+import { OutFolder } from '../../../harness/records/out-folder.ts';
 import { realRecord } from '../../support/records.ts';
 import { refusalOf } from '../../support/refusal.ts';
 import { useSavedFiles } from '../../support/saved-files.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { STEPS } from '../../../harness/model/steps.ts';
+import { STEPS } from '../../../harness/model/steps/steps.ts';
 import { tableRowsOf } from '../../support/doc-tables.ts';
 
 /** As the page writes an option: bold if a plain value sets it, starred if required. */

@@ -7,12 +7,12 @@ import { useSavedFiles } from '../../support/saved-files.ts';
 
 const read = (text) => casesOf(text, 'm.yaml');
 /** What a case means, wherever it was written. */
-const meaning = ({ name, cluster, birth, path, requires, expect, signatures }) =>
+const meaning = ({ name, cluster, firstVersion, path, requires, expect, signatures }) =>
   JSON.parse(
     JSON.stringify({
       name,
       cluster,
-      birth,
+      firstVersion,
       steps: path.map((it) => it.step),
       requires,
       expect,
@@ -25,7 +25,7 @@ describe('a matrix', () => {
     const only = caseOf('path: [3.5.21, 3.6.4]');
     expect(only).to.deep.include({
       name: '3.5.21,3.6.4',
-      birth: '3.5.21',
+      firstVersion: '3.5.21',
       expect: 'healthy',
       requires: [],
     });

@@ -29,7 +29,7 @@ cases:
   it('has a case for each combination, named by its values', () => {
     const cases = read(text);
     expect(cases).to.have.length(9);
-    expect(cases[2]).to.include({ name: 'g/3.5.19,3.5.24,size=1', birth: '3.5.19' });
+    expect(cases[2]).to.include({ name: 'g/3.5.19,3.5.24,size=1', firstVersion: '3.5.19' });
     expect(cases[2].cluster.size).to.equal(1);
     expect(cases[2].path[0].step).to.include({ to: '3.5.24' });
     expect(cases[2].grid.axes.map((it) => it.name)).to.deep.equal(['from', 'by', 'size']);

@@ -55,14 +55,14 @@ describe('the planner', () => {
   });
 
   it('grows a cluster from one founder', () => {
-    const birth = (bootstrap) =>
+    const firstVersion = (bootstrap) =>
       planOf(`cluster: { size: 2, bootstrap: ${bootstrap} }`, 'path: [3.5.21]').phases[0];
-    expect(titlesOf(birth('voters')).slice(0, -1)).to.deep.equal([
+    expect(titlesOf(firstVersion('voters')).slice(0, -1)).to.deep.equal([
       'start m1 on 3.5.21',
       'add m2 as a voter via m1',
       'start m2 on 3.5.21',
     ]);
-    expect(titlesOf(birth('learners'))).to.include('promote m2 via m1');
+    expect(titlesOf(firstVersion('learners'))).to.include('promote m2 via m1');
   });
 
   it("keeps a hop's flags in force until one is removed", () => {
@@ -119,7 +119,7 @@ describe('the planner', () => {
     const dues = (path) =>
       actionsOf(planOf(`path: ${path}`))
         .filter((it) => it.do === 'settle')
-        .map((it) => it.due);
+        .map((it) => it.expected);
     expect(
       dues('[3.5.21, { stop: m1 }, check, { start: { member: m1, version: 3.6.4 } }]'),
     ).to.deep.equal(['3.5', undefined, '3.5']);

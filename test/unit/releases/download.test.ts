@@ -64,8 +64,8 @@ describe("a release's archive", () => {
     it(`is given up after ${name}, and nothing is kept`, async () => {
       const { path } = await mirror.publish('3.5.21');
       mirror.routes.set(path, fault);
-      const patience = name === 'a stall' ? 1500 : undefined;
-      const error = await rejection(mirror.releases({ patience }).get('3.5.21'));
+      const timeoutMs = name === 'a stall' ? 1500 : undefined;
+      const error = await rejection(mirror.releases({ timeoutMs }).get('3.5.21'));
       expect(error).to.be.instanceOf(ReleaseUnavailable);
       expect(error.message).to.match(reason).and.include('--binary 3.5.21=');
       expect(timesAsked(path)).to.equal(tries);
@@ -139,7 +139,7 @@ describe("a release's archive", () => {
   it('is not asked for again at a host that never answered', async () => {
     for (const version of ['3.5.19', '3.5.20', '3.5.21'])
       mirror.routes.set(`/v${version}/SHA256SUMS`, () => {});
-    const releases = mirror.releases({ patience: 3000 });
+    const releases = mirror.releases({ timeoutMs: 3000 });
     const together = await Promise.all(
       ['3.5.19', '3.5.20'].map((it) => refusalOf(releases.get(it))),
     );

@@ -12,8 +12,8 @@ describe("a user's own build", () => {
     writeFileSync(join(mirror.folder, name), text, { mode });
     return join(mirror.folder, name);
   };
-  const given = (path: string, patience?: number) =>
-    mirror.releases({ binaries: { '3.5.21': path }, patience });
+  const given = (path: string, timeoutMs?: number) =>
+    mirror.releases({ binaries: { '3.5.21': path }, timeoutMs });
 
   it('is told by path, hash and Git SHA, as a file or a folder, and is not cached', async () => {
     const script = versionTeller('etcd', '3.5.21');

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { lastTry } from '../../../harness/model/record.ts';
+import { lastAttempt } from '../../../harness/model/record.ts';
 import { describeCase, describeRun } from '../../../harness/report/console.ts';
 import { wantsColour } from '../../../harness/report/terminal.ts';
 import { brokenRun, caseRun, hostileRun, NO_GO, runOf } from '../../support/reported-runs.ts';
@@ -27,7 +27,7 @@ describe('the console report', () => {
   it('tells apart repeats in which the harness failed for different causes', () => {
     const failed = (reason) =>
       caseRun('learner-promotion/fixed', (record) =>
-        Object.assign(lastTry(record).events.at(-1), { how: 'error', reason }),
+        Object.assign(lastAttempt(record).events.at(-1), { how: 'error', reason }),
       );
     expect(describeRun(runOf(failed('No space.'), failed('No port.')), {}))
       .to.include('No space.')

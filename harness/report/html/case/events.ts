@@ -1,6 +1,6 @@
 import { describeFailure } from '../../../model/failure.ts';
 import type { EventOf, RecordEvent } from '../../../model/record.ts';
-import { duration } from '../../../model/words.ts';
+import { duration } from '../../../util/wording.ts';
 
 const ENDINGS: Record<EventOf<'member-ended'>['how'], string> = {
   stopped: 'was stopped',

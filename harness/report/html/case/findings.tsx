@@ -4,7 +4,7 @@ import type { LogLine } from '../../../model/evidence.ts';
 import { describeFailure } from '../../../model/failure.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import type { Finding } from '../../../model/verdict.ts';
-import { shorten } from '../../../model/words.ts';
+import { shorten } from '../../../util/wording.ts';
 import { IssueLink } from '../badges.tsx';
 import { readLogLine } from '../client/log-line.ts';
 import { caseLink } from '../links.ts';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { groupBy } from '../../../model/lists.ts';
 import type { CaseRun } from '../../../model/results.ts';
+import { groupBy } from '../../../util/lists.ts';
 import { runName } from '../../account.ts';
 import { caseId } from '../links.ts';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { eventsOf, type Try } from '../../../model/record.ts';
+import { type Attempt, eventsOf } from '../../../model/record.ts';
 import { describeExpectation } from '../../../model/settings.ts';
-import { duration } from '../../../model/words.ts';
+import { duration } from '../../../util/wording.ts';
 import { runName } from '../../account.ts';
 import { Expected, OutcomeBadge, Path } from '../badges.tsx';
 import { reachedBy } from '../history.ts';
@@ -10,7 +10,12 @@ import { describeEvent } from './events.ts';
 import { StepLink } from './step-link.tsx';
 
 /** The verdict, and whatever a reader must know before trusting it. */
-export function Head({ run, history, palette, earlier }: CaseProps & { earlier: Try[] }): VNode {
+export function Head({
+  run,
+  history,
+  palette,
+  earlier,
+}: CaseProps & { earlier: Attempt[] }): VNode {
   const { header, result } = run;
   const remarks = history.attempt.events.filter(
     (it) => it.type === 'note' || it.type === 'traffic',
@@ -51,7 +56,7 @@ export function Head({ run, history, palette, earlier }: CaseProps & { earlier: 
   );
 }
 
-function whyRedone(attempt: Try): string {
+function whyRedone(attempt: Attempt): string {
   const ending = eventsOf(attempt, 'try-ended').at(-1);
   return (ending?.how === 'spoiled' && ending.reason) || 'a required trigger did not happen';
 }

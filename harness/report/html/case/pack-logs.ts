@@ -1,5 +1,5 @@
 import type { LogLine } from '../../../model/evidence.ts';
-import { eventsOf, type Try } from '../../../model/record.ts';
+import { type Attempt, eventsOf } from '../../../model/record.ts';
 import type { Verdict } from '../../../model/verdict.ts';
 import type { MemberLog } from '../client/data.ts';
 import { readLogLine } from '../client/log-line.ts';
@@ -8,7 +8,11 @@ import { pack } from '../pack.ts';
 const CONTEXT = 10;
 
 /** The logs in at most `budget` characters. What does not fit is what matters least. */
-export async function packLogs(attempt: Try, verdict: Verdict, budget: number): Promise<string> {
+export async function packLogs(
+  attempt: Attempt,
+  verdict: Verdict,
+  budget: number,
+): Promise<string> {
   const logs = logsOf(attempt);
   let packed = await pack(logs);
   if (packed.length <= budget) return packed;
@@ -23,7 +27,7 @@ export async function packLogs(attempt: Try, verdict: Verdict, budget: number): 
   return packed;
 }
 
-function logsOf(attempt: Try): MemberLog[] {
+function logsOf(attempt: Attempt): MemberLog[] {
   const observations = eventsOf(attempt, 'observation');
   return Object.entries(attempt.logs).map(([member, lines]) => ({
     member,

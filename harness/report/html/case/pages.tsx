@@ -1,8 +1,8 @@
 import { renderToString } from 'preact-render-to-string';
-import { unique } from '../../../model/lists.ts';
-import { type CaseRecord, lastTry } from '../../../model/record.ts';
+import { type CaseRecord, lastAttempt } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import type { Version } from '../../../model/version.ts';
+import { unique } from '../../../util/lists.ts';
 import { caseId } from '../links.ts';
 import { pack } from '../pack.ts';
 import { type Palette, paletteOf, versionsIn } from '../palette.ts';
@@ -57,7 +57,7 @@ export class CasePages {
 
   async draw(run: CaseRun, record: CaseRecord, budget = shareOf(this.expected)): Promise<CasePage> {
     const parts = await pack(await partsOf(run, record, this.paletteOf(run.result.matrix)));
-    const logs = await packLogs(lastTry(record), run.verdict, budget - parts.length);
+    const logs = await packLogs(lastAttempt(record), run.verdict, budget - parts.length);
     const id = caseId(run);
     const html = renderToString(
       <>

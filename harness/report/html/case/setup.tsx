@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { join } from 'shlex';
 import type { Binary } from '../../../model/binary.ts';
 import { eventsOf, stepsOf } from '../../../model/record.ts';
-import { duration } from '../../../model/words.ts';
+import { duration } from '../../../util/wording.ts';
 import { VersionChip } from '../badges.tsx';
 import { timeOf } from '../history.ts';
 import type { CaseProps } from '../props.ts';

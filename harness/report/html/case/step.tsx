@@ -2,12 +2,12 @@ import type { VNode } from 'preact';
 import type { Observation } from '../../../model/observation.ts';
 import type { RecordEvent } from '../../../model/record.ts';
 import type { Finding, Verdict } from '../../../model/verdict.ts';
-import { count, duration } from '../../../model/words.ts';
+import { count, duration } from '../../../util/wording.ts';
 import { VersionChip } from '../badges.tsx';
 import { beliefsOf, type Cell, metricRows, oddCells, type Row } from '../beliefs.ts';
 import { timeOf } from '../history.ts';
+import { isPassing } from '../matches.ts';
 import type { CaseProps } from '../props.ts';
-import { isPassing } from '../sightings.ts';
 import { Table } from '../table.tsx';
 import { describeEvent } from './events.ts';
 
@@ -15,13 +15,13 @@ import { describeEvent } from './events.ts';
 export function Step({ number, ...props }: CaseProps & { number: number }): VNode {
   const { run, history } = props;
   if (number > history.reached) return <p class="quiet">The case ended before this step.</p>;
-  const sightings = run.verdict.timeline.filter((it) => it.step === number);
+  const matches = run.verdict.timeline.filter((it) => it.step === number);
   const events = history.attempt.events.filter((it) => it.step === number);
   const observation = history.observations.get(number);
   return (
     <>
       <ul class="events">
-        {sightings.map((it) => sightingItem(it, run.verdict))}
+        {matches.map((it) => matchItem(it, run.verdict))}
         {events.map(eventItem)}
       </ul>
       {observation?.views.length ? (
@@ -34,9 +34,9 @@ export function Step({ number, ...props }: CaseProps & { number: number }): VNod
 }
 
 /** A symptom is only named: its story is on the bug's card, and its failure among the events. */
-function sightingItem(sighting: Finding, verdict: Verdict): VNode {
-  const { kind, summary, bug } = sighting;
-  if (isPassing(sighting, verdict)) return <li>Seen in passing, and not counted: {summary}</li>;
+function matchItem(match: Finding, verdict: Verdict): VNode {
+  const { kind, summary, bug } = match;
+  if (isPassing(match, verdict)) return <li>Seen in passing, and not counted: {summary}</li>;
   return kind === 'latent' ? (
     <li class="latent">
       <b>Latent damage:</b> {summary}

@@ -1,8 +1,8 @@
-import { type Group, groupBy } from '../../../model/lists.ts';
 import type { RecordHeader } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import { OUTCOMES } from '../../../model/verdict.ts';
-import { and } from '../../../model/words.ts';
+import { type Group, groupBy } from '../../../util/lists.ts';
+import { and } from '../../../util/wording.ts';
 import { settingsOf } from '../settings.ts';
 
 /** The healthy case that is most like this one: the one to read beside it. */

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { type Group, groupBy, unique } from '../../../model/lists.ts';
 import type { CaseRun } from '../../../model/results.ts';
+import { type Group, groupBy, unique } from '../../../util/lists.ts';
 import { groupAlike } from '../../account.ts';
 import { Expected, OutcomeBadge } from '../badges.tsx';
 import { caseLink } from '../links.ts';

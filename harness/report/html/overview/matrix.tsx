@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import { type Group, groupBy, unique } from '../../../model/lists.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import { describeExpectation } from '../../../model/settings.ts';
 import { compareVersions } from '../../../model/version.ts';
-import { and, duration } from '../../../model/words.ts';
+import { type Group, groupBy, unique } from '../../../util/lists.ts';
+import { and, duration } from '../../../util/wording.ts';
 import { groupAlike, unexpectedFirst } from '../../account.ts';
 import { Expected, IssueLink, OUTCOME_WORDS, OutcomeBadge, Path } from '../badges.tsx';
 import { caseId, caseLink } from '../links.ts';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { groupBy } from '../../../model/lists.ts';
 import type { Conclusion, Run } from '../../../model/results.ts';
 import { OUTCOMES } from '../../../model/verdict.ts';
+import { groupBy } from '../../../util/lists.ts';
 import { caseTitle } from '../../account.ts';
 import { headline, INTERRUPTED, isGood } from '../../headline.ts';
 import { Expected, OUTCOME_WORDS, OutcomeBadge } from '../badges.tsx';

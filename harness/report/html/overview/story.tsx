@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { Group } from '../../../model/lists.ts';
 import type { CaseRun } from '../../../model/results.ts';
+import type { Group } from '../../../util/lists.ts';
 import { OutcomeBadge, Path } from '../badges.tsx';
 import { caseId, caseLink } from '../links.ts';
 import type { Palette } from '../palette.ts';

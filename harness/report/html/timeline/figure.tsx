@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { count } from '../../../model/words.ts';
+import { count } from '../../../util/wording.ts';
 import { caseId } from '../links.ts';
 import type { CaseProps } from '../props.ts';
 import { layoutOf, NAMES_WIDTH } from './layout.ts';

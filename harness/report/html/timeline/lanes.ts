@@ -23,13 +23,13 @@ export function statesOf({ reached, observations }: History): (Observation | und
   return Array.from({ length: reached }, (_, at) => (latest = observations.get(at + 1) ?? latest));
 }
 
-export function lanesOf(history: History, sightings: Finding[]): Lane[] {
+export function lanesOf(history: History, matches: Finding[]): Lane[] {
   const states = statesOf(history);
   const leaders = states.map((it) => it && leaderOf(it));
   return history.members.map((member) => {
     const entries = states.map((it) => it?.roster.find((entry) => entry.member === member));
     const running = (index: number) => entries[index]?.state === 'running';
-    const own = sightings.filter((it) => it.members.includes(member));
+    const own = matches.filter((it) => it.members.includes(member));
 
     const tests = {
       down: (at) => ['unstarted', 'stopped'].includes(entries[at]?.state ?? ''),
@@ -44,7 +44,7 @@ export function lanesOf(history: History, sightings: Finding[]): Lane[] {
       })),
     );
     const { lives, signs } = livesOf(history, member);
-    const damage = damageOf(history, sightings, member, lives.at(-1)?.to ?? 0);
+    const damage = damageOf(history, matches, member, lives.at(-1)?.to ?? 0);
     signs.push(...damage.map((it) => ({ at: it.from, sign: 'damage' as const })));
     const failures = eventsOf(history.attempt, 'failure').filter((it) => it.member === member);
     const hurt = [...own.filter((it) => it.kind === 'symptom'), ...failures];
@@ -62,16 +62,16 @@ export function lanesOf(history: History, sightings: Finding[]): Lane[] {
  */
 function damageOf(
   { observations }: History,
-  sightings: Finding[],
+  matches: Finding[],
   member: MemberName,
   end: number,
 ): Span<Overlay>[] {
   const checkpoints = [...observations.values()].filter((it) => it.checkpoint).map((it) => it.step);
-  return sightings
+  return matches
     .filter((it) => it.kind === 'latent' && it.members.includes(member))
     .map(({ step, bug }) => {
       const next = checkpoints.find((it) => it > step) ?? step;
-      const lasts = sightings
+      const lasts = matches
         .filter((it) => it.step === next && it.bug.id === bug.id)
         .some((it) => it.kind === 'symptom' || it.members.includes(member));
       const from = middleOf(step);

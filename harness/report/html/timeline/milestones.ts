@@ -1,9 +1,9 @@
-import { type Group, groupBy } from '../../../model/lists.ts';
 import { eventsOf } from '../../../model/record.ts';
 import type { Finding, Verdict } from '../../../model/verdict.ts';
 import { minorOf, minorsBetween } from '../../../model/version.ts';
+import { type Group, groupBy } from '../../../util/lists.ts';
 import type { History } from '../history.ts';
-import { lastingSightings } from '../sightings.ts';
+import { lastingMatches } from '../matches.ts';
 
 /** A step that the reader should look at first. */
 export interface Milestone {
@@ -17,26 +17,26 @@ export function captionOf({ step, text }: Milestone): string {
 }
 
 export function milestonesOf(history: History, verdict: Verdict): Milestone[] {
-  const bugs = groupBy(lastingSightings(verdict), (it) => it.bug.id);
+  const bugs = groupBy(lastingMatches(verdict), (it) => it.bug.id);
   const failures = verdict.unexplained.slice(0, 1).map(({ step, member }): Milestone => ({
     step,
     kind: 'symptom',
     text: `Fails${member ? ` on ${member}` : ''}`,
   }));
-  const sightings = bugs.flatMap((group) =>
+  const matches = bugs.flatMap((group) =>
     courseOf(history, group).map((it) =>
       bugs.length > 1 ? { ...it, text: `${it.text} (${group[0].bug.id})` } : it,
     ),
   );
-  return [...sightings, ...failures, ...pointsOfNoReturn(history)].sort((a, b) => a.step - b.step);
+  return [...matches, ...failures, ...pointsOfNoReturn(history)].sort((a, b) => a.step - b.step);
 }
 
 /** Where one bug's damage first appears, where it surfaces, and where it is gone. */
-function courseOf({ observations }: History, sightings: Group<Finding>): Milestone[] {
+function courseOf({ observations }: History, matches: Group<Finding>): Milestone[] {
   const on = ({ members }: Finding) => (members.length > 0 ? ` on ${members.join(', ')}` : '');
-  const [first] = sightings;
-  const symptom = sightings.find((it) => it.kind === 'symptom');
-  const last = Math.max(...sightings.map((it) => it.step));
+  const [first] = matches;
+  const symptom = matches.find((it) => it.kind === 'symptom');
+  const last = Math.max(...matches.map((it) => it.step));
   const clean = [...observations.values()].find((it) => it.checkpoint && it.step > last);
   const course: Milestone[] = [];
   if (first.kind === 'latent') {

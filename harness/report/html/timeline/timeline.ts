@@ -1,10 +1,10 @@
-import { unique } from '../../../model/lists.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { eventsOf, type RecordedStep, stepsOf } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
+import { unique } from '../../../util/lists.ts';
 import { listRows, oddCells } from '../beliefs.ts';
 import type { History } from '../history.ts';
-import { lastingSightings } from '../sightings.ts';
+import { lastingMatches } from '../matches.ts';
 import { type Lane, lanesOf, statesOf } from './lanes.ts';
 import { type Milestone, milestonesOf } from './milestones.ts';
 import { middleOf, type Span, spansOf } from './spans.ts';
@@ -36,7 +36,7 @@ export function timelineOf(
       const from = (steps[0]?.number ?? 0) - 1;
       return steps.length > 0 ? [{ from, to: from + steps.length, value: title }] : [];
     }),
-    lanes: lanesOf(history, lastingSightings(verdict)),
+    lanes: lanesOf(history, lastingMatches(verdict)),
     snapshots: eventsOf(history.attempt, 'snapshot-received')
       .map(({ step, from, member }) => ({
         at: middleOf(step),

@@ -22,7 +22,7 @@ describe('bisecting', () => {
       const outcomeOf = (it) => (releases.indexOf(it) < change ? 'old' : 'new');
       const probe = async (it) => (
         tried.push(it),
-        missing.includes(it) ? undefined : { version: it, gist: outcomeOf(it) }
+        missing.includes(it) ? undefined : { version: it, outcomeKey: outcomeOf(it) }
       );
       const sides = await narrow(releases, probe, (it) => atHand.includes(it));
 

@@ -22,7 +22,7 @@ describe('exploring', () => {
     const generator = new Generator(VERSIONS, 1);
     const [damaging] = procedures(9, 1).map((it) => ({
       ...it,
-      stages: it.stages.map((stage) => ({ ...stage, chores: [] })),
+      stages: it.stages.map((stage) => ({ ...stage, maintenance: [] })),
     }));
     generator.learnFrom(damaging, caseRun('learner-promotion/fixed'));
     expect(draw(generator, 20).some((it) => it.isFollowUp)).to.be.false;

@@ -71,7 +71,7 @@ describe('the plan of a rehearsal', () => {
     const [job] = await plan('3.5.19 3.6.4', { snapshot: folder('stale-learners-3.5') });
     const restore = actionsOf(job.plan).find((it) => it.do === 'restore');
     expect(restore.file).to.match(/member.snap.db$/);
-    expect(restore.founders).to.have.length(3);
+    expect(restore.initialMembers).to.have.length(3);
   });
 
   it('refuses what it cannot rehearse', async () => {

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { eventsOf, lastTry } from '../../../../harness/model/record.ts';
+import { eventsOf, lastAttempt } from '../../../../harness/model/record.ts';
 import {
   brokenRun,
   caseRun,
@@ -35,7 +35,7 @@ describe('the page', () => {
     const lastStepOf = async (change?) =>
       partsIn(await htmlOf(runOf(caseRun('learner-promotion/fixed', change)))).steps.at(-1);
     const silence = (record) => {
-      const last = eventsOf(lastTry(record), 'observation').at(-1);
+      const last = eventsOf(lastAttempt(record), 'observation').at(-1);
       last.views = last.views.map(({ member }) => ({ member, unanswered: ['status: no answer'] }));
     };
     expect(await lastStepOf()).to.include('The members agree.');
@@ -72,7 +72,7 @@ describe('the page', () => {
       leaseSurvived: false,
     };
     const run = caseRun('learner-promotion/fixed', (record) =>
-      lastTry(record).events.push({ type: 'traffic', at: 1, step: 38, ...traffic }),
+      lastAttempt(record).events.push({ type: 'traffic', at: 1, step: 38, ...traffic }),
     );
     expect(await headOf(run)).to.match(/90 writes acknowledged.*1\.3 s.*lease was lost/);
   });

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { lastTry } from '../../../../../harness/model/record.ts';
+import { lastAttempt } from '../../../../../harness/model/record.ts';
 import { packLogs } from '../../../../../harness/report/html/case/pack-logs.ts';
 import { caseRun, unpack } from '../../../../support/reported-runs.ts';
 
@@ -7,7 +7,7 @@ describe('the logs in the page', () => {
   const run = caseRun('learner-promotion/affected');
 
   async function packed(budget) {
-    const attempt = lastTry(await run.load());
+    const attempt = lastAttempt(await run.load());
     const text = await packLogs(attempt, run.verdict, budget);
     const kept = Object.fromEntries(unpack(text).map((it) => [it.member, it.lines]));
     return { size: text.length, kept, whole: attempt.logs };

@@ -1,0 +1,95 @@
+import { roleOf } from '../../model/member.ts';
+import { plain, table } from '../../report/terminal.ts';
+import { unique } from '../../util/lists.ts';
+import { and, count, describeSize, shorten } from '../../util/wording.ts';
+import type {
+  InspectedLog,
+  InspectedMember,
+  InspectedStore,
+  Inspection,
+  InspectionFinding,
+} from './inspection.ts';
+
+const KINDS = { snapshot: 'snapshot', database: 'database', 'data-folder': 'data folder' };
+const CHECKSUMS = { matches: 'checksum matches', skipped: 'checksum not verified' };
+const LONGEST_QUOTE = 400;
+
+/** An inspection as plain text: what was read, what was found, and what is still open. */
+export function describeInspection(inspection: Inspection, command: string): string {
+  const { stores, logs, skipped, findings, past, doubts } = inspection;
+  const paragraphs = [
+    ...stores.map(storeLines),
+    logs.map(logLine),
+    skipped.map((it) => `Skipped ${it}`),
+    ...unique(findings.map((it) => it.signature)).map((id) =>
+      bugLines(
+        findings.filter((it) => it.signature === id),
+        command,
+      ),
+    ),
+    past.map((it) => `Earlier, and over by the log's end: ${it.signature}. ${it.summary}.`),
+    ...unique(doubts.map((it) => it.bring)).map((bring) => [
+      'Not settled',
+      ...doubts.filter((it) => it.bring === bring).map((it) => `  ${it.file}: ${it.text}`),
+      `  Bring ${bring}.`,
+    ]),
+    [conclusion(inspection)],
+  ];
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map(plain).join('\n'))
+    .join('\n\n');
+}
+
+function storeLines(store: InspectedStore): string[] {
+  const about = [
+    KINDS[store.kind],
+    describeSize(store.bytes),
+    `cluster version ${store.clusterVersion ?? 'not decided'}`,
+    store.storageVersion && `storage version ${store.storageVersion}`,
+    store.checksum && CHECKSUMS[store.checksum],
+    store.removed.length > 0 && `${count(store.removed.length, 'member')} removed in the past`,
+  ];
+  const rows = [['ID', 'NAME', 'STORED AS', 'TRULY', 'PEER URLS'], ...store.members.map(memberRow)];
+  return [
+    `${store.file}: ${about.filter(Boolean).join(', ')}`,
+    ...table(rows.map((row) => ['', ...row.map(plain)])).split('\n'),
+  ];
+}
+
+function memberRow({ id, name, learner, truly, peerUrls }: InspectedMember): string[] {
+  const truth = truly === 'none' ? 'no member' : (truly ?? 'unknown');
+  return [id, name || '-', roleOf({ learner }), truth, peerUrls.join()];
+}
+
+function logLine({ file, lines, versions }: InspectedLog): string {
+  return `${file}: log, ${count(lines, 'line')}${versions.length > 0 ? `, etcd ${and(versions)}` : ''}`;
+}
+
+/** One bug, wherever it was found, and then what to do about it. */
+function bugLines(findings: InspectionFinding[], command: string): string[] {
+  const [bug] = findings;
+  if (!bug) return [];
+  const labelled = (label: string, texts: string | string[] = []) =>
+    [texts].flat().map((text) => `  ${label}: ${text}`);
+  return [
+    `${bug.signature}: ${bug.title}`,
+    ...findings.flatMap(({ file, summary, facts, logs }) => [
+      `  ${summary}.`,
+      ...facts.map((it) => `    ${it}`),
+      ...logs.map(({ line, text }) => `    ${file}:${line}: ${shorten(text, LONGEST_QUOTE)}`),
+    ]),
+    ...labelled('Why', bug.explanation),
+    ...labelled('Affected', bug.affected),
+    ...labelled('Fixed in', bug.fixed),
+    ...labelled('Remedy', bug.workarounds),
+    ...labelled('Upstream', bug.issues),
+    ...labelled('Reproduce it', bug.matrix && `${command} run ${bug.matrix}`),
+  ];
+}
+
+function conclusion({ findings, doubts }: Inspection): string {
+  const found = unique(findings.map((it) => it.signature));
+  const open = doubts.length > 0 ? `, with ${count(doubts.length, 'question')} not settled` : '';
+  return `Found ${found.length > 0 ? and(found) : 'no known bug'}${open}.`;
+}

@@ -1,0 +1,62 @@
+import type { Bug } from '../../model/bug.ts';
+import type { MemberEntry, MemberId } from '../../model/member.ts';
+import type { Match } from '../../model/verdict.ts';
+
+/** What a stored member truly is. `none` is no member at all. */
+export type Standing = 'voter' | 'learner' | 'none';
+
+export interface InspectedMember extends MemberEntry {
+  /** Absent where nothing that was given can tell. */
+  truly?: Standing;
+  /** What told, such as "the member list". */
+  accordingTo?: string;
+}
+
+export interface InspectedStore {
+  /** As it was given: a file, or a data folder. */
+  file: string;
+  kind: 'snapshot' | 'database' | 'data-folder';
+  bytes: number;
+  /** Only a saved snapshot has one. */
+  checksum?: 'matches' | 'skipped';
+  clusterVersion?: string;
+  storageVersion?: string;
+  members: InspectedMember[];
+  removed: MemberId[];
+}
+
+export interface InspectedLog {
+  file: string;
+  lines: number;
+  /** The releases that started in it, in order. */
+  versions: string[];
+}
+
+/** A known bug in one input. One in a backup names members by id alone. */
+export interface InspectionFinding
+  extends Omit<Bug, 'id'>, Pick<Match, 'kind' | 'summary' | 'facts'> {
+  signature: string;
+  file: string;
+  logs: { line: number; text: string }[];
+}
+
+/** What the input cannot settle. It names members by id alone. */
+export interface Doubt {
+  file: string;
+  text: string;
+  /** What would settle it. */
+  bring: string;
+}
+
+/** What `inspect` found, and with `--json` prints. */
+export interface Inspection {
+  schema: 1;
+  findings: InspectionFinding[];
+  /** What a log shows in an earlier start, and later starts show to be over. */
+  past: InspectionFinding[];
+  doubts: Doubt[];
+  stores: InspectedStore[];
+  logs: InspectedLog[];
+  /** Files of a given folder that were passed over, each with the reason. */
+  skipped: string[];
+}

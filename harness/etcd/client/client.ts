@@ -1,0 +1,190 @@
+import { createWriteStream } from 'node:fs';
+import type { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { Etcd3, ICallable, ISnapshotResponse } from 'etcd3';
+import * as z from 'zod';
+import { idFromDecimal, idToDecimal, type MemberId } from '../../model/member.ts';
+import type { MemberView } from '../../model/observation.ts';
+import type { Minor } from '../../model/version.ts';
+import { type Endpoint, urlOf } from './endpoint.ts';
+import { EtcdError, fromGrpc } from './errors.ts';
+import { loadEtcd3 } from './etcd3.ts';
+import { sendTokens } from './token.ts';
+
+export interface Status {
+  id: MemberId;
+  leader?: MemberId;
+  term: number;
+  revision: number;
+  committed: number;
+  applied: number;
+}
+
+export interface Login {
+  username: string;
+  password: string;
+}
+
+type Stream = Readable & { cancel(): void };
+
+interface SnapshotStub {
+  snapshot(request: object, metadata: unknown, options: object): Stream;
+}
+
+const HashReply = z.object({ hash: z.number(), compact_revision: z.coerce.number() });
+
+/** A raft proposal can be dropped without a word; after this long, ask again. */
+const PROPOSAL_MS = 3000;
+const READ_MS = 10_000;
+const STREAM_MS = 600_000;
+
+/** gRPC calls to one member. Each is sent once, has a deadline, and fails with an `EtcdError`. */
+export class Client {
+  private readonly etcd: Etcd3;
+  private readonly streams = new Set<Stream>();
+  private closed = false;
+
+  /** With `logIn`, which gives a token, every call is made as that user. */
+  constructor({ address, tls }: Endpoint, logIn?: () => Promise<string>) {
+    const { Etcd3, noop } = loadEtcd3();
+    this.etcd = new Etcd3({
+      hosts: urlOf(address, tls !== undefined),
+      credentials: tls && { rootCertificate: tls.ca, certChain: tls.cert, privateKey: tls.key },
+      // By default etcd3 sends a write up to four times, and then refuses all calls for 5 s.
+      faultHandling: { global: noop, host: () => noop },
+      defaultCallOptions: ({ isStream }) => (isStream ? {} : within(PROPOSAL_MS)),
+      grpcOptions: {
+        'grpc.enable_http_proxy': 0,
+        'grpc.enable_channelz': 0,
+        // A shared connection would carry its backoff over to the member's next start.
+        'grpc.use_local_subchannel_pool': 1,
+        'grpc.max_receive_message_length': -1,
+        ...(tls && { 'grpc.ssl_target_name_override': 'localhost' }),
+      },
+    });
+    if (logIn) sendTokens(this.pool, logIn);
+  }
+
+  /** etcd3 keeps it private, but has no other way to what it lacks. */
+  private get pool(): ICallable<unknown> {
+    return (this.etcd as unknown as { pool: ICallable<unknown> }).pool;
+  }
+
+  /** Any call of etcd3's, with this class's errors. */
+  async call<T>(send: (etcd: Etcd3) => Promise<T>): Promise<T> {
+    try {
+      return await send(this.etcd);
+    } catch (error) {
+      throw this.closed ? new EtcdError('the member is gone', 'uncertain') : fromGrpc(error);
+    }
+  }
+
+  /** Opens a stream that `close` will cancel, since etcd delays its shutdown for open ones. */
+  async stream<T>(open: (etcd: Etcd3) => Promise<T>): Promise<T & Stream> {
+    // etcd3's types hide that its streams are Node's.
+    const stream = (await this.call(open)) as T & Stream;
+    this.streams.add(stream);
+    return stream.on('error', () => undefined).once('status', () => this.streams.delete(stream));
+  }
+
+  async status(timeoutMs = READ_MS): Promise<Status> {
+    const reply = await this.call((etcd) => etcd.maintenance.status(within(timeoutMs)));
+    return {
+      id: idFromDecimal(reply.header.member_id),
+      leader: reply.leader === '0' ? undefined : idFromDecimal(reply.leader),
+      term: Number(reply.raftTerm),
+      revision: Number(reply.header.revision),
+      committed: Number(reply.raftIndex),
+      // Before 3.4 there is one index, and it is the applied one.
+      applied: Number(reply.raftAppliedIndex) || Number(reply.raftIndex),
+    };
+  }
+
+  /** Gives a token, which every member that applies the login will take. */
+  async logIn({ username: name, password }: Login): Promise<string> {
+    return (await this.call((etcd) => etcd.auth.authenticate({ name, password }))).token;
+  }
+
+  async addMember(peerURLs: string[], isLearner: boolean): Promise<MemberId> {
+    const { member } = await this.call((etcd) => etcd.cluster.memberAdd({ peerURLs, isLearner }));
+    return idFromDecimal(member.ID);
+  }
+
+  async promoteMember(id: MemberId): Promise<void> {
+    await this.call((etcd) => etcd.cluster.memberPromote({ ID: idToDecimal(id) }));
+  }
+
+  async updateMember(id: MemberId, peerURLs: string[]): Promise<void> {
+    await this.call((etcd) => etcd.cluster.memberUpdate({ ID: idToDecimal(id), peerURLs }));
+  }
+
+  async removeMember(id: MemberId): Promise<void> {
+    await this.call((etcd) => etcd.cluster.memberRemove({ ID: idToDecimal(id) }));
+  }
+
+  /** Only the leader takes this call. */
+  async moveLeader(id: MemberId): Promise<void> {
+    await this.call((etcd) => etcd.maintenance.moveLeader({ targetID: idToDecimal(id) }));
+  }
+
+  async enableDowngrade(version: Minor): Promise<void> {
+    const { DowngradeAction } = loadEtcd3();
+    await this.call((etcd) =>
+      etcd.maintenance.downgrade({ action: DowngradeAction.Enable, version }),
+    );
+  }
+
+  async cancelDowngrade(): Promise<void> {
+    const { DowngradeAction } = loadEtcd3();
+    await this.call((etcd) => etcd.maintenance.downgrade({ action: DowngradeAction.Cancel }));
+  }
+
+  async put(key: string, value: string, timeoutMs = PROPOSAL_MS): Promise<void> {
+    const request = { key: Buffer.from(key), value: Buffer.from(value) };
+    await this.call((etcd) => etcd.kv.put(request, within(timeoutMs)));
+  }
+
+  /** What this member itself holds under a prefix, without asking the leader. */
+  async readLocal(prefix: string): Promise<Map<string, string>> {
+    const request = { key: Buffer.from(prefix), range_end: endOf(prefix), serializable: true };
+    const { kvs } = await this.call((etcd) => etcd.kv.range(request, within(READ_MS)));
+    return new Map(kvs.map(({ key, value }) => [key.toString(), value.toString()]));
+  }
+
+  async hashAt(revision: number): Promise<NonNullable<MemberView['hash']>> {
+    // etcd3's own hashKV calls a method that does not exist.
+    const send = (): Promise<unknown> =>
+      this.pool.exec('Maintenance', 'HashKV', { revision }, within(STREAM_MS));
+    const reply = HashReply.parse(await this.call(send));
+    return { revision, compacted: reply.compact_revision, value: reply.hash };
+  }
+
+  /** Saves the member's database with its checksum, as `etcdctl snapshot save` does. */
+  async saveDatabase(file: string): Promise<void> {
+    // etcd3's own call mixes its arguments up, and so sends no token.
+    const stream = await this.stream(() =>
+      this.pool.withConnection('Maintenance', ({ client, metadata }) =>
+        (client as unknown as SnapshotStub).snapshot({}, metadata, within(STREAM_MS)),
+      ),
+    );
+    const blobs = stream.map((reply: ISnapshotResponse) => reply.blob);
+    await this.call(() => pipeline(blobs, createWriteStream(file, { mode: 0o600 })));
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const stream of this.streams) stream.cancel();
+    this.etcd.close();
+  }
+}
+
+/** The first key after all those with a prefix. */
+export function endOf(prefix: string): Buffer {
+  return Buffer.from(
+    prefix.slice(0, -1) + String.fromCharCode(prefix.charCodeAt(prefix.length - 1) + 1),
+  );
+}
+
+function within(timeoutMs: number): { deadline: number } {
+  return { deadline: Date.now() + timeoutMs };
+}

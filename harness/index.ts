@@ -1,0 +1,20 @@
+// The library. docs/library.md describes it, and every export here is a promise to keep.
+export { bisect, type Bisection, type BisectOptions } from './commands/bisect/bisect.ts';
+export { explore, type Exploration, type ExploreOptions } from './commands/explore/explore.ts';
+export { dryRun, type PlannedCase } from './commands/dry-run.ts';
+export { fetchReleases } from './commands/fetch.ts';
+export { inspect, type InspectOptions } from './commands/inspect/inspect.ts';
+export { list, type ListedCase } from './commands/list.ts';
+export { type Answer, rehearse, type RehearseOptions } from './commands/rehearse/rehearse.ts';
+export { report } from './commands/report.ts';
+export { type CaseDefinition, run, runCase, type RunOptions } from './commands/run.ts';
+export type { FinishedRun } from './commands/reporters.ts';
+export { ReproError } from './util/errors.ts';
+export { eventsOf, lastAttempt as lastTry } from './model/record.ts';
+export type { Binary } from './model/binary.ts';
+export type { Inspection, InspectionFinding } from './commands/inspect/inspection.ts';
+export type { CaseRecord, RecordEvent, Attempt as Try } from './model/record.ts';
+export type { CaseResult, CaseRun, Conclusion, Results } from './model/results.ts';
+export type { Finding, Outcome, Verdict } from './model/verdict.ts';
+export type { Progress } from './model/progress.ts';
+export type { Expectation } from './model/settings.ts';

@@ -1,0 +1,43 @@
+import { type AttemptEnd, runAttempt } from '../engine/attempt.ts';
+import type { CaseRun } from '../model/results.ts';
+import type { RecordWriter } from '../records/writer.ts';
+import { ReproError } from '../util/errors.ts';
+import { toCaseRun } from './case-run.ts';
+import type { Job } from './jobs.ts';
+import type { Supply } from './programs.ts';
+
+const MOST_ATTEMPTS = 5;
+
+interface AttemptContext {
+  writer: RecordWriter;
+  programs: Supply;
+  keep: boolean;
+  signal: AbortSignal;
+  onStep: (number: number) => void;
+}
+
+/** A try is redone only if chance spoiled it or a trigger was missed: never for its outcome. */
+export async function runWithRetries(job: Job, context: AttemptContext): Promise<CaseRun> {
+  const { writer } = context;
+  for (let number = 1; ; number++) {
+    writer.event({ type: 'try-started', step: 0, number });
+    const end = await attemptOnce(job, context);
+    writer.event({ type: 'try-ended', step: 0, ...end });
+    if (writer.trouble) throw writer.trouble;
+
+    const run = toCaseRun(writer.record, writer.out, writer.file);
+    const { outcome, missedTriggers } = run.verdict;
+    const missedByChance =
+      outcome === 'inconclusive' && missedTriggers.length > 0 && job.canMeetTriggers;
+    if (number === MOST_ATTEMPTS || (end.how !== 'spoiled' && !missedByChance)) return run;
+  }
+}
+
+async function attemptOnce(
+  { plan, scenario }: Job,
+  { writer, programs, ...options }: AttemptContext,
+): Promise<AttemptEnd> {
+  if (programs instanceof ReproError) return { how: 'error', reason: programs.message };
+  const { runtime } = programs;
+  return runAttempt({ plan, settings: scenario.cluster, runtime, recorder: writer, ...options });
+}

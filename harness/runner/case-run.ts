@@ -1,0 +1,33 @@
+import { judge } from '../checks/judge.ts';
+import { type CaseRecord, eventsOf, lastAttempt } from '../model/record.ts';
+import type { CaseRun } from '../model/results.ts';
+import type { OutFolder } from '../records/out-folder.ts';
+import { readRecord } from '../records/reader.ts';
+
+/** Judges a record that stands at `file` in the run's folder. */
+export function toCaseRun(record: CaseRecord, out: OutFolder, file: string): CaseRun {
+  const { header } = record;
+  // A copy, because a slice of a log line would keep the whole log in memory.
+  const verdict = structuredClone(judge(record));
+  const { outcome, signatures, asExpected, summary } = verdict;
+  const result = {
+    matrix: header.matrix.name,
+    name: header.name,
+    outcome,
+    signatures,
+    expected: header.expect,
+    asExpected,
+    summary,
+    repeat: header.repeat,
+    seed: header.seed,
+    seconds: Math.round((lastAttempt(record).events.at(-1)?.at ?? 0) / 10) / 100,
+    record: file,
+  };
+  const kept = record.tries.flatMap((attempt) => eventsOf(attempt, 'kept').map((it) => it.folder));
+  return { result, header, verdict, kept, load: loader(out.at(file)) };
+}
+
+/** Made apart, so that the closure cannot hold on to the record. */
+function loader(path: string): CaseRun['load'] {
+  return () => readRecord(path);
+}

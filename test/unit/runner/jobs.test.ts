@@ -1,0 +1,29 @@
+import { expect } from 'chai';
+import { planJobs } from '../../../harness/runner/jobs.ts';
+import { caseOf } from '../../support/cases.ts';
+
+describe('a required trigger', () => {
+  const REPLACE = '{ to: 3.5.24, strategy: replace }';
+  const UNSTEERED = '{ to: 3.5.24, strategy: replace, leader: unsteered }';
+  for (const [trigger, hops, canBeMet] of [
+    ['joined-by-snapshot', REPLACE, true],
+    ['joined-by-snapshot', '3.5.24', false],
+    ['joined-by-snapshot', `${REPLACE}, ${UNSTEERED}`, false],
+    ['unreachable-never-led', '{ restart: { member: m1, unreachable: true } }', true],
+    ['unreachable-never-led', '{ restart: m1 }', false],
+  ]) {
+    it(`${trigger} ${canBeMet ? 'can' : 'cannot'} be met by ${hops}`, () => {
+      const [job] = planJobs([caseOf(`requires: ${trigger}`, `path: [3.5.19, ${hops}]`)], {});
+      expect(job.canMeetTriggers).to.equal(canBeMet);
+      expect(job.plan.warnings.join().includes(`cannot meet ${trigger}`)).to.equal(!canBeMet);
+    });
+  }
+});
+
+describe('a downgrade', () => {
+  it('may name a series, or any release of it', () => {
+    const planOf = (to) => planJobs([caseOf(`path: [3.6.4, { downgrade: ${to} }]`)], {})[0].plan;
+    expect(planOf('3.5').phases[1].steps[0].action).to.include({ do: 'downgrade', to: '3.5' });
+    expect(planOf('v3.5.21')).to.deep.equal(planOf('3.5'));
+  });
+});

@@ -1,0 +1,57 @@
+import { dirname } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { expect } from 'chai';
+import { execa } from 'execa';
+import { readText } from '../../../harness/util/text.ts';
+import { refusalOf } from '../../support/refusal.ts';
+import { useSavedFiles } from '../../support/saved-files.ts';
+
+const TEXT = 'title: café\nsize: 3\n';
+
+describe('readText', () => {
+  const save = useSavedFiles();
+  const read = (content, limit = 1000) => readText(save('a file.txt', content), limit);
+
+  for (const [form, bytes] of Object.entries({
+    'UTF-8': TEXT,
+    'UTF-8 with a BOM': `\uFEFF${TEXT}`,
+    CRLF: TEXT.replaceAll('\n', '\r\n'),
+    CR: TEXT.replaceAll('\n', '\r'),
+    'Latin-1': Buffer.from(TEXT, 'latin1'),
+    'UTF-16LE': Buffer.from(TEXT, 'utf16le'),
+    'UTF-16LE with a BOM': Buffer.from(`\uFEFF${TEXT}`, 'utf16le'),
+    'UTF-16BE': Buffer.from(TEXT, 'utf16le').swap16(),
+    'UTF-16BE with a BOM': Buffer.from(`\uFEFF${TEXT}`, 'utf16le').swap16(),
+  })) {
+    it(`reads ${form}`, async () => expect(await read(bytes)).to.equal(TEXT));
+  }
+
+  it('reads UTF-8 and Latin-1 lines of one file', async () => {
+    const bytes = Buffer.concat([Buffer.from(TEXT), Buffer.from(TEXT, 'latin1')]);
+    expect(await read(bytes)).to.equal(TEXT + TEXT);
+  });
+
+  it('drops a code fence, and keeps the line numbers', async () => {
+    expect(await read(`\`\`\`yaml\n${TEXT}\`\`\`\n`)).to.equal(`\n${TEXT}`);
+  });
+
+  it('reads a pipe', async () => {
+    const pipe = `${dirname(save('other', ''))}/pipe`;
+    await execa('mkfifo', [pipe]);
+    const [text] = await Promise.all([readText(pipe, 1000), execa('tee', [pipe], { input: TEXT })]);
+    expect(text).to.equal(TEXT);
+  });
+
+  it('names the file and the cause', async () => {
+    const folder = dirname(save('other', ''));
+    expect(await refusalOf(readText(`${folder}/no`, 9))).to.equal(`${folder}/no: no such file`);
+    expect(await refusalOf(readText(folder, 9))).to.contain('is a folder');
+    expect(await refusalOf(read(Buffer.of(1, 2, 3, 4)))).to.contain('is binary');
+    expect(await refusalOf(read(gzipSync(TEXT)))).to.contain('gzip');
+    expect(await refusalOf(read('x'.repeat(2049), 2048))).to.contain('the limit of 2 KiB');
+  });
+
+  it('gives up on a file with no end', async () => {
+    expect(await refusalOf(readText('/dev/zero', 1000))).to.contain('is binary');
+  });
+});
