@@ -5,23 +5,23 @@ import ts from 'typescript-eslint';
 
 /** What each folder of harness/ may import. docs/architecture.md says why. */
 const mayImport = {
-  model: [],
-  system: ['model'],
-  matrix: ['model', 'system'],
-  plan: ['model'],
-  docker: ['model', 'system'],
-  releases: ['model', 'system', 'docker'],
-  runtime: ['model', 'system', 'docker'],
-  etcd: ['model', 'system'],
-  engine: ['model', 'system', 'runtime', 'etcd'],
-  checks: ['model'],
-  report: ['model'],
-  commands: [
-    ...['model', 'system', 'matrix', 'plan', 'docker', 'releases'],
-    ...['runtime', 'etcd', 'engine', 'checks', 'report'],
-  ],
-  cli: ['model', 'commands'],
+  util: [],
+  model: ['util'],
+  matrix: ['util', 'model'],
+  plan: ['util', 'model'],
+  docker: ['util', 'model'],
+  releases: ['util', 'model', 'docker'],
+  runtime: ['util', 'model', 'docker'],
+  etcd: ['util', 'model'],
+  workloads: ['util', 'model', 'etcd', 'runtime'],
+  engine: ['util', 'model', 'etcd', 'runtime', 'workloads'],
+  checks: ['util', 'model'],
+  records: ['util', 'model'],
+  report: ['util', 'model'],
 };
+mayImport.runner = Object.keys(mayImport).filter((it) => it !== 'report');
+mayImport.commands = Object.keys(mayImport);
+mayImport.cli = ['util', 'model', 'report', 'runner', 'commands'];
 
 const layerRules = Object.entries(mayImport).map(([folder, allowed]) => {
   const barred = Object.keys(mayImport).filter((it) => it !== folder && !allowed.includes(it));

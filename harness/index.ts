@@ -8,7 +8,7 @@ export { list, type ListedCase } from './commands/list.ts';
 export { type Answer, rehearse, type RehearseOptions } from './commands/rehearse/rehearse.ts';
 export { report } from './commands/report.ts';
 export { type CaseDefinition, run, runCase, type RunOptions } from './commands/run.ts';
-export type { FinishedRun } from './commands/reporters.ts';
+export type { FinishedRun } from './commands/reported-run.ts';
 export { ReproError } from './util/errors.ts';
 export { eventsOf, lastAttempt as lastTry } from './model/record.ts';
 export type { Binary } from './model/binary.ts';
@@ -16,5 +16,5 @@ export type { Inspection, InspectionFinding } from './commands/inspect/inspectio
 export type { CaseRecord, RecordEvent, Attempt as Try } from './model/record.ts';
 export type { CaseResult, CaseRun, Conclusion, Results } from './model/results.ts';
 export type { Finding, Outcome, Verdict } from './model/verdict.ts';
-export type { Progress } from './model/progress.ts';
+export type { Progress } from './model/reporter.ts';
 export type { Expectation } from './model/settings.ts';

@@ -1,9 +1,9 @@
 schema: 1
-title: Stale learner flags survive 3.5.37 on a founder that is upgraded last
+title: Stale learner flags survive 3.5.37 on a first member that is upgraded last
 issue: https://github.com/etcd-io/etcd/issues/19557
 
 # Found and shrunk by `explore 3.5.19 3.5.37 3.6.18`, a path that follows all of upstream's advice.
-# A member's record is mended when it restarts, but only on members that already run 3.5.20 or later.
+# A member's record is repaired when it restarts, but only on members that already run 3.5.20 or later.
 cluster: { bootstrap: learners }
 
 cases:

@@ -1,5 +1,5 @@
 schema: 1
-title: The way back from an upgrade, and forward again
+title: Rolling an upgrade back, and forward again
 
 cluster: { size: 3, traffic: true }
 

@@ -1,6 +1,7 @@
 import type { Evidence, LogLine } from '../model/evidence.ts';
 import { idFromDecimal, type MemberId } from '../model/member.ts';
 import type { Match } from '../model/verdict.ts';
+import { releaseIn, type Version } from '../model/version.ts';
 import { linesWith, type Signature } from './signature.ts';
 
 /**
@@ -73,4 +74,10 @@ const CLUSTER_VERSION =
 /** Each cluster version that the member loaded or took on. A restart replays the old ones. */
 export function clusterVersions(logs: LogLine[]): { line: LogLine; value: string }[] {
   return caught(logs, CLUSTER_VERSION);
+}
+
+/** The first line in which the member names its release. */
+export function releaseOf(logs: LogLine[]): { line: LogLine; value: Version } | undefined {
+  const line = logs.find((it) => releaseIn(it.text));
+  return line && { line, value: releaseIn(line.text) ?? '' };
 }

@@ -1,11 +1,8 @@
 import type { Failure } from '../model/failure.ts';
-import {
-  hasQuorum,
-  type MemberView,
-  type Observation,
-  storageVersionFor,
-} from '../model/observation.ts';
+import type { MemberView, Observation } from '../model/observation.ts';
+import { type Comparison, hasQuorum, membershipDifferences } from '../model/topology.ts';
 import { minorOf } from '../model/version.ts';
+import { storageVersionFor } from '../model/version-table.ts';
 import { unique } from '../util/lists.ts';
 import { and, count } from '../util/wording.ts';
 import { nameOf } from './signature.ts';
@@ -13,35 +10,32 @@ import { nameOf } from './signature.ts';
 /** What is wrong with one member's view, each completing a sentence that begins with its name. */
 type Invariant = (view: MemberView, cluster: Observation) => (string | false | undefined)[];
 
+/** An invariant about the true members that a member list has wrong. */
+function listed(describe: (wrong: Required<Comparison>) => string | false): Invariant {
+  return ({ members }, { roster }) =>
+    (members ? membershipDifferences(roster, members) : []).map(
+      ({ member, ...wrong }) => member && describe({ member, ...wrong }),
+    );
+}
+
 // Each is narrow, so that a signature can excuse one without excusing the others.
 const INVARIANTS = {
   answers: ({ unanswered }) => [unanswered && `did not answer (${unanswered.join('; ')})`],
 
   'no-strangers': ({ members = [] }, { roster }) => {
-    const ids = members.map((it) => it.id).filter((id) => !roster.some((it) => it.id === id));
+    const ids = membershipDifferences(roster, members).flatMap((it) => (it.member ? [] : it.id));
     return [
       ids.length > 0 && `lists ${count(ids.length, 'member')} that nobody started: ${and(ids)}`,
     ];
   },
 
-  'nobody-missing': ({ members }, { roster }) =>
-    roster.map((it) => members?.every(({ id }) => id !== it.id) && `does not list ${it.member}`),
-
-  'voters-are-voters': ({ members = [] }, { roster }) =>
-    roster.map(
-      (it) =>
-        !it.learner &&
-        members.some(({ id, learner }) => id === it.id && learner) &&
-        `lists ${it.member}, a voter, as a learner`,
-    ),
-
-  'learners-are-learners': ({ members = [] }, { roster }) =>
-    roster.map(
-      (it) =>
-        it.learner &&
-        members.some(({ id, learner }) => id === it.id && !learner) &&
-        `lists ${it.member}, a learner, as a voter`,
-    ),
+  'nobody-missing': listed((it) => it.actual === 'absent' && `does not list ${it.member}`),
+  'voters-are-voters': listed(
+    (it) => it.actual === 'learner' && `lists ${it.member}, a voter, as a learner`,
+  ),
+  'learners-are-learners': listed(
+    (it) => it.actual === 'voter' && `lists ${it.member}, a learner, as a voter`,
+  ),
 
   'same-peer-urls': ({ members = [] }, cluster) => {
     const [first] = cluster.views;
@@ -54,7 +48,7 @@ const INVARIANTS = {
     });
   },
 
-  // By series: a user's own build may stand in for a release, under a number of its own.
+  // By minor version: a user's own build may stand in for a release, under a number of its own.
   versions: ({ member, server, cluster, storage }, { roster, due }) => {
     const started = roster.find((it) => it.member === member)?.version;
     return [

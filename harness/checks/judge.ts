@@ -1,7 +1,7 @@
 import { describeFailure, type Failure } from '../model/failure.ts';
-import { hasQuorum } from '../model/observation.ts';
 import { type Attempt, type CaseRecord, eventsOf, lastAttempt } from '../model/record.ts';
 import type { Expectation } from '../model/settings.ts';
+import { hasQuorum } from '../model/topology.ts';
 import type { Finding, Outcome, Verdict } from '../model/verdict.ts';
 import { unique } from '../util/lists.ts';
 import { declare } from './declared.ts';
@@ -82,7 +82,8 @@ function decide(
   const { how, reason = 'The harness failed.' } = eventsOf(attempt, 'try-ended').at(-1) ?? {};
   if (how === undefined || how === 'interrupted') return ['error', 'The run was interrupted.'];
   if (how === 'error') return ['error', reason];
-  if (how === 'spoiled') return ['error', `Every try was spoiled. In the last, ${reason}.`];
+  if (how === 'spoiled')
+    return ['error', `Every attempt had to be redone. In the last, ${reason}.`];
 
   const [[failure], [finding], [missed]] = [unexplained, findings, missedTriggers];
   if (failure) return ['broken', describeFailure(failure)];

@@ -10,7 +10,7 @@ export interface Moment {
   evidence: Evidence;
 }
 
-/** The evidence at each checkpoint of a try. */
+/** The evidence at each checkpoint of an attempt. */
 export function momentsOf(attempt: Attempt): Moment[] {
   const observations = eventsOf(attempt, 'observation');
   return observations.flatMap((observation, index) => {

@@ -2,7 +2,7 @@ import type { Action } from '../model/plan.ts';
 import { type Attempt, eventsOf, type RecordHeader, stepsOf } from '../model/record.ts';
 
 interface Trigger {
-  /** What a plan must have, or no try of it can meet the trigger. */
+  /** What a plan must have, or no attempt of it can meet the trigger. */
   needs: string;
   isPossible(actions: Action[]): boolean;
   /** Why it did not happen, if it did not. */
@@ -11,7 +11,7 @@ interface Trigger {
 
 /** Every member that a `replace` hop added took a snapshot, from the one the plan had leading. */
 const joinedBySnapshot: Trigger = {
-  needs: 'a `replace` hop, and a steered leader in each',
+  needs: 'a `replace` hop, and a `leader` other than `unsteered` in each',
   isPossible(actions) {
     const replacements = actions.flatMap((it) => (it.do === 'add' && it.replacing) || []);
     return replacements.length > 0 && replacements.every((it) => it.leader);
@@ -24,7 +24,7 @@ const joinedBySnapshot: Trigger = {
       const sender = senderOfFirstDatabase(attempt, member);
       if (!sender) return `${member} was sent no snapshot: it caught up from the log`;
       if (!replacing?.leader)
-        return `the hop is unsteered, so the plan has no sender for ${member}`;
+        return `the hop leaves the leader to elections, so the plan has no sender for ${member}`;
       if (sender !== replacing.leader)
         return `${member} took its snapshot from ${sender}, not from ${replacing.leader}`;
     }
@@ -57,7 +57,7 @@ export const TRIGGERS = new Map([
   ['unreachable-never-led', unreachableNeverLed],
 ]);
 
-/** A warning for each required trigger that no try of these actions can meet. */
+/** A warning for each required trigger that no attempt of these actions can meet. */
 export function hopelessTriggers(requires: string[], actions: Action[]): string[] {
   return [...TRIGGERS]
     .filter(([id, trigger]) => requires.includes(id) && !trigger.isPossible(actions))

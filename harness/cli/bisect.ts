@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Version } from '../model/version.ts';
 import { ReproError } from '../util/errors.ts';
 import { exitCodeOf } from './exit.ts';
-import { allFlagsBut, each, type RunFlags, version, wholeNumber, withFlags } from './options.ts';
+import { allFlagsBut, each, numberFor, type RunFlags, version, withFlags } from './options.ts';
 import { optionsOf, printPlans, printRun, withProgress } from './output.ts';
 
 type Flags = RunFlags & { vary: Version; between: Version[] };
@@ -12,16 +12,16 @@ export function addBisect(program: Command): void {
     .description("find the release at which a case's outcome changes")
     .argument('<matrix>', 'a file, or the name of a bundled matrix')
     .option('--case <name>', 'the case, if the matrix has several', each(String))
-    .option('--repeat <n>', 'how often to confirm each side (default: 2)', wholeNumber(1, 100))
+    .option('--repeat <n>', 'how often to confirm each side (default: 2)', numberFor('repeat', 100))
     .requiredOption('--vary <version>', 'the version to vary, wherever the case has it', version)
     .requiredOption('--between <versions...>', 'the two ends of the range', each(version))
-    .action(async (matrix: string, flags: Flags) => {
-      const [first, last, ...more] = flags.between;
+    .action(async (matrix: string, { vary, between, ...flags }: Flags) => {
+      const [first, last, ...more] = between;
       if (!first || !last || more.length > 0) throw new ReproError('--between takes two releases');
       if (flags.case && flags.case.length > 1) throw new ReproError('bisect takes one --case');
       const range = {
         case: flags.case?.[0],
-        vary: flags.vary,
+        vary,
         between: [first, last] as [Version, Version],
       };
 
@@ -34,7 +34,7 @@ export function addBisect(program: Command): void {
       const finished = await withProgress(flags, (options) =>
         bisect(matrix, { ...options, ...range }),
       );
-      await printRun(flags, finished, finished.bisection);
+      printRun(flags, finished, finished.bisection);
       process.exitCode = exitCodeOf(finished);
     });
 }

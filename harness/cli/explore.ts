@@ -17,17 +17,17 @@ function seconds(text: string): number {
 export function addExplore(program: Command): void {
   withFlags(program.command('explore'), allFlagsBut('case', 'shard', 'repeat'))
     .description('search for an ordinary procedure that fails along a path')
-    .argument('<version...>', 'the version at birth, then each hop', each(version))
+    .argument('<version...>', 'the first version, then each hop', each(version))
     .option('--budget <time>', 'how long to search (default: 10m)', seconds)
     .option('--first', 'stop at the first failure')
-    .action(async (versions: Version[], flags: Flags) => {
+    .action(async (versions: Version[], { budget, first, ...flags }: Flags) => {
       const { explore, planExploration } = await import('../commands/explore/explore.ts');
       if (flags.dryRun) return printPlans(flags, planExploration(versions, optionsOf(flags)));
-      const limits = { budgetSeconds: flags.budget, first: flags.first };
+      const limits = { budgetSeconds: budget, first };
       const finished = await withProgress(flags, (options) =>
         explore(versions, { ...options, ...limits }),
       );
-      await printRun(flags, finished, finished.exploration);
+      printRun(flags, finished, finished.exploration);
       if (finished.exploration.found.length > 0) process.exitCode = EXIT.unexpected;
       else if (exitCodeOf(finished) === EXIT.error) process.exitCode = EXIT.error;
     });

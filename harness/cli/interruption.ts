@@ -1,5 +1,4 @@
 import { EXIT } from './exit.ts';
-import { whenUnread } from './pipes.ts';
 
 const controller = new AbortController();
 
@@ -23,6 +22,6 @@ export function catchInterruptions(): AbortSignal {
       interrupt();
     });
   }
-  for (const stream of [process.stdout, process.stderr]) whenUnread(stream, interrupt);
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', interrupt);
   return interruption;
 }

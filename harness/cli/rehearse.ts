@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { PROFILES } from '../commands/rehearse/profiles.ts';
 import type { Answer, RehearseOptions } from '../index.ts';
 import type { Version } from '../model/version.ts';
 import { EXIT } from './exit.ts';
@@ -20,7 +21,7 @@ export function addRehearse(program: Command): void {
     .argument('<version...>', 'the release that you run today, then each hop', each(version))
     .option(
       '--like <tool>',
-      'kubeadm, cluster-api, k3s, talos, etcd-druid, openshift, kops or systemd; may be repeated (default: all their procedures)',
+      `one of ${PROFILES.map((it) => it.name).join(', ')}; may be repeated (default: all their procedures)`,
       each(String),
     )
     .option('--config <file>', 'your static pod manifest, etcd YAML, environment file or unit')
@@ -33,7 +34,7 @@ export function addRehearse(program: Command): void {
       return printPlans(flags, jobs, sections);
     }
     const finished = await withProgress(flags, (options) => rehearse(versions, options));
-    await printRun(flags, finished);
+    printRun(flags, finished);
     process.exitCode = EXIT_CODES[finished.answer];
   });
 }

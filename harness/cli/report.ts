@@ -9,8 +9,8 @@ export function addReport(program: Command): void {
     .argument('<run...>', "a run's folder, or a folder of them")
     .action(async (runs: string[], flags: RunFlags) => {
       const { report } = await import('../commands/report.ts');
-      const finished = await report(runs, flags);
-      await printRun(flags, finished);
+      const finished = await report(runs, { out: flags.out });
+      printRun(flags, finished);
       process.exitCode = exitCodeOf(finished);
     });
 }

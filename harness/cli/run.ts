@@ -17,7 +17,7 @@ export function addRun(program: Command): void {
         const { run } = await import('../commands/run.ts');
         return run(matrices, options);
       });
-      await printRun(flags, finished);
+      printRun(flags, finished);
       process.exitCode = exitCodeOf(finished);
     });
 }

@@ -2,8 +2,9 @@ import { RecordedPlan } from '../model/record.ts';
 import type { Conclusion } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import { block } from '../report/terminal.ts';
-import { type Job, type JobOptions, planJobs } from '../runner/jobs.ts';
-import { loadCases, type Selection } from './load.ts';
+import { type Job, planJobs } from '../runner/jobs.ts';
+import { checkOptions, type JobOptions, type Selection } from '../runner/options.ts';
+import { loadCases } from './load.ts';
 
 export interface PlannedCase {
   matrix: string;
@@ -18,6 +19,7 @@ export async function dryRun(
   matrices: string[],
   options: Selection & JobOptions = {},
 ): Promise<{ plans: PlannedCase[]; text: string }> {
+  checkOptions(options);
   return describeJobs(await planRun(matrices, options));
 }
 

@@ -3,16 +3,18 @@ import type { Tool } from '../model/plan.ts';
 import { parseVersion, whyNotAVersion } from '../model/version.ts';
 import { distinctTools } from '../plan/planner.ts';
 import { planJobs } from '../runner/jobs.ts';
-import { createProgramLoader, type ProgramOptions } from '../runner/programs.ts';
+import { checkOptions, type ProgramOptions, type Selection } from '../runner/options.ts';
+import { createProgramLoader } from '../runner/programs.ts';
 import { messageOf, ReproError } from '../util/errors.ts';
 import { unique } from '../util/lists.ts';
-import { loadCases, type Selection } from './load.ts';
+import { loadCases } from './load.ts';
 
 /** Fills the cache with releases, and with all that matrices need, for working offline. */
 export async function fetchReleases(
   wanted: string[],
   options: ProgramOptions & Selection = {},
 ): Promise<Binary[]> {
+  checkOptions(options);
   const looksLikeVersion = (word: string): boolean => /^v?\d[\d.]*(-[a-z]+\.\d+)?$/.test(word);
   const named = wanted.filter(looksLikeVersion).map((word): Tool => {
     const version = parseVersion(word);

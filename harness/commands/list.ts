@@ -1,9 +1,9 @@
-import { relative } from 'node:path';
-import { BUNDLED } from '../matrix/files.ts';
+import { BUNDLED, pathFromHere } from '../matrix/files.ts';
 import { type Case, versionsOf } from '../model/case.ts';
 import { describeExpectation } from '../model/settings.ts';
 import { plain, table } from '../report/terminal.ts';
-import { loadCases, type Selection } from './load.ts';
+import { checkOptions, type Selection } from '../runner/options.ts';
+import { loadCases } from './load.ts';
 
 export interface ListedCase {
   matrix: string;
@@ -12,16 +12,12 @@ export interface ListedCase {
   name: string;
 }
 
-export function pathFromHere(file: string): string {
-  const path = relative('.', file);
-  return path.startsWith('..') ? file : path;
-}
-
 /** With no matrix named, the bundled ones. */
 export async function list(
   matrices: string[],
-  selection?: Selection,
+  selection: Selection = {},
 ): Promise<{ cases: ListedCase[]; text: string }> {
+  checkOptions(selection);
   const cases = await loadCases(matrices.length > 0 ? matrices : [BUNDLED], selection);
   return {
     cases: cases.map(({ matrix, name }) => ({

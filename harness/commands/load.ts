@@ -3,19 +3,13 @@ import { parseMatrix } from '../matrix/cases.ts';
 import { findMatrices } from '../matrix/files.ts';
 import { LIMITS } from '../matrix/limits.ts';
 import type { Case } from '../model/case.ts';
+import type { Selection } from '../runner/options.ts';
 import { allInOrder } from '../util/async.ts';
 import { ReproError } from '../util/errors.ts';
 import { unique } from '../util/lists.ts';
 import { readText } from '../util/text.ts';
 import { unknown } from '../util/wording.ts';
 import { KNOWN_IDS } from './known-ids.ts';
-
-export interface Selection {
-  /** Names of cases, or of whole grids. */
-  cases?: string[];
-  /** The `index`th of `total` shares, counting from 1. */
-  shard?: { index: number; total: number };
-}
 
 export function casesOf(text: string, file: string): Case[] {
   return parseMatrix(text, file, KNOWN_IDS);

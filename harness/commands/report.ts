@@ -5,13 +5,14 @@ import type { CaseRun } from '../model/results.ts';
 import { EVENTS_FILE, logFile } from '../records/layout.ts';
 import { OutFolder } from '../records/out-folder.ts';
 import { findRecords, readConclusion, readRecord } from '../records/reader.ts';
-import { CasePages } from '../report/html/case/pages.tsx';
 import { toCaseRun } from '../runner/case-run.ts';
+import { checkOptions } from '../runner/options.ts';
 import { unique } from '../util/lists.ts';
-import { type FinishedRun, publish } from './reporters.ts';
+import { fileReporters, finished, type FinishedRun } from './reported-run.ts';
 
 /** Judges and renders stored records again, merging several runs. It needs no etcd. */
 export async function report(runs: string[], options: { out?: string } = {}): Promise<FinishedRun> {
+  checkOptions(options);
   const files = unique(runs.flatMap(findRecords).map((file) => realpathSync(file)));
   // Read through once first, so that a bad record is refused before anything is replaced.
   const sources = [];
@@ -31,18 +32,21 @@ export async function report(runs: string[], options: { out?: string } = {}): Pr
   // A folder that is rendered in place keeps all that it has.
   if (!files.some(isInside)) out.clear();
 
-  const pages = CasePages.expecting(sources);
+  const reporters = fileReporters(out);
+  for (const it of reporters) it.onPlanned?.(sources.map(({ header }) => header));
   const cases: CaseRun[] = [];
   let interrupted = false;
   for (const { file } of sources) {
     const record = await readRecord(file);
     const run = toCaseRun(record, out, isInside(file) ? relative(root, file) : copy(record, out));
     cases.push(run);
-    await pages.draw(run, record);
+    for (const it of reporters) await it.onCase?.(run, record);
     const how = eventsOf(lastAttempt(record), 'try-ended').at(-1)?.how;
     interrupted ||= how === undefined || how === 'interrupted';
   }
-  return publish({ cases, interrupted, conclusion }, out, pages);
+  const whole = { cases, interrupted, conclusion };
+  for (const it of reporters) await it.onEnd?.(whole);
+  return finished(whole, out);
 }
 
 /** Separate runs of one case become its repeats. */

@@ -1,15 +1,16 @@
 import { stringify } from 'yaml';
 import type { CaseRun } from '../model/results.ts';
 import { planJobs } from '../runner/jobs.ts';
-import { Runner, type RunnerOptions } from '../runner/runner.ts';
+import { checkOptions, type RunnerOptions, type Selection } from '../runner/options.ts';
 import { ReproError } from '../util/errors.ts';
-import { casesOf, loadCases, type Selection } from './load.ts';
-import type { FinishedRun } from './reporters.ts';
+import { casesOf, loadCases } from './load.ts';
+import { finish, type FinishedRun, openRunner, storeMatrix } from './reported-run.ts';
 
 export type RunOptions = RunnerOptions & Selection;
 
 /** Runs matrix files, folders of them, or bundled matrices by name, and writes the reports. */
 export async function run(matrices: string[], options: RunOptions = {}): Promise<FinishedRun> {
+  checkOptions(options);
   const jobs = planJobs(await loadCases(matrices, options), options);
   const used = new Set(jobs.flatMap((job) => job.plan.tools.map((it) => it.version)));
   for (const version of Object.keys(options.binaries ?? {}).filter((it) => !used.has(it))) {
@@ -19,12 +20,12 @@ export async function run(matrices: string[], options: RunOptions = {}): Promise
       done: true,
     });
   }
-  const runner = await Runner.open(
+  const runner = await openRunner(
     options,
     jobs.map((job) => job.scenario.matrix.file),
   );
   await runner.run(jobs);
-  return runner.finish();
+  return finish(runner);
 }
 
 /** A case with the keys that it has in a matrix file. docs/matrices.md lists them. */
@@ -38,6 +39,7 @@ export async function runCase(
   definition: CaseDefinition,
   options: Omit<RunnerOptions, 'repeat'> = {},
 ): Promise<CaseRun> {
+  checkOptions(options);
   const { signatures, images, ...written } = definition;
   const text = stringify({ signatures, images, cases: [written] });
   const cases = casesOf(text, 'case.yaml');
@@ -47,11 +49,11 @@ export async function runCase(
     );
   planJobs(cases, options);
 
-  const runner = await Runner.open(options);
+  const runner = await openRunner(options);
   const [caseRun] = await runner.run(
-    planJobs(runner.store('case.yaml', text), { ...options, repeat: 1 }),
+    planJobs(storeMatrix(runner, 'case.yaml', text), { ...options, repeat: 1 }),
   );
-  await runner.finish();
+  await finish(runner);
   if (!caseRun) throw new ReproError('the run was interrupted');
   return caseRun;
 }

@@ -17,7 +17,7 @@ export interface AttemptOptions {
   settings: ClusterSettings;
   runtime: Runtime;
   recorder: Recorder;
-  /** Leave the data folders. */
+  /** Leave the data directories. */
   keep: boolean;
   signal: AbortSignal;
   onStep: (number: number) => void;
@@ -25,7 +25,7 @@ export interface AttemptOptions {
 
 export type AttemptEnd = Pick<EventOf<'try-ended'>, 'how' | 'reason'>;
 
-/** Runs a plan once on real etcd. Whatever happens, it tears down and says how the try ended. */
+/** Runs a plan once on real etcd. Whatever happens, it tears down and says how the attempt ended. */
 export async function runAttempt(options: AttemptOptions): Promise<AttemptEnd> {
   const { plan, settings, runtime, recorder, keep, signal } = options;
   try {

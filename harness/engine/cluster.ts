@@ -2,15 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { Login } from '../etcd/client/client.ts';
 import type { MemberId, MemberName } from '../model/member.ts';
-import { hasQuorum } from '../model/observation.ts';
 import type { NewEvent, Recorder } from '../model/recorder.ts';
 import type { ClusterSettings } from '../model/settings.ts';
+import { hasQuorum } from '../model/topology.ts';
 import type { Minor } from '../model/version.ts';
 import type { Site } from '../runtime/runtime.ts';
 import type { Traffic } from '../workloads/traffic.ts';
 import type { Certificates } from './certificates.ts';
 import { Ledger } from './ledger.ts';
-import { type Addresses, Member } from './member.ts';
+import { type Addresses, Member, type MemberContext } from './member.ts';
 import { type Timeout, until } from './wait.ts';
 
 /** Several of etcd's request timeouts, so that only a cluster that is truly stuck runs out of it. */
@@ -23,8 +23,8 @@ export interface ClusterOptions {
   certificates?: Certificates;
 }
 
-/** The state of one try, which every action's handler is given. */
-export class Cluster implements ClusterOptions {
+/** The state of one attempt, which every action's handler is given. */
+export class Cluster implements MemberContext {
   readonly settings: ClusterSettings;
   readonly site: Site;
   readonly recorder: Recorder;
@@ -54,7 +54,7 @@ export class Cluster implements ClusterOptions {
   readonly unexpectedExits: Error[] = [];
   private isClosed = false;
   private readonly halt = new AbortController();
-  /** Ends every wait: a member has exited, or the try is over. */
+  /** Ends every wait: a member has exited, or the attempt is over. */
   readonly signal = this.halt.signal;
 
   constructor({ settings, site, recorder, certificates }: ClusterOptions) {
@@ -121,7 +121,7 @@ export class Cluster implements ClusterOptions {
   /** Ends every wait and every member. Nothing after this is part of the case, or recorded. */
   async close(): Promise<void> {
     this.isClosed = true;
-    this.halt.abort(new Error('the try is over'));
+    this.halt.abort(new Error('the attempt is over'));
     await Promise.all(this.everyone.map((it) => it.end('killed')));
   }
 }

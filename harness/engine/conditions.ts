@@ -27,7 +27,7 @@ export function unknownMembersIn(cluster: Cluster, list: MemberEntry[]): MemberE
   return list.filter((entry) => !cluster.members.some((it) => it.id === entry.id));
 }
 
-/** Starts a member, waits for its peer port, and learns from it the ids that etcd gave to founders. */
+/** Starts a member, waits for its peer port, and learns from it the ids that etcd gave to initial members. */
 export async function launchAndListen(cluster: Cluster, launch: Launch): Promise<void> {
   const member = cluster.member(launch.member);
   await member.launch(launch);

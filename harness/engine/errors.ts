@@ -1,7 +1,7 @@
 import type { Failure } from '../model/failure.ts';
 import type { MemberName } from '../model/member.ts';
 
-/** etcd failed a step. This is evidence: the try observes once more, and ends. */
+/** etcd failed a step. This is evidence: the attempt observes once more, and ends. */
 export class StepFailure extends Error {
   constructor(
     readonly kind: Failure['kind'],
@@ -12,5 +12,5 @@ export class StepFailure extends Error {
   }
 }
 
-/** Chance kept the try from being the planned one. It says nothing about etcd. */
+/** Chance kept the attempt from being the planned one. It says nothing about etcd. */
 export class RetryableError extends Error {}

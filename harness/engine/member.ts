@@ -4,12 +4,14 @@ import { urlOf } from '../etcd/client/endpoint.ts';
 import { type MemberConfig, serverArguments } from '../etcd/flags.ts';
 import { snapshotSenderOf } from '../etcd/log-lines.ts';
 import type { MemberId, MemberName } from '../model/member.ts';
-import type { RosterEntry } from '../model/observation.ts';
 import type { Launch } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';
-import { minorOf } from '../model/version.ts';
-import type { Address, Exit, RunningMember } from '../runtime/runtime.ts';
-import type { Cluster } from './cluster.ts';
+import type { NewEvent, Recorder } from '../model/recorder.ts';
+import type { ClusterSettings } from '../model/settings.ts';
+import type { RosterEntry } from '../model/topology.ts';
+import { type Minor, minorOf } from '../model/version.ts';
+import type { Address, Exit, RunningMember, Site } from '../runtime/runtime.ts';
+import type { Certificates } from './certificates.ts';
 import { Connection } from './connection.ts';
 import { StepFailure } from './errors.ts';
 import { explainExit } from './exit.ts';
@@ -22,6 +24,22 @@ export interface Addresses {
   client: Address;
   /** The advertised ones first. */
   peers: Address[];
+}
+
+/** What a member needs of its cluster. */
+export interface MemberContext {
+  readonly settings: ClusterSettings;
+  readonly site: Site;
+  readonly recorder: Recorder;
+  readonly certificates?: Certificates;
+  readonly token: string;
+  readonly members: Member[];
+  readonly login?: Login;
+  readonly downgradingTo?: Minor;
+  redactLine(line: string): string;
+  nameOf(id: MemberId): string;
+  emit(event: NewEvent): void;
+  interrupt(reason: Error): void;
 }
 
 /** One member, across its starts. */
@@ -40,7 +58,7 @@ export class Member {
   private run?: { process: RunningMember; connection: Connection; ended: Promise<void> };
 
   constructor(
-    private readonly cluster: Cluster,
+    private readonly cluster: MemberContext,
     readonly name: MemberName,
     public addresses: Addresses,
   ) {

@@ -17,7 +17,7 @@ function isWorthRetrying(error: unknown): error is Error {
 }
 
 /**
- * Tries until the probe succeeds. A refusal ends the step at once; when patience runs out, the
+ * Tries until the probe succeeds. A refusal ends the step at once; when time runs out, the
  * failure says what was wanted and what was last seen. The probe's calls have deadlines of their own.
  */
 export async function until<T>(

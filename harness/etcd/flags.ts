@@ -1,5 +1,6 @@
 import type { Flags, Timing } from '../model/settings.ts';
-import { atLeast, type Version } from '../model/version.ts';
+import type { Version } from '../model/version.ts';
+import { takesFlag } from '../model/version-table.ts';
 
 export interface MemberConfig {
   name: string;
@@ -42,7 +43,7 @@ function downgradeFlags({ downgradedTo, timing, flags }: MemberConfig): Flags {
   const name = 'downgrade-check-time';
   if (!downgradedTo || timing === 'real' || Object.keys(flags).some((it) => it.endsWith(name)))
     return {};
-  return { [atLeast(downgradedTo, '3.6.0') ? name : `experimental-${name}`]: '100ms' };
+  return { [takesFlag(downgradedTo, name) ? name : `experimental-${name}`]: '100ms' };
 }
 
 function tlsFlags({ certificates }: MemberConfig): Flags {

@@ -31,7 +31,7 @@ const FATAL =
 
 const JsonLine = z.object({ msg: z.string(), error: z.string().optional() });
 
-/** Why a member ended, in its own words: its first fatal line, or else its last. */
+/** Why a member ended: its first fatal line, or else its last. */
 export function fatalLine(lines: readonly string[]): string {
   const line = lines.find((it) => FATAL.test(it)) ?? lines.at(-1) ?? 'it logged nothing';
   try {

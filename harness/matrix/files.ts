@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, extname, join } from 'node:path';
+import { basename, dirname, extname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ReproError } from '../util/errors.ts';
 import { unreadable } from '../util/text.ts';
@@ -60,4 +60,10 @@ function lookUp(wanted: string): string[] {
 
 export function isBundled(file: string): boolean {
   return file.startsWith(join(BUNDLED, '/'));
+}
+
+/** From the current folder if it lies below it, so that it holds in another checkout too. */
+export function pathFromHere(file: string): string {
+  const path = relative('.', file);
+  return path.startsWith('..') ? file : path;
 }

@@ -42,7 +42,7 @@ export function matrixJsonSchema(): object {
   const cluster = withLists(WrittenCluster).meta({ id: 'cluster' }).optional();
   const upgrade = withLists(WrittenUpgrade).meta({ id: 'upgrade' }).optional();
   const item = z.union([version, withLists(WrittenHop), ...stepForms()]).meta({ id: 'pathItem' });
-  const path = z.array(orList(item)).min(1).describe('The version at birth, then hops and steps.');
+  const path = z.array(orList(item)).min(1).describe('The first version, then hops and steps.');
   const cases = z.array(WrittenCase.extend({ cluster, upgrade, path })).min(1);
   const schema = z.toJSONSchema(WrittenMatrix.extend({ cluster, upgrade, cases }), {
     io: 'input',

@@ -16,8 +16,8 @@ const initialMember = z.strictObject({ version, late: yesOrNo }).partial();
 
 export const WrittenCluster = z
   .strictObject({
-    size: wholeNumber(1, 9).describe('How many members it is born with.'),
-    bootstrap: Bootstrap.describe('All together, or one founder and the rest added.'),
+    size: wholeNumber(1, 9).describe('How many members it starts with.'),
+    bootstrap: Bootstrap.describe('All together, or one first member and the rest added.'),
     timing: Timing.describe("`real` is etcd's defaults, with no shortcut."),
     flags: flagChanges.describe('etcd flags, without dashes.'),
     peerUrls: z
@@ -28,7 +28,7 @@ export const WrittenCluster = z
     traffic: yesOrNo.describe('Run a writer, a watch and a lease in the background.'),
     members: z
       .record(z.string().regex(/^m[1-9]$/, 'must be a name from m1 to m9'), initialMember)
-      .describe('Founders that have another version, or wait for a `start` step.'),
+      .describe('Initial members that have another version, or wait for a `start` step.'),
   })
   .partial();
 export type WrittenCluster = z.infer<typeof WrittenCluster>;
@@ -74,7 +74,7 @@ export const WrittenCase = z.strictObject({
   requires,
   path: z
     .array(z.unknown())
-    .min(1, 'needs at least the version at birth')
+    .min(1, 'needs at least the first version')
     .max(LIMITS.pathItems, `must have at most ${LIMITS.pathItems} items`),
   expect: WrittenExpectation.optional(),
   except: z.array(WrittenException).optional().describe('Other expectations, for part of a grid.'),

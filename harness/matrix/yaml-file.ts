@@ -1,5 +1,13 @@
-import type { Document } from 'yaml';
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+} from 'yaml';
 import { at, messageOf, type Place, ReproError } from '../util/errors.ts';
 import { LIMITS } from './limits.ts';
 

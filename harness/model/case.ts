@@ -41,7 +41,7 @@ export interface Case {
   images: Record<Version, string>;
 }
 
-/** The version at birth, then each hop's. */
+/** The first version, then each hop's. */
 export function versionsOf({ firstVersion, path }: Case): Version[] {
   return [firstVersion, ...path.flatMap(({ step }) => (step.do === 'hop' ? [step.to] : []))];
 }

@@ -1,6 +1,7 @@
 import type { Failure } from './failure.ts';
 import type { MemberName } from './member.ts';
-import type { MemberView, Observation, RosterEntry } from './observation.ts';
+import type { MemberView, Observation } from './observation.ts';
+import type { RosterEntry } from './topology.ts';
 
 export interface LogLine {
   /** Whose log it is: a member of a run, or a file given to `inspect`. */

@@ -21,7 +21,7 @@ export function readIdentity(program: Program, output: string): Identity | undef
   return version === undefined ? undefined : { version, ...(gitSha && { gitSha }) };
 }
 
-/** A build may stand in for any release of its own series, whose flags and calls it shares. */
+/** A build may stand in for any release of its own minor version, whose flags and calls it shares. */
 export function canStandIn(identity: Identity, version: Version): boolean {
   return minorOf(identity.version) === minorOf(version);
 }

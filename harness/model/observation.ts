@@ -1,18 +1,6 @@
 import * as z from 'zod';
 import { MemberEntry } from './member.ts';
-import { type Minor, minorsBetween } from './version.ts';
-
-/** A member as it should be, going by what the harness did and etcd acknowledged. */
-export const RosterEntry = z.object({
-  member: z.string(),
-  /** Unknown until a founder has told it. */
-  id: z.string().optional(),
-  version: z.string().optional(),
-  learner: z.boolean(),
-  /** `exited` is the only one that nobody asked for. */
-  state: z.enum(['unstarted', 'running', 'paused', 'stopped', 'exited']),
-});
-export type RosterEntry = z.infer<typeof RosterEntry>;
+import { RosterEntry } from './topology.ts';
 
 export const PeerPort = z.object({
   url: z.string(),
@@ -57,6 +45,7 @@ export const MemberView = z.object({
 });
 export type MemberView = z.infer<typeof MemberView>;
 
+/** `birth` is the one after the bootstrap. */
 export const Checkpoint = z.enum(['birth', 'hop', 'check', 'end', 'failure']);
 export type Checkpoint = z.infer<typeof Checkpoint>;
 
@@ -74,13 +63,3 @@ export const Observation = z.object({
   logLines: z.record(z.string(), z.number()),
 });
 export type Observation = z.infer<typeof Observation>;
-
-export function hasQuorum(roster: readonly Pick<RosterEntry, 'learner' | 'state'>[]): boolean {
-  const voters = roster.filter((it) => !it.learner);
-  return voters.filter((it) => it.state === 'running').length > voters.length / 2;
-}
-
-/** The storage version that goes with a cluster version. No member writes one older than 3.5. */
-export function storageVersionFor(cluster: Minor): Minor {
-  return minorsBetween('3.5', cluster) < 0 ? '3.5' : cluster;
-}

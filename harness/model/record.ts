@@ -22,7 +22,7 @@ export const RecordedStep = z.object({
 });
 export type RecordedStep = z.infer<typeof RecordedStep>;
 
-/** One phase for the birth and one for each item of the path. Steps count from 1 throughout. */
+/** One phase for the bootstrap and one for each item of the path. Steps count from 1 throughout. */
 export const RecordedPlan = z.array(z.object({ title: z.string(), steps: z.array(RecordedStep) }));
 export type RecordedPlan = z.infer<typeof RecordedPlan>;
 
@@ -45,7 +45,7 @@ export const RecordHeader = z.object({
   repeat: z.number(),
   seed: z.number(),
   runtime: z.enum(['process', 'container']),
-  /** The version at birth, then each hop's. */
+  /** The first version, then each hop's. */
   versions: z.array(z.string()),
   cluster: ClusterSettings,
   expect: Expectation,
@@ -99,7 +99,7 @@ export const RecordEvent = z.discriminatedUnion('type', [
     leaseSurvived: z.boolean(),
   }),
   event('try-ended', {
-    /** `spoiled`: chance kept the try from being the planned one, as when a port was taken. */
+    /** `spoiled`: chance kept the attempt from being the planned one, as when a port was taken. */
     how: z.enum(['finished', 'failed', 'spoiled', 'error', 'interrupted']),
     reason: z.string().optional(),
   }),
@@ -107,14 +107,14 @@ export const RecordEvent = z.discriminatedUnion('type', [
 export type RecordEvent = z.infer<typeof RecordEvent>;
 export type EventOf<Type extends RecordEvent['type']> = Extract<RecordEvent, { type: Type }>;
 
-/** One attempt at a case. */
+/** One attempt at a case. The released format and library call it a try. */
 export interface Attempt {
   events: RecordEvent[];
   /** Each member's log, over all its starts. Line N is at index N - 1. */
   logs: Record<MemberName, string[]>;
 }
 
-/** All that is known of one run of a case. The last try is the one that counts. */
+/** All that is known of one run of a case. The last attempt is the one that counts. */
 export interface CaseRecord {
   header: RecordHeader;
   tries: Attempt[];

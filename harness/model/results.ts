@@ -32,7 +32,7 @@ export interface CaseRun {
   result: CaseResult;
   header: RecordHeader;
   verdict: Verdict;
-  /** With `keep`: for each try, the folder that holds its members' data and its backups. */
+  /** With `keep`: for each attempt, the folder that holds its members' data and its backups. */
   kept: string[];
   load: () => Promise<CaseRecord>;
 }
@@ -57,3 +57,17 @@ export const Conclusion = z.object({
   sections: z.array(z.object({ title: z.string(), lines: z.array(z.string()) })),
 });
 export type Conclusion = z.infer<typeof Conclusion>;
+
+/** By its conclusion if it has one, or else by its cases. */
+export function isAsExpected({ cases, conclusion }: Run): boolean {
+  return conclusion?.good ?? cases.every((it) => it.result.asExpected);
+}
+
+export function resultsOf({ cases, interrupted, conclusion }: Run): Results {
+  return {
+    schema: 1,
+    ...(interrupted && { interrupted }),
+    ...(conclusion && { conclusion }),
+    cases: cases.map((it) => it.result),
+  };
+}

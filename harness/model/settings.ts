@@ -22,7 +22,7 @@ export const ClusterSettings = z.object({
   tls: z.boolean(),
   /** Whether a writer, a watch and a lease run in the background. */
   traffic: z.boolean(),
-  /** Founders that differ from the rest. */
+  /** Initial members that differ from the rest. */
   members: z.record(
     z.string(),
     z.object({ version: z.string().optional(), late: z.boolean().optional() }),

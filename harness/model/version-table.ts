@@ -1,35 +1,130 @@
-import { atLeast, minorOf, type Version } from './version.ts';
+// What differs between etcd versions. A new minor version is added here, and nowhere else.
+import satisfies from 'semver/functions/satisfies.js';
+import { unique } from '../util/lists.ts';
+import { type Minor, minorOf, minorsBetween, type Version } from './version.ts';
 
-/** The first release with each feature that the harness depends on. */
-export const FIRST_WITH = {
-  v2Api: '3.0.0',
-  leaseTimeToLive: '3.1.0',
-  moveLeader: '3.3.0',
-  hashKv: '3.3.0',
-  learners: '3.4.0',
-  jsonLogs: '3.4.0',
-  learnerBackup: '3.4.28',
-  etcdutl: '3.5.0',
-  jsonLogsByDefault: '3.5.0',
-  authStatus: '3.5.0',
+/** `upgradeFrom` is the oldest release from which etcd's upgrade guide allows the hop to it. */
+export const MINORS: Record<Minor, { latest: Version; upgradeFrom?: Version }> = {
+  '3.1': { latest: '3.1.20' },
+  '3.2': { latest: '3.2.32' },
+  '3.3': { latest: '3.3.27' },
+  '3.4': { latest: '3.4.45' },
+  '3.5': { latest: '3.5.37' },
+  '3.6': { latest: '3.6.18', upgradeFrom: '3.5.32' },
+  '3.7': { latest: '3.7.5', upgradeFrom: '3.6.11' },
+};
+
+/** The releases that have each feature that the harness depends on. */
+const FEATURES = {
+  v2Api: '<3.6',
+  leaseTimeToLive: '>=3.1',
+  moveLeader: '>=3.3',
+  hashKv: '>=3.3',
+  learners: '>=3.4',
+  jsonLogs: '>=3.4',
+  learnerBackup: '>=3.4.28',
+  etcdutl: '>=3.5',
+  jsonLogsByDefault: '>=3.5',
+  authStatus: '>=3.5',
   /** A new term makes the leader decide the cluster version at once, not within 4 s. */
-  versionCheckOnNewTerm: '3.5.0',
+  versionCheckOnNewTerm: '>=3.5',
+  /** 3.6 can mark its data as written by one of these, and by no older one. */
+  storageVersion: '>=3.5',
   /** 3.5 has the call too, but never answers it. */
-  downgrade: '3.6.0',
-} as const;
+  downgrade: '>=3.6',
 
-export type Feature = keyof typeof FIRST_WITH;
+  // What upstream publishes.
+  linuxArmArchive: '>=3.2',
+  checksums: '>=3.4.2',
+  goModules: '>=3.5',
+  macArmArchive: '>=3.5.5',
+};
+export type Feature = keyof typeof FEATURES;
 
-/** The first release without a feature that earlier ones had. */
-const GONE_IN: Partial<Record<Feature, Version>> = { v2Api: '3.6.0' };
+/**
+ * The releases that take each flag, or `flag=value`. One that is not listed is in every release,
+ * or if it is experimental in none. Where the patch release that brought a flag is not known, the
+ * range errs on the early side.
+ */
+const FLAGS: Record<string, string> = {
+  '<3.4': 'ca-file peer-ca-file',
+  '<3.5': 'debug log-output log-package-levels',
+  '<3.6': `proxy proxy-failure-wait proxy-refresh-interval proxy-dial-timeout proxy-write-timeout
+    proxy-read-timeout`,
+  '<3.7': 'discovery discovery-proxy',
+  '>=3.2':
+    'grpc-keepalive-min-time grpc-keepalive-interval grpc-keepalive-timeout max-request-bytes',
+  '>=3.2 <3.6': 'enable-v2',
+  '>=3.3': 'auto-compaction-mode max-txn-ops',
+  '>=3.3 <3.6': 'experimental-enable-v2v3',
+  '>=3.3 <3.7': 'experimental-initial-corrupt-check experimental-corrupt-check-time',
+  '3.4': 'experimental-backend-bbolt-freelist-type',
+  '~3.4.31': 'next-cluster-version-compatible',
+  '>=3.4': `pre-vote backend-batch-interval backend-batch-limit bcrypt-cost auth-token-ttl logger
+    log-level log-outputs`,
+  '>=3.4 <3.7': `experimental-compaction-batch-limit experimental-enable-lease-checkpoint
+    experimental-peer-skip-client-san-verification experimental-warning-apply-duration
+    experimental-watch-progress-notify-interval`,
+  '~3.4.19 || >=3.5.5': 'max-concurrent-streams',
+  '~3.4.20 || >=3.5.2 <3.7': 'experimental-enable-lease-checkpoint-persist',
+  '3.5': 'v2-deprecation=not-yet',
+  '>=3.5': 'backend-bbolt-freelist-type v2-deprecation raft-read-timeout raft-write-timeout',
+  '>=3.5 <3.7': `experimental-bootstrap-defrag-threshold-megabytes experimental-downgrade-check-time
+    experimental-memory-mlock experimental-txn-mode-write-with-shared-buffer
+    experimental-enable-distributed-tracing experimental-distributed-tracing-address
+    experimental-distributed-tracing-instance-id
+    experimental-distributed-tracing-service-name`,
+  '>3.5.0 <3.7':
+    'experimental-compaction-sleep-interval experimental-distributed-tracing-sampling-rate',
+  '>=3.5.5 <3.7': 'experimental-compact-hash-check-enabled experimental-compact-hash-check-time',
+  '>=3.5.14 <3.7': 'experimental-snapshot-catchup-entries experimental-stop-grpc-service-on-defrag',
+  '3.6': 'experimental-warning-unary-request-duration',
+  '>=3.6': `feature-gates max-learners log-format bootstrap-defrag-threshold-megabytes
+    compact-hash-check-time compaction-batch-limit compaction-sleep-interval corrupt-check-time
+    downgrade-check-time memory-mlock peer-skip-client-san-verification snapshot-catchup-entries
+    warning-apply-duration warning-unary-request-duration watch-progress-notify-interval
+    enable-distributed-tracing distributed-tracing-address distributed-tracing-instance-id
+    distributed-tracing-sampling-rate distributed-tracing-service-name`,
+  '>=3.7': 'feature-gates=FastLeaseKeepAlive feature-gates=PriorityRequest',
+};
 
-export function has(version: Version, feature: Feature): boolean {
-  const end = GONE_IN[feature];
-  return atLeast(version, FIRST_WITH[feature]) && !(end && atLeast(version, end));
+export const FLAG_RANGES = new Map(
+  Object.entries(FLAGS).flatMap(([range, flags]) => flags.split(/\s+/).map((it) => [it, range])),
+);
+
+export const LATEST = Object.values(MINORS).map((it) => it.latest);
+
+/** A release candidate counts as its release, since it has the same features. */
+function isIn(version: Version, range: string): boolean {
+  return satisfies(version.replace(/-.*/, ''), range);
 }
 
-/** The series that have a feature, for a reader: `3.4 or later`. */
+export function has(version: Version, feature: Feature): boolean {
+  return isIn(version, FEATURES[feature]);
+}
+
+export function takesFlag(version: Version, flag: string): boolean {
+  const range = FLAG_RANGES.get(flag);
+  return range ? isIn(version, range) : !/^experimental-[^=]*$/.test(flag);
+}
+
+/** For a reader: `3.4 or later`. */
 export function versionsWith(feature: Feature): string {
-  const end = GONE_IN[feature];
-  return end ? `older than ${minorOf(end)}` : `${minorOf(FIRST_WITH[feature])} or later`;
+  return FEATURES[feature].replace(/^>=(.*)/, '$1 or later').replace(/^</, 'older than ');
+}
+
+/** The storage version that goes with a cluster version. */
+export function storageVersionFor(cluster: Minor): Minor {
+  return has(`${cluster}.0`, 'storageVersion') ? cluster : FEATURES.storageVersion.slice(2);
+}
+
+/** One warning for each minor version that lies past the end of this table. */
+export function unknownMinorWarnings(versions: Version[]): string[] {
+  const newest = Object.keys(MINORS).at(-1) ?? '';
+  return unique(versions.map(minorOf))
+    .filter((minor) => minorsBetween(newest, minor) > 0)
+    .map(
+      (minor) =>
+        `This tool knows etcd up to ${newest}. It assumes that ${minor} has the same flags, calls and log lines.`,
+    );
 }

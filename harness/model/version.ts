@@ -3,19 +3,8 @@ import compare from 'semver/functions/compare.js';
 /** An exact release with no leading `v`: `3.5.21` or `3.6.0-rc.2`. */
 export type Version = string;
 
-/** A release series, such as `3.5`. */
+/** A minor version, such as `3.5`. */
 export type Minor = string;
-
-/** The latest release of each series that is known here. Later ones work all the same. */
-export const LATEST: Version[] = [
-  '3.1.20',
-  '3.2.32',
-  '3.3.27',
-  '3.4.45',
-  '3.5.37',
-  '3.6.18',
-  '3.7.5',
-];
 
 export const VERSION_PATTERN =
   /^v?(3\.(?:0|[1-9]\d?)\.(?:0|[1-9]\d{0,2})(?:-(?:alpha|beta|rc)\.\d{1,2})?)$/;
@@ -26,7 +15,7 @@ export function parseVersion(text: string): Version | undefined {
 
 export function whyNotAVersion(text: string): string {
   return /^v?3\.\d+$/.test(text)
-    ? `${text} is a series, not a release: give the patch too, such as ${text}.0`
+    ? `${text} is a minor version, not a release: give the patch too, such as ${text}.0`
     : `"${text}" is not an etcd 3 release, such as 3.5.21`;
 }
 
@@ -39,12 +28,12 @@ export function atLeast(version: Version, floor: Version): boolean {
   return compare(version.replace(/-.*/, ''), floor) >= 0;
 }
 
-/** This and the next take a release or a series. */
+/** This and the next take a release or a minor version. */
 export function minorOf(version: string): Minor {
   return version.split('.').slice(0, 2).join('.');
 }
 
-/** How many series lie from one version up to another: negative on the way down. */
+/** How many minor versions lie from one version up to another: negative on the way down. */
 export function minorsBetween(from: string, to: string): number {
   return Number(to.split('.')[1]) - Number(from.split('.')[1]);
 }
@@ -59,4 +48,12 @@ export function lowest(versions: readonly Version[]): Version | undefined {
 
 export function highest(versions: readonly Version[]): Version | undefined {
   return versions.toSorted(compareVersions).at(-1);
+}
+
+const LOGGED =
+  /(?:etcd Version: |\[version: |"(?:etcd|local-server)-version": ?")(3\.\d+\.\d+(?:-\w+\.\d+)?)/;
+
+/** The release that a member names as its own in this line of its log. */
+export function releaseIn(line: string): Version | undefined {
+  return LOGGED.exec(line)?.[1];
 }

@@ -1,7 +1,7 @@
 import type { MemberName } from '../model/member.ts';
-import { hasQuorum, type RosterEntry } from '../model/observation.ts';
 import type { Action, Plan } from '../model/plan.ts';
 import type { Flags } from '../model/settings.ts';
+import { hasQuorum, type RosterEntry } from '../model/topology.ts';
 import { lowest, type Minor, minorOf, type Version } from '../model/version.ts';
 import { type Feature, has, versionsWith } from '../model/version-table.ts';
 import { titleOf } from './titles.ts';

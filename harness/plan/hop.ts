@@ -46,7 +46,9 @@ export function planHop(
 function chooseLeader(draft: Draft, hop: Hop, order: PlannedMember[]): PlannedMember | undefined {
   if (hop.leader === 'unsteered') return undefined;
   if (draft.members.length > 1 && !has(draft.oldestVersion(hop.to), 'moveLeader')) {
-    draft.warn(`Before 3.3 leadership cannot be moved, so the hop to ${hop.to} is unsteered.`);
+    draft.warn(
+      `Before 3.3 leadership cannot be transferred, so the hop to ${hop.to} leaves it to elections.`,
+    );
     return undefined;
   }
   const voters = order.filter((it) => draft.voters.includes(it));

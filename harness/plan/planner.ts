@@ -1,7 +1,8 @@
 import type { Case } from '../model/case.ts';
-import { hasQuorum } from '../model/observation.ts';
 import { type Action, actionsOf, type Plan, type Tool } from '../model/plan.ts';
 import type { Flags } from '../model/settings.ts';
+import { hasQuorum } from '../model/topology.ts';
+import { unknownMinorWarnings } from '../model/version-table.ts';
 import { at, type Place, ReproError } from '../util/errors.ts';
 import { Random } from '../util/random.ts';
 import { planBootstrap } from './bootstrap.ts';
@@ -29,7 +30,7 @@ export function planCase(scenario: Case, seed: number): Plan {
     }
   };
 
-  phase(`Birth on ${firstVersion} (${cluster.bootstrap})`, scenario.place, () =>
+  phase(`Bootstrap on ${firstVersion} (${cluster.bootstrap})`, scenario.place, () =>
     planBootstrap(draft, cluster),
   );
   for (const { step, place } of path) {
@@ -45,11 +46,12 @@ export function planCase(scenario: Case, seed: number): Plan {
   if (last?.do === 'settle' && !draft.hasTraffic) last.checkpoint = 'end';
   else phase('The end', scenario.place, () => planEnd(draft));
 
+  const tools = distinctTools(actionsOf(draft).flatMap(toolsOf));
   return {
     phases: draft.phases,
-    warnings: draft.warnings,
+    warnings: [...unknownMinorWarnings(tools.map((it) => it.version)), ...draft.warnings],
     members: draft.names,
-    tools: distinctTools(actionsOf(draft).flatMap(toolsOf)),
+    tools,
   };
 }
 

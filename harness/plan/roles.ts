@@ -3,7 +3,7 @@ import { lead, needState } from './moves.ts';
 
 /**
  * The member that a name or role means. A plan names its members before etcd starts, so `leader`
- * and `follower` are made true by steering: the same member is hit on every run.
+ * and `follower` are made true by a leadership transfer: the same member is hit on every run.
  */
 export function resolve(draft: Draft, wanted: string): PlannedMember {
   if (wanted === 'leader' || wanted === 'follower') return cast(draft, wanted);

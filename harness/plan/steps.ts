@@ -1,7 +1,7 @@
-import { hasQuorum } from '../model/observation.ts';
 import { handle, type Handlers } from '../model/steps/kind.ts';
 import { isRequest } from '../model/steps/requests.ts';
 import type { ClusterStep, Step } from '../model/steps/steps.ts';
+import { hasQuorum } from '../model/topology.ts';
 import type { Version } from '../model/version.ts';
 import { has } from '../model/version-table.ts';
 import { type Draft, Unplannable } from './draft.ts';

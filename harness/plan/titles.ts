@@ -56,6 +56,6 @@ export function asWritten({ do: name, ...options }: Step): string {
 }
 
 export function titleOfHop({ to, strategy, order, leader }: Hop): string {
-  const leadership = leader === 'unsteered' ? leader : `${leader} leads`;
+  const leadership = leader === 'unsteered' ? 'any member leads' : `${leader} leads`;
   return `Hop to ${to} (${strategy}, ${order}, ${leadership})`;
 }

@@ -4,7 +4,7 @@ export const REPORT_FILES = { html: 'index.html', results: 'results.json', junit
 
 export const EVENTS_FILE = 'events.jsonl';
 
-/** From the record's folder. Tries count from 1. */
+/** From the record's folder. Attempts count from 1. */
 export function logFile(attemptNumber: number, member: MemberName): string {
   return `try-${attemptNumber}/${member}.log`;
 }

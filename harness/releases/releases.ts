@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import type { Binary, Program } from '../model/binary.ts';
-import type { Progress } from '../model/progress.ts';
+import type { Progress } from '../model/reporter.ts';
 import { parseVersion, type Version, whyNotAVersion } from '../model/version.ts';
-import { FIRST_WITH, has } from '../model/version-table.ts';
+import { has, versionsWith } from '../model/version-table.ts';
 import { ReproError } from '../util/errors.ts';
 import { Cache, cacheFolder } from './cache.ts';
 import { Installer } from './install.ts';
@@ -49,7 +49,7 @@ export function createReleases(options: ReleasesOptions = {}): Releases {
     if (parseVersion(version) !== version) throw new ReproError(whyNotAVersion(version));
     if (program === 'etcdutl' && !has(version, 'etcdutl')) {
       throw new ReleaseUnavailable(
-        `${version} has no etcdutl, which came with ${FIRST_WITH.etcdutl}`,
+        `${version} has no etcdutl, which is in ${versionsWith('etcdutl')}`,
       );
     }
     const given = binaries[version];

@@ -1,4 +1,5 @@
-import { atLeast, type Version } from '../model/version.ts';
+import type { Version } from '../model/version.ts';
+import { type Feature, has } from '../model/version-table.ts';
 import { ReproError } from '../util/errors.ts';
 
 const UPSTREAM = [
@@ -6,29 +7,29 @@ const UPSTREAM = [
   'https://storage.googleapis.com/etcd',
 ];
 
-const FIRST_WITH_CHECKSUMS = '3.4.2';
-
-/** The first release with an archive for each platform, by Node's names, and etcd's name for it. */
-const PLATFORMS: Partial<Record<string, { suffix: string; first: Version; otherwise?: string }>> = {
-  'linux-x64': { suffix: 'linux-amd64.tar.gz', first: '3.0.0' },
-  'linux-arm64': { suffix: 'linux-arm64.tar.gz', first: '3.2.0' },
-  'darwin-x64': { suffix: 'darwin-amd64.zip', first: '3.0.0' },
-  // Rosetta runs the older ones.
-  'darwin-arm64': { suffix: 'darwin-arm64.zip', first: '3.5.5', otherwise: 'darwin-x64' },
-};
+/** etcd's name for each of Node's platforms. */
+const PLATFORMS: Partial<Record<string, { suffix: string; needs?: Feature; otherwise?: string }>> =
+  {
+    'linux-x64': { suffix: 'linux-amd64.tar.gz' },
+    'linux-arm64': { suffix: 'linux-arm64.tar.gz', needs: 'linuxArmArchive' },
+    'darwin-x64': { suffix: 'darwin-amd64.zip' },
+    // Rosetta runs the older ones.
+    'darwin-arm64': { suffix: 'darwin-arm64.zip', needs: 'macArmArchive', otherwise: 'darwin-x64' },
+  };
 
 export function archiveName(
   version: Version,
   platform = `${process.platform}-${process.arch}`,
 ): string {
   const known = PLATFORMS[platform];
-  if (known && atLeast(version, known.first)) return `etcd-v${version}-${known.suffix}`;
+  if (known && (!known.needs || has(version, known.needs)))
+    return `etcd-v${version}-${known.suffix}`;
   if (known?.otherwise) return archiveName(version, known.otherwise);
   throw new Error(`upstream has no archive of ${version} for ${platform}`);
 }
 
 export function hasChecksums(version: Version): boolean {
-  return atLeast(version, FIRST_WITH_CHECKSUMS);
+  return has(version, 'checksums');
 }
 
 /** The folders that hold a release's files, in the order to try them. */

@@ -1,6 +1,6 @@
 import { describeFailure } from '../model/failure.ts';
 import { expectationMetBy, outcomeKeyOf } from '../model/outcome-key.ts';
-import { stepsOf } from '../model/record.ts';
+import { type RecordHeader, stepsOf } from '../model/record.ts';
 import type { CaseRun } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import type { Finding } from '../model/verdict.ts';
@@ -12,14 +12,22 @@ export function caseTitle({ result }: CaseRun): string {
   return `${result.matrix}/${result.name}`;
 }
 
+function numbered({ name, repeat }: Pick<RecordHeader, 'name' | 'repeat'>): string {
+  return repeat > 1 ? `${name} #${repeat}` : name;
+}
+
 /** A case's name, which tells its repeats apart. */
 export function runName({ result }: CaseRun): string {
-  return result.repeat > 1 ? `${result.name} #${result.repeat}` : result.name;
+  return numbered(result);
 }
 
 /** `learner-promotion/affected #2`. */
-export function runTitle(run: CaseRun): string {
-  return `${run.result.matrix}/${runName(run)}`;
+export function runTitle({ result }: CaseRun): string {
+  return `${result.matrix}/${numbered(result)}`;
+}
+
+export function headerTitle(header: RecordHeader): string {
+  return `${header.matrix.name}/${numbered(header)}`;
 }
 
 export function mismatch({ result }: CaseRun): string {
@@ -30,7 +38,7 @@ export function mismatch({ result }: CaseRun): string {
 export function groupAlike(cases: CaseRun[]): Group<CaseRun>[] {
   return groupBy(cases, (run) => {
     const { verdict } = run;
-    // The gist of an error, or of an inconclusive run, names no cause.
+    // The key of an error, or of an inconclusive run, names no cause.
     const cause = expectationMetBy(verdict) ? outcomeKeyOf(verdict) : verdict.summary;
     return JSON.stringify([caseTitle(run), verdict.signatures, verdict.asExpected, cause]);
   });

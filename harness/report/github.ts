@@ -1,3 +1,4 @@
+import { appendFileSync } from 'node:fs';
 import type { CaseRun, Conclusion, Run } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import { count, shorten } from '../util/wording.ts';
@@ -11,6 +12,13 @@ const BYTES_FOR_ROWS = 700_000;
 const MOST_ROWS = 300;
 const LONGEST_CELL = 300;
 const LONGEST_LINE = 2000;
+
+/** Under GitHub Actions: adds to the job summary, and returns an annotation for each surprise. */
+export function tellGitHub(run: Run, env: NodeJS.ProcessEnv): string[] {
+  if (env.GITHUB_ACTIONS !== 'true') return [];
+  if (env.GITHUB_STEP_SUMMARY) appendFileSync(env.GITHUB_STEP_SUMMARY, renderJobSummary(run));
+  return renderAnnotations(run);
+}
 
 /** Markdown for `GITHUB_STEP_SUMMARY`. */
 export function renderJobSummary(run: Run): string {

@@ -1,4 +1,4 @@
-import type { Run } from '../model/results.ts';
+import { isAsExpected, type Run } from '../model/results.ts';
 import { count } from '../util/wording.ts';
 
 export const INTERRUPTED = 'The run was interrupted: cases that had not started are missing.';
@@ -8,9 +8,9 @@ export function headline(run: Run): string {
   return `${run.interrupted ? 'Interrupted. ' : ''}${run.conclusion?.headline ?? totalsOf(run)}`;
 }
 
-export function isGood({ cases, interrupted, conclusion }: Run): boolean {
-  if (interrupted) return false;
-  return conclusion?.good ?? (cases.length > 0 && cases.every((it) => it.result.asExpected));
+/** Green is for a whole run that checked something, so not for an empty shard. */
+export function isGood(run: Run): boolean {
+  return !run.interrupted && (run.cases.length > 0 || !!run.conclusion) && isAsExpected(run);
 }
 
 /** It names a reproduced bug, lest "as expected" be read as "healthy". */

@@ -1,4 +1,4 @@
-import type { Progress } from '../model/progress.ts';
+import type { Progress } from '../model/reporter.ts';
 import { plain } from './terminal.ts';
 
 export interface ProgressView {

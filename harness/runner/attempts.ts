@@ -4,19 +4,19 @@ import type { RecordWriter } from '../records/writer.ts';
 import { ReproError } from '../util/errors.ts';
 import { toCaseRun } from './case-run.ts';
 import type { Job } from './jobs.ts';
-import type { Supply } from './programs.ts';
+import type { Programs } from './programs.ts';
 
 const MOST_ATTEMPTS = 5;
 
 interface AttemptContext {
   writer: RecordWriter;
-  programs: Supply;
+  programs: Programs | ReproError;
   keep: boolean;
   signal: AbortSignal;
   onStep: (number: number) => void;
 }
 
-/** A try is redone only if chance spoiled it or a trigger was missed: never for its outcome. */
+/** An attempt is redone only after a retryable error or a missed trigger: never for its outcome. */
 export async function runWithRetries(job: Job, context: AttemptContext): Promise<CaseRun> {
   const { writer } = context;
   for (let number = 1; ; number++) {

@@ -1,18 +1,12 @@
 import { join } from 'shlex';
-import { pathFromHere } from '../commands/list.ts';
-import { isBundled } from '../matrix/files.ts';
+import { isBundled, pathFromHere } from '../matrix/files.ts';
 import type { Binary } from '../model/binary.ts';
 import { versionsOf } from '../model/case.ts';
 import { RECORD_FORMAT, RecordedPlan, type RecordHeader } from '../model/record.ts';
-import type { Job, JobOptions } from './jobs.ts';
-import type { ProgramOptions } from './programs.ts';
+import type { Job } from './jobs.ts';
+import type { RunnerOptions } from './options.ts';
 
-export interface RerunOptions extends JobOptions, ProgramOptions {
-  /** How the user calls this tool, for the commands that reports suggest. */
-  command?: string;
-}
-
-export function headerOf(job: Job, binaries: Binary[], options: RerunOptions): RecordHeader {
+export function headerOf(job: Job, binaries: Binary[], options: RunnerOptions): RecordHeader {
   const { scenario, plan, repeat, seed } = job;
   const { matrix, name, description, grid, cluster, expect, requires, signatures } = scenario;
   return {
@@ -33,7 +27,7 @@ export function headerOf(job: Job, binaries: Binary[], options: RerunOptions): R
 
 function rerunCommand(
   { scenario: { matrix, name }, seed, timing }: Job,
-  options: RerunOptions,
+  options: RunnerOptions,
 ): string {
   const { command = 'etcd-repro', runtime, binaries = {} } = options;
   const file = pathFromHere(matrix.file).replace(/^-/, './-');

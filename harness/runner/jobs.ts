@@ -3,6 +3,7 @@ import type { Case } from '../model/case.ts';
 import { actionsOf, type Plan } from '../model/plan.ts';
 import type { Timing } from '../model/settings.ts';
 import { planCase } from '../plan/planner.ts';
+import type { JobOptions } from './options.ts';
 
 /** One run of a case, planned. */
 export interface Job {
@@ -12,16 +13,8 @@ export interface Job {
   seed: number;
   /** The timing that was asked for, in place of the matrix's. */
   timing?: Timing;
-  /** Whether a try can meet every trigger that the case requires. */
+  /** Whether an attempt can meet every trigger that the case requires. */
   canMeetTriggers: boolean;
-}
-
-export interface JobOptions {
-  repeat?: number;
-  /** Of the first repeat. Each later one takes the next number. */
-  seed?: number;
-  /** In place of each case's own. */
-  timing?: Timing;
 }
 
 /** Plans everything before anything starts, so that a bad step is refused at once. */

@@ -1,30 +1,81 @@
+// The options that the commands share, for the library and the command line alike.
 import * as z from 'zod';
+import type { Progress } from '../model/reporter.ts';
+import type { CaseRun } from '../model/results.ts';
 import { Timing } from '../model/settings.ts';
-import { parseVersion } from '../model/version.ts';
+import { parseVersion, type Version } from '../model/version.ts';
 import { ReproError } from '../util/errors.ts';
+import { unknown } from '../util/wording.ts';
 
-const positive = z.int().positive();
+export interface Selection {
+  /** Names of cases, or of whole grids. */
+  cases?: string[];
+  /** The `index`th of `total` shares, counting from 1. */
+  shard?: { index: number; total: number };
+}
 
-const Options = z
-  .object({
-    out: z.string().min(1),
-    repeat: positive,
-    jobs: positive,
-    seed: z.int(),
-    timing: Timing,
-    runtime: z.enum(['process', 'container']),
-    shard: z.object({ index: positive, total: positive }).refine((it) => it.index <= it.total),
-    binaries: z.record(
-      z.string().refine((it) => parseVersion(it) === it),
-      z.string(),
-    ),
-    budgetSeconds: z.number().positive(),
-  })
-  .partial();
+export interface JobOptions {
+  repeat?: number;
+  /** Of the first repeat. Each later one takes the next number. */
+  seed?: number;
+  /** In place of each case's own. */
+  timing?: Timing;
+}
 
-/** The command line has parsed its own, but the library may be called from plain JavaScript. */
-export function ensureValidOptions(options: object): void {
-  const [issue] = Options.safeParse(options).error?.issues ?? [];
-  if (issue)
-    throw new ReproError(`the option ${issue.path.join('.')} is not valid: ${issue.message}`);
+export interface ProgramOptions {
+  runtime?: 'process' | 'container';
+  /** Your own builds: an etcd, or its folder, for each version that it stands in for. */
+  binaries?: Record<Version, string>;
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface RunnerOptions extends JobOptions, ProgramOptions {
+  /** The run's folder; by default a new one under `reports/`. */
+  out?: string;
+  /** How many cases run at once. */
+  jobs?: number;
+  /** Leave each cluster's data directories. */
+  keep?: boolean;
+  /** How the user calls this tool, for the commands that reports suggest. */
+  command?: string;
+  onCase?: (run: CaseRun) => void;
+}
+
+const positive = z.int('must be a whole number').min(1, 'must be 1 or more');
+
+export const OPTIONS = {
+  cases: z.array(z.string()),
+  shard: z
+    .object({ index: positive, total: positive })
+    .refine((it) => it.index <= it.total, 'must name one of its shares, as 2/4 does'),
+  repeat: positive,
+  seed: z.int('must be a whole number'),
+  timing: Timing,
+  runtime: z.enum(['process', 'container']),
+  binaries: z.record(
+    z.string().refine((it) => parseVersion(it) === it),
+    z.string(),
+  ),
+  signal: z.unknown(),
+  onProgress: z.function(),
+  out: z.string().min(1),
+  jobs: positive,
+  keep: z.unknown(),
+  command: z.string(),
+  onCase: z.function(),
+} satisfies Record<keyof (RunnerOptions & Selection), z.ZodType>;
+
+/** Plain JavaScript may pass anything, and a misspelt `binaries` would test the wrong etcd. */
+export function checkOptions(options: object, own: Record<string, z.ZodType> = {}): void {
+  const known = new Map<string, z.ZodType>(Object.entries({ ...OPTIONS, ...own }));
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined) continue;
+    const schema = known.get(name);
+    if (!schema) throw new ReproError(unknown('option', name, [...known.keys()]));
+    const [issue] = schema.safeParse(value).error?.issues ?? [];
+    if (!issue) continue;
+    const place = [name, ...issue.path.map(String)].join('.');
+    throw new ReproError(`the option ${place} is not valid: ${issue.message}`);
+  }
 }

@@ -1,6 +1,5 @@
 import type { Binary } from '../model/binary.ts';
 import type { Tool } from '../model/plan.ts';
-import type { Progress } from '../model/progress.ts';
 import type { Version } from '../model/version.ts';
 import { createReleases } from '../releases/releases.ts';
 import { processRuntime } from '../runtime/process.ts';
@@ -8,22 +7,12 @@ import type { Runtime } from '../runtime/runtime.ts';
 import { allInOrder } from '../util/async.ts';
 import { ReproError } from '../util/errors.ts';
 import { unique } from '../util/lists.ts';
+import type { ProgramOptions } from './options.ts';
 
-export interface ProgramOptions {
-  runtime?: Runtime['name'];
-  /** Your own builds: an etcd, or its folder, for each version that it stands in for. */
-  binaries?: Record<Version, string>;
-  signal?: AbortSignal;
-  onProgress?: (progress: Progress) => void;
-}
-
-interface Programs {
+export interface Programs {
   binaries: Binary[];
   runtime: Runtime;
 }
-
-/** A job's programs, or why they cannot be had. */
-export type Supply = Programs | ReproError;
 
 /** Gets the programs that a plan runs, and a runtime that runs them. Each is fetched only once. */
 export type ProgramLoader = (tools: Tool[], images: Record<Version, string>) => Promise<Programs>;

@@ -2,31 +2,26 @@ import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { casesOf } from '../commands/load.ts';
-import { type FinishedRun, publish } from '../commands/reporters.ts';
-import { type Case, versionsOf } from '../model/case.ts';
-import { type CaseRecord, stepsOf } from '../model/record.ts';
-import type { CaseRun, Conclusion } from '../model/results.ts';
+import type { Case } from '../model/case.ts';
+import type { CaseRecord, RecordHeader } from '../model/record.ts';
+import type { Reporter } from '../model/reporter.ts';
+import type { CaseRun, Conclusion, Run } from '../model/results.ts';
 import type { Version } from '../model/version.ts';
-import { OutFolder } from '../records/out-folder.ts';
+import type { OutFolder } from '../records/out-folder.ts';
 import { RecordWriter } from '../records/writer.ts';
 import { ReleaseUnavailable } from '../releases/releases.ts';
-import { CasePages } from '../report/html/case/pages.tsx';
 import { ReproError } from '../util/errors.ts';
 import { runWithRetries } from './attempts.ts';
-import { headerOf, type RerunOptions } from './header.ts';
+import { headerOf } from './header.ts';
 import type { Job } from './jobs.ts';
-import { ensureValidOptions } from './options.ts';
-import { createProgramLoader, type ProgramLoader, type Supply } from './programs.ts';
+import type { RunnerOptions } from './options.ts';
+import type { ProgramLoader, Programs } from './programs.ts';
 
-export interface RunnerOptions extends RerunOptions {
-  /** The run's folder; by default a new one under `reports/`. */
-  out?: string;
-  /** How many cases run at once. */
-  jobs?: number;
-  /** Leave each cluster's data folders. */
-  keep?: boolean;
-  onCase?: (run: CaseRun) => void;
+interface ReadyJob {
+  job: Job;
+  header: RecordHeader;
+  /** Or why they cannot be had. */
+  programs: Programs | ReproError;
 }
 
 /** One more than the cores, since a case spends much of its time waiting on etcd's timers. */
@@ -34,17 +29,17 @@ function defaultJobs(): number {
   return Math.min(availableParallelism() + 1, 8);
 }
 
-/** Runs jobs into one folder, and reports on them. Every command that starts etcd works in one. */
+/** Runs jobs side by side, records them in one folder, and tells its reporters how they go. */
 export class Runner {
   readonly signal: AbortSignal;
   private readonly limit: LimitFunction;
   private readonly runs = new Set<CaseRun>();
-  private readonly pages = new CasePages();
   private readonly halt = new AbortController();
 
-  private constructor(
+  constructor(
     readonly out: OutFolder,
     private readonly loadPrograms: ProgramLoader,
+    private readonly reporters: Reporter[],
     private readonly options: RunnerOptions,
   ) {
     this.limit = pLimit(options.jobs ?? defaultJobs());
@@ -52,25 +47,9 @@ export class Runner {
     setMaxListeners(0, this.signal);
   }
 
-  /** The inputs are files that must outlive the clearing of an earlier run. */
-  static async open(options: RunnerOptions, inputs: string[] = []): Promise<Runner> {
-    ensureValidOptions(options);
-    const loadPrograms = await createProgramLoader(options);
-    const out = OutFolder.open(options.out);
-    for (const file of inputs) out.ensureSpared(file);
-    out.clear();
-    return new Runner(out, loadPrograms, options);
-  }
-
   /** How many cases run at once. */
   get jobs(): number {
     return this.limit.concurrency;
-  }
-
-  /** Keeps a generated matrix in the run's folder, so that its cases can be run again from there. */
-  store(file: string, matrix: string): Case[] {
-    this.out.write(file, matrix);
-    return casesOf(matrix, this.out.at(file));
   }
 
   /** Gets a release, or else says why it cannot be had. */
@@ -87,16 +66,11 @@ export class Runner {
   /** The jobs' runs, in their order. After an interruption, only those that had begun. */
   async run(jobs: Job[]): Promise<CaseRun[]> {
     // Everything is fetched first: a build beside a cluster would starve it into elections.
-    const ready = await Promise.all(
-      jobs.map(async (job) => ({ job, programs: await this.suppliesFor(job) })),
-    );
-    for (const { scenario, plan } of jobs) {
-      const versions = [...versionsOf(scenario), ...plan.tools.map((it) => it.version)];
-      this.pages.expect(scenario.matrix.name, versions);
-    }
+    const ready = await Promise.all(jobs.map((job) => this.prepare(job)));
+    for (const it of this.reporters) it.onPlanned?.(ready.map(({ header }) => header));
 
-    const runs = ready.map(({ job, programs }) =>
-      this.runInTurn(job, programs).catch((error: unknown) => {
+    const runs = ready.map((it) =>
+      this.runInTurn(it).catch((error: unknown) => {
         this.halt.abort(error);
         return undefined;
       }),
@@ -117,48 +91,50 @@ export class Runner {
   /** Removes a run's record, and leaves it out of the reports. */
   discard(run: CaseRun): void {
     this.runs.delete(run);
-    this.pages.forget(run);
+    for (const it of this.reporters) it.onDiscard?.(run);
     this.out.clear(`${dirname(run.result.record)}/`);
   }
 
-  /** Writes the reports: of every run so far, or of those given. */
-  finish(conclusion?: Conclusion, cases = [...this.runs]): Promise<FinishedRun> {
-    return publish({ cases, interrupted: this.signal.aborted, conclusion }, this.out, this.pages);
+  async end(conclusion?: Conclusion, cases = [...this.runs]): Promise<Run> {
+    const run = { cases, interrupted: this.signal.aborted, conclusion };
+    for (const it of this.reporters) await it.onEnd?.(run);
+    return run;
   }
 
-  private suppliesFor({ plan, scenario }: Job): Promise<Supply> {
-    return this.loadPrograms(plan.tools, scenario.images).catch((error: unknown) => {
-      if (this.signal.aborted) return new ReproError('interrupted');
-      if (error instanceof ReproError) return error;
-      throw error;
-    });
-  }
-
-  private async runInTurn(job: Job, programs: Supply): Promise<CaseRun | undefined> {
-    const ran = await this.limit(() =>
-      this.signal.aborted ? undefined : this.runJob(job, programs),
+  private async prepare(job: Job): Promise<ReadyJob> {
+    const programs = await this.loadPrograms(job.plan.tools, job.scenario.images).catch(
+      (error: unknown) => {
+        if (this.signal.aborted) return new ReproError('interrupted');
+        if (error instanceof ReproError) return error;
+        throw error;
+      },
     );
-    // While the next case starts. A page that fails now fails again once results.json is written.
-    if (ran) await this.pages.draw(ran.run, ran.record).catch(() => undefined);
+    const binaries = programs instanceof ReproError ? [] : programs.binaries;
+    return { job, programs, header: headerOf(job, binaries, this.options) };
+  }
+
+  private async runInTurn(ready: ReadyJob): Promise<CaseRun | undefined> {
+    const ran = await this.limit(async () => {
+      if (this.signal.aborted) return undefined;
+      const { run, record } = await this.runJob(ready);
+      // Told at once, since a listener may interrupt the run, but not waited for by the next case.
+      return { run, told: Promise.all(this.reporters.map(async (it) => it.onCase?.(run, record))) };
+    });
+    await ran?.told;
     return ran?.run;
   }
 
-  private async runJob(job: Job, programs: Supply): Promise<{ run: CaseRun; record: CaseRecord }> {
-    const binaries = programs instanceof ReproError ? [] : programs.binaries;
-    const writer = new RecordWriter(this.out, headerOf(job, binaries, this.options));
-    const subject = `${job.scenario.matrix.name}/${job.scenario.name}${job.repeat > 1 ? ` #${job.repeat}` : ''}`;
-    const steps = stepsOf(writer.record.header);
-    const onStep = (number: number): void =>
-      this.options.onProgress?.({
-        subject,
-        text: `${number}/${steps.length} ${steps[number - 1]?.title ?? ''}`,
-        fleeting: true,
-      });
-
+  private async runJob({
+    job,
+    header,
+    programs,
+  }: ReadyJob): Promise<{ run: CaseRun; record: CaseRecord }> {
+    const writer = new RecordWriter(this.out, { ...header, startedAt: new Date().toISOString() });
+    const onStep = (step: number): void => {
+      for (const it of this.reporters) it.onStep?.(header, step);
+    };
     const { keep = false } = this.options;
     const run = await runWithRetries(job, { writer, programs, keep, signal: this.signal, onStep });
-    this.options.onProgress?.({ subject, text: '', fleeting: true, done: true });
-    this.options.onCase?.(run);
     return { run, record: writer.record };
   }
 }

@@ -9,7 +9,7 @@ import {
   standInCaveat,
   versionArgs,
 } from '../model/identity.ts';
-import type { Progress } from '../model/progress.ts';
+import type { Progress } from '../model/reporter.ts';
 import type { Version } from '../model/version.ts';
 import { unlessAborted } from '../util/async.ts';
 import { messageOf, ReproError } from '../util/errors.ts';

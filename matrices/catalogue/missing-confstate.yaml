@@ -1,5 +1,5 @@
 schema: 1
-title: A cluster that was born on 3.4 gets no storage version on 3.6
+title: A cluster that was bootstrapped on 3.4 gets no storage version on 3.6
 issue: https://github.com/etcd-io/etcd/issues/20495
 
 cluster: { size: 1 }

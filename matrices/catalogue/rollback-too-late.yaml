@@ -14,7 +14,7 @@ cases:
     expect: { reproduces: binary-older-than-cluster }
 
   - name: control-still-mixed
-    description: While one member is on the old series, the cluster version is too.
+    description: While one member is on the old minor version, the cluster version is too.
     path:
       - 3.4.16
       - restart: { member: m3, version: 3.5.21 }

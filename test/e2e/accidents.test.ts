@@ -29,7 +29,7 @@ describe('a run', () => {
     return { child, members: await processesIn(place.temp) };
   }
 
-  /** A stuck run is frozen, and so is its patience. Gives the function that interrupts it. */
+  /** A stuck run is frozen, and so is its clock. Gives the function that interrupts it. */
   async function holdStuck(out = 'out', env = {}) {
     const { child } = await startStuck(ONLY_STUCK, out, env);
     child.kill('SIGSTOP');
@@ -58,22 +58,18 @@ describe('a run', () => {
     });
   }
 
-  for (const stream of ['stdout', 'stderr']) {
-    it(`ends with a report when its ${stream} is closed, though it has nothing to write`, async () => {
-      const { child } = await startStuck(ONLY_STUCK);
-      child[stream].destroy();
-      const { exitCode, stderr } = await child;
-      expect(stderr).not.to.match(/EPIPE|^\s+at /m);
-      expect([exitCode, place.results().cases[0].outcome]).to.deep.equal([130, 'error']);
-    });
-  }
-
-  it('ends with a report when the reader of its pipe has gone', async function () {
-    if (process.platform !== 'linux') this.skip();
-    const command = ['node', join(ROOT, 'scripts/repro.js'), matrix, '--out', 'out', ...ONLY_STUCK];
-    await execa('sh', ['-c', '"$@" | true', 'sh', ...command], { cwd: place.folder });
+  it('ends with a report at its next line of progress, once nobody reads it', async () => {
+    const command = ['node', join(ROOT, 'scripts/repro.js'), matrix, '--out', 'out', '--jobs=1'];
+    await execa('sh', ['-c', '"$@" 2>&1 | true', 'sh', ...command], { cwd: place.folder });
     expect(place.results().interrupted).to.be.true;
     expect(place.results().cases.filter((it) => it.outcome === 'broken')).to.be.empty;
+  });
+
+  it('writes its report, and no stack trace, when its standard output is closed', async () => {
+    const child = place.repro([matrix, '--out', 'out', '--case', 'quick']);
+    child.stdout.destroy();
+    expect((await child).stderr).not.to.match(/EPIPE|^\s+at /m);
+    expect(place.results().cases[0].outcome).to.equal('healthy');
   });
 
   it("keeps its members and their data through another run's sweep", async () => {

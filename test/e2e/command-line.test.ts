@@ -60,7 +60,7 @@ describe('the command line', () => {
     ['learner-promotion --repeat 0', 'It must be a whole number from 1'],
     ['learner-promotion --shard 3/2', 'It must be I/N'],
     ['learner-promotion --binary ./bin', 'It must be VERSION=PATH'],
-    ['fetch 3.5', '3.5 is a series, not a release'],
+    ['fetch 3.5', '3.5 is a minor version, not a release'],
     ['report temp', 'so it is not a run'],
     [
       'bisect learner-promotion --case fixed --vary 3.5.21 --between 3.5.20 3.5.24',

@@ -12,8 +12,8 @@ describe('inspect, of what real clusters leave', () => {
   const keep = useKeptClusters();
   const grown = { size: 3, bootstrap: 'learners' };
 
-  it('finds stale learner flags in a backup and in every data folder', async () => {
-    const { backups, dataFolders, members } = await keep({
+  it('finds stale learner flags in a backup and in every data directory', async () => {
+    const { backups, dataDirs, members } = await keep({
       cluster: grown,
       path: ['3.5.19', 'backup'],
       expect: { latent: 'stale-learner-flag' },
@@ -30,7 +30,7 @@ describe('inspect, of what real clusters leave', () => {
     });
     expect(digest()).to.equal(before);
 
-    for (const path of [...backups, ...dataFolders]) {
+    for (const path of [...backups, ...dataDirs]) {
       const { findings } = await inspect([path]);
       expect(
         findings.map((it) => it.signature),
@@ -40,12 +40,12 @@ describe('inspect, of what real clusters leave', () => {
   });
 
   it('finds nothing after members were replaced along a sound path', async () => {
-    const { backups, dataFolders, logs } = await keep({
+    const { backups, dataDirs, logs } = await keep({
       cluster: { ...grown, flags: { 'snapshot-count': 5 } },
       upgrade: { strategy: 'replace' },
       path: ['3.5.24', 'backup', '3.6.4', 'backup'],
     });
-    const { exitCode, stdout } = await command([...backups, ...dataFolders, ...logs]);
+    const { exitCode, stdout } = await command([...backups, ...dataDirs, ...logs]);
     expect(stdout).to.match(/Found no known bug\.$/);
     expect(exitCode).to.equal(0);
   });

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { execa } from 'execa';
-import { FLAG_RANGES, reception } from '../../harness/commands/rehearse/config/history.ts';
+import { reception } from '../../harness/commands/rehearse/config/spellings.ts';
+import { FLAG_RANGES } from '../../harness/model/version-table.ts';
 import { createReleases } from '../../harness/releases/releases.ts';
 
 describe('the history of flags', () => {

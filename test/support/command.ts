@@ -16,7 +16,7 @@ export async function processesIn(folder: string) {
 
 /**
  * Call in a `describe`. Each test gets a folder to work in and a temporary folder of its own, and
- * fails if it leaves an etcd or a data folder behind, whether by the command or by the library.
+ * fails if it leaves an etcd or a data directory behind, whether by the command or by the library.
  */
 export function useCommand() {
   const children: ResultPromise[] = [];

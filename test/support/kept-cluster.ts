@@ -35,7 +35,7 @@ export function useKeptClusters() {
       backups: readdirSync(site)
         .filter(backup)
         .map((it) => join(site, it)),
-      dataFolders: roster.map((it) => join(site, it.member)),
+      dataDirs: roster.map((it) => join(site, it.member)),
       logs: Object.entries(attempt.logs).map(([member, lines]) => save(`${member}.log`, lines)),
       /** The members that the harness started, in the form of `etcdctl member list`. */
       members: save(

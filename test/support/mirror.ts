@@ -7,7 +7,7 @@ import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { Header } from 'tar';
 import { ZipFile } from 'yazl';
-import type { Progress } from '../../harness/model/progress.ts';
+import type { Progress } from '../../harness/model/reporter.ts';
 import { createReleases, type ReleasesOptions } from '../../harness/releases/releases.ts';
 import { archiveName } from '../../harness/releases/upstream.ts';
 import { listen } from './listen.ts';

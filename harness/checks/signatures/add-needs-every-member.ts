@@ -1,5 +1,5 @@
 import { describeFailure } from '../../model/failure.ts';
-import { hasQuorum } from '../../model/observation.ts';
+import { hasQuorum } from '../../model/topology.ts';
 import { and } from '../../util/wording.ts';
 import { linesWith, type Signature } from '../signature.ts';
 

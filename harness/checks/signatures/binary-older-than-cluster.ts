@@ -5,8 +5,8 @@ export const binaryOlderThanCluster = declare({
   title: 'The old binary will not start once the cluster version has risen',
   explanation:
     'This is by design, and surprises those who plan to roll back by swapping binaries. That works ' +
-    'only while some member still runs the old series. Seconds after the last one is upgraded, the ' +
-    'cluster version rises, and no older series will start on the data.',
+    'only while some member still runs the old minor version. Seconds after the last one is upgraded, the ' +
+    'cluster version rises, and no older binary will start on the data.',
   issues: ['https://github.com/kubernetes/kubernetes/issues/65580'],
   affected: 'Every release',
   workarounds: [

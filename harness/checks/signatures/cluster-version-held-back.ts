@@ -1,5 +1,6 @@
 import type { Evidence, LogLine } from '../../model/evidence.ts';
-import type { MemberView, RosterEntry } from '../../model/observation.ts';
+import type { MemberView } from '../../model/observation.ts';
+import type { RosterEntry } from '../../model/topology.ts';
 import type { Match } from '../../model/verdict.ts';
 import { highest, type Minor, minorOf, minorsBetween, parseVersion } from '../../model/version.ts';
 import { unique } from '../../util/lists.ts';
@@ -9,6 +10,7 @@ import {
   includes,
   isLogAlone,
   raftConfigurations,
+  releaseOf,
   seenInLog,
 } from '../in-log.ts';
 import { linesWith, type Signature } from '../signature.ts';
@@ -105,18 +107,17 @@ function whyOlder({ member }: RosterEntry, { views }: Evidence, newer: Minor): s
     : undefined;
 }
 
-const SERVER = /(?:etcd Version: |\[version: |"(?:etcd|local-server)-version": ?")(3\.\d+)\./;
 const UNASKED =
   /(?:cannot get the version of member |failed to get version.*-member-id": ?")(\w+)\W/;
 /** The leader asks every 4 s. Two minutes of that is more than a restart in an upgrade takes. */
 const LASTING_FAILURES = 30;
 
 function inLog(logs: LogLine[]): Match | undefined {
-  const [server] = caught(logs, SERVER);
+  const server = minorOf(releaseOf(logs)?.value ?? '');
   const cluster = clusterVersions(logs)
     .sort((a, b) => minorsBetween(b.value, a.value))
     .at(-1);
-  if (!server || !cluster || minorsBetween(cluster.value, server.value) <= 0) return undefined;
+  if (!server || !cluster || minorsBetween(cluster.value, server) <= 0) return undefined;
 
   const askings = caught(logs, UNASKED);
   const raft = raftConfigurations(logs).at(-1);
@@ -135,16 +136,16 @@ function inLog(logs: LogLine[]): Match | undefined {
   const isInitialMember = logs.some(({ text }) =>
     /"member-initialized": ?false.*"initial-cluster-state": ?"new"/.test(text),
   );
-  // In an upgrade under way the version is meant to wait, but never at 3.0 and never at birth.
-  const isUndecided = cluster.value === '3.0' && server.value !== '3.1';
+  // In an upgrade under way the version is meant to wait, but never at 3.0 and never in a new cluster.
+  const isUndecided = cluster.value === '3.0' && server !== '3.1';
   if (!isUndecided && !isInitialMember && absent.every((it) => it.times < LASTING_FAILURES))
     return undefined;
 
   const otherwise = isUndecided
     ? "The first leader could not ask every member's version. The leader's log says whose."
-    : `A founder runs ${cluster.value}, and the lowest minor decides.`;
+    : `An initial member runs ${cluster.value}, and the lowest minor decides.`;
   return seenInLog(
-    `the cluster version stays at ${cluster.value}.0 on a ${server.value} server`,
+    `the cluster version stays at ${cluster.value}.0 on a ${server} server`,
     absent.length > 0
       ? absent.map((it) => `The leader cannot ask the version of ${it.id}.`)
       : [otherwise],

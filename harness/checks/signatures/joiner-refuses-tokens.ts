@@ -48,7 +48,7 @@ export const joinerRefusesTokens: Signature = {
     );
     return {
       kind: 'symptom',
-      summary: `${and(members)} took a snapshot, and has refused auth tokens since`,
+      summary: `${and(members)} took a raft snapshot, and has refused auth tokens since`,
       members,
       facts: revocations.length > 0 ? ['As leader, it cannot revoke the leases that expire.'] : [],
       logs: [...snapshots.filter((it) => members.includes(it.member)), ...revocations],

@@ -11,7 +11,7 @@ const GAVE_UP = /failed to update storage version.*missing confstate information
 export const missingConfstate: Signature = {
   bug: {
     id: 'missing-confstate',
-    title: 'A cluster that was born on 3.4 gets no storage version on 3.6',
+    title: 'A cluster that was bootstrapped on 3.4 gets no storage version on 3.6',
     explanation:
       'Early 3.6 tells 3.5 data by a field that 3.5 writes only at a change of membership. If the ' +
       'last change was on 3.4, and a snapshot covers it, the field is never written. The cluster ' +

@@ -6,7 +6,7 @@ export const promotionLosesToken = orInLog(
     id: 'promotion-loses-token',
     title: 'With authentication on, a promotion through a follower never succeeds',
     explanation:
-      "A follower hands a promotion to the leader over HTTP, without the caller's token. The " +
+      "A follower forwards a promotion to the leader over HTTP, without the caller's token. The " +
       'leader refuses it, the follower tries again, and the caller sees only a timeout.',
     issues: [
       'https://github.com/etcd-io/etcd/pull/20874',
@@ -20,5 +20,5 @@ export const promotionLosesToken = orInLog(
     log: 'auth: user name is empty',
   }),
   /(failed to promote a|error promoting) member.*auth: user name is empty/,
-  'the leader refuses a promotion that a follower handed on without its token',
+  'the leader refuses a promotion that a follower forwarded without its token',
 );

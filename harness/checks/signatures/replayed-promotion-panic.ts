@@ -13,7 +13,7 @@ export const replayedPromotionPanic = declareEither(
     ],
     affected: '3.6.0 to 3.6.3',
     fixed: '3.6.4',
-    workarounds: ['After a removal, write until every member has saved a snapshot.'],
+    workarounds: ['After a removal, write until every member has saved a raft snapshot.'],
     matrix: 'restart-after-removal',
   },
   { log: ['nil pointer dereference', '(*RaftCluster).PromoteMember'] },

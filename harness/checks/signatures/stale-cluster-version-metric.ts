@@ -2,7 +2,7 @@ import type { LogLine } from '../../model/evidence.ts';
 import type { Match } from '../../model/verdict.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
-import { caught, clusterVersions, isLogAlone, seenInLog } from '../in-log.ts';
+import { clusterVersions, isLogAlone, releaseOf, seenInLog } from '../in-log.ts';
 import { linesWith, type Signature } from '../signature.ts';
 
 export const staleClusterVersionMetric: Signature = {
@@ -15,7 +15,7 @@ export const staleClusterVersionMetric: Signature = {
       'to 0. The cluster is sound; dashboards and alerts are misled.',
     affected: '3.4.0 to 3.4.2',
     fixed: '3.4.3',
-    workarounds: ['Read the cluster version from /version.', 'Start all founders together.'],
+    workarounds: ['Read the cluster version from /version.', 'Start all initial members together.'],
     matrix: 'two-cluster-versions',
   },
 
@@ -45,10 +45,10 @@ export const staleClusterVersionMetric: Signature = {
 
 /** No log shows a metric, and sound releases log the same steps: only the release tells them apart. */
 function inLog(logs: LogLine[]): Match | undefined {
-  const [release] = caught(logs, /etcd(?: Version: |-version":")(3\.4\.[012])\b/);
+  const release = releaseOf(logs);
   const steps = clusterVersions(logs).filter((it) => !it.line.text.includes('from store'));
   const versions = unique(steps.map((it) => it.value));
-  if (!release || versions.length < 2) return undefined;
+  if (!release || !/^3\.4\.[012]\b/.test(release.value) || versions.length < 2) return undefined;
   return seenInLog(
     `etcd ${release.value} goes through the cluster versions ${and(versions)}, and keeps exporting each`,
     [

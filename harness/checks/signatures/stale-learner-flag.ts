@@ -19,15 +19,17 @@ export const staleLearnerFlag: Signature = {
       'Up to 3.5.19, a promotion is written to the v2 store but not to the v3 store. 3.5 reads ' +
       'its members from the v2 store, so nothing shows, and a new member inherits the wrong ' +
       'records with the snapshot that it joins by. 3.6 reads them from the v3 store, takes voters ' +
-      'for learners, and finds its one learner place taken.',
+      'for learners, and refuses to add another. From 3.5.20 a restart repairs the restarted ' +
+      "member's record, but only on members that run 3.5.20 or later by then. So even a roll to " +
+      'the latest 3.5 leaves wrong records on the first member, if that is upgraded last.',
     issues: [
       'https://github.com/etcd-io/etcd/issues/20793',
       'https://github.com/etcd-io/etcd/issues/19557',
     ],
-    affected: 'Planted by 3.5.0 to 3.5.19; handed on by 3.5.20 to 3.5.23; surfaces on 3.6',
-    fixed: '3.5.24 for replaced members; 3.5.20 in place, unless the founder is upgraded last',
+    affected: 'Clusters that promoted a learner on 3.5.0 to 3.5.19. It shows when they reach 3.6',
+    fixed: '3.5.24',
     workarounds: [
-      'On 3.5.20 or later, restart every member, one at a time, before the hop to 3.6.',
+      'Upgrade to the latest 3.5, then restart each member once before you go to 3.6.',
       'Or replace every member on 3.5.24 or later, or twice on 3.5.20 or later.',
     ],
     matrix: 'learner-promotion',

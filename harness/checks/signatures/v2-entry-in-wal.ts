@@ -8,7 +8,7 @@ export const v2EntryInWal = declare({
     'request. Nobody need have used the v2 API: up to 3.4, each GET /health is such a request.',
   issues: ['https://github.com/etcd-io/etcd/issues/20809'],
   affected: '3.6, with no snapshot since the last v2 request',
-  workarounds: ['On 3.5, write until every member has saved a snapshot.'],
+  workarounds: ['On 3.5, write until every member has saved a raft snapshot.'],
   matrix: 'health-check-stops-3.6',
   log: 'detected disallowed v2 WAL',
 });

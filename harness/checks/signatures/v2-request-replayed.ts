@@ -9,7 +9,7 @@ export const v2RequestReplayed = declare({
     'taken no snapshot since it ran 3.5, still has one to replay.',
   affected: '3.7 up to 3.7.3, with no snapshot since 3.5',
   fixed: '3.7.4',
-  workarounds: ['On 3.6, write until every member has saved a snapshot.'],
+  workarounds: ['On 3.6, write until every member has saved a raft snapshot.'],
   matrix: 'wal-replay-on-3.7',
   log: ['unmarshal should never fail', 'invalid wire-format data', 'etcdserver/apply.Apply'],
 });

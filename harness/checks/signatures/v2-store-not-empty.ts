@@ -11,9 +11,12 @@ export const v2StoreNotEmpty = declare({
     'https://github.com/etcd-io/etcd/pull/20357',
     'https://github.com/etcd-io/etcd/pull/20370',
   ],
-  affected: 'Empty folders: 3.6.0 to 3.6.2. Real v2 keys: all of 3.6',
-  fixed: '3.6.3, for empty folders',
-  workarounds: ['On 3.5, delete every v2 key, and write until every member has saved a snapshot.'],
+  affected:
+    '3.6.0 to 3.6.2 for empty folders. Real v2 keys stop every 3.6, and the fix does not change that',
+  fixed: '3.6.3',
+  workarounds: [
+    'On 3.5, delete every v2 key, and write until every member has saved a raft snapshot.',
+  ],
   matrix: 'empty-v2-auth-folders',
   log: 'detected disallowed custom content in v2store',
 });

@@ -22,8 +22,9 @@ export const zombieMembers: Signature = {
       'https://github.com/etcd-io/etcd/issues/13196',
       'https://github.com/etcd-io/etcd/issues/20967',
     ],
-    affected: 'Planted by a restore with 3.4 or earlier; shows on 3.5.0 and on 3.6',
-    fixed: '3.5.26 (3.5.1 to 3.5.25 only hide them)',
+    affected:
+      'Clusters restored with 3.4 or earlier. It shows on 3.5.0 and 3.6, and 3.5.1 to 3.5.25 hide it',
+    fixed: '3.5.26',
     workarounds: ['Go to 3.6 by way of 3.5.26 or later.', 'Restore with etcdutl of 3.5 or later.'],
     matrix: 'zombie-members',
   },

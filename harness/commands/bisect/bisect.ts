@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { matrixOf } from '../../matrix/write.ts';
 import type { Case } from '../../model/case.ts';
 import { outcomeKeyOf } from '../../model/outcome-key.ts';
@@ -5,12 +6,13 @@ import type { CaseResult, CaseRun } from '../../model/results.ts';
 import { compareVersions, type Version } from '../../model/version.ts';
 import { createReleases } from '../../releases/releases.ts';
 import { type Job, planAlike, planJobs } from '../../runner/jobs.ts';
-import { Runner, type RunnerOptions } from '../../runner/runner.ts';
+import { checkOptions, type RunnerOptions } from '../../runner/options.ts';
+import type { Runner } from '../../runner/runner.ts';
 import { ReproError } from '../../util/errors.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
 import { casesOf, loadCases } from '../load.ts';
-import type { FinishedRun } from '../reporters.ts';
+import { finish, type FinishedRun, openRunner, storeMatrix } from '../reported-run.ts';
 import { conclude } from './conclusion.ts';
 import { releasesBetween } from './releases-between.ts';
 import { isChange, narrow, type Side } from './search.ts';
@@ -46,6 +48,11 @@ export async function planBisection(
   matrix: string,
   options: BisectOptions,
 ): Promise<{ scenario: Case; ends: Job[] }> {
+  checkOptions(options, {
+    case: z.string(),
+    vary: z.string(),
+    between: z.tuple([z.string(), z.string()]),
+  });
   const [scenario, ...others] = await loadCases([matrix], {
     cases: options.case ? [options.case] : [],
   });
@@ -76,10 +83,11 @@ export async function bisect(
   options: BisectOptions,
 ): Promise<FinishedRun & { bisection: Bisection }> {
   const { scenario } = await planBisection(matrix, options);
-  const runner = await Runner.open(options, [scenario.matrix.file]);
+  const runner = await openRunner(options, [scenario.matrix.file]);
   const skipped = new Map<Version, string>();
   const jobsFor = (version: Version, first: number, times: number): Job[] => {
-    const cases = runner.store(
+    const cases = storeMatrix(
+      runner,
       `matrices/${version}/${scenario.matrix.name}.yaml`,
       varied(scenario, options.vary, version),
     );
@@ -114,7 +122,7 @@ export async function bisect(
     sides = await narrow(releasesBetween(first, last), probe, (it) => cached.includes(it));
     if (sides && isChange(sides)) confirmed = (await Promise.all(sides.map(holds))).every(Boolean);
   } catch (error) {
-    if (!runner.signal.aborted) throw await runner.finish().then(() => error);
+    if (!runner.signal.aborted) throw await finish(runner).then(() => error);
   }
 
   const change = sides && isChange(sides) ? sides : undefined;
@@ -127,7 +135,8 @@ export async function bisect(
     confirmed,
   };
   return {
-    ...(await runner.finish(
+    ...(await finish(
+      runner,
       runner.signal.aborted ? undefined : conclude(sides, skipped, confirmed),
     )),
     bisection,

@@ -1,17 +1,12 @@
-import {
-  compareVersions,
-  LATEST,
-  minorOf,
-  minorsBetween,
-  type Version,
-} from '../../model/version.ts';
+import { compareVersions, minorOf, minorsBetween, type Version } from '../../model/version.ts';
+import { LATEST } from '../../model/version-table.ts';
 import { unique } from '../../util/lists.ts';
 
 /** Both ends, and every final release between them, oldest first. */
 export function releasesBetween(first: Version, last: Version): Version[] {
   const between = Array.from({ length: minorsBetween(first, last) + 1 }, (_, index) => {
     const minor = `3.${minorsBetween('3.0', first) + index}`;
-    // Only a range that runs on into the next series needs to know where this one ends.
+    // Only a range that runs on into the next minor version needs to know where this one ends.
     const end = [last, ...LATEST].find((it) => minorOf(it) === minor);
     const lastPatch = parseInt(end?.split('.')[2] ?? '0');
     return Array.from({ length: lastPatch + 1 }, (_, patch) => `${minor}.${patch}`);

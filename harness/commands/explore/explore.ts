@@ -1,12 +1,13 @@
+import * as z from 'zod';
 import type { Conclusion } from '../../model/results.ts';
 import { hopsOf, minorsBetween, type Version } from '../../model/version.ts';
 import { type Job, planJobs } from '../../runner/jobs.ts';
-import { Runner } from '../../runner/runner.ts';
+import { checkOptions } from '../../runner/options.ts';
 import { ReproError } from '../../util/errors.ts';
 import { unique } from '../../util/lists.ts';
 import { count } from '../../util/wording.ts';
 import { casesOf } from '../load.ts';
-import type { FinishedRun } from '../reporters.ts';
+import { finish, type FinishedRun, openRunner } from '../reported-run.ts';
 import { Generator } from './generator.ts';
 import { matrixFor } from './procedure.ts';
 import { CONFIRMING_RUNS, type Find, Search, type SearchOptions } from './search.ts';
@@ -31,9 +32,10 @@ export async function explore(
   versions: Version[],
   options: ExploreOptions = {},
 ): Promise<FinishedRun & { exploration: Exploration }> {
+  checkOptions(options, { budgetSeconds: z.number().positive(), first: z.boolean() });
   ensureLegal(versions);
   // The line for each of hundreds of runs would bury what matters.
-  const runner = await Runner.open({ ...options, onCase: undefined });
+  const runner = await openRunner({ ...options, onCase: undefined });
   const reasons = await Promise.all(unique(versions).map((it) => runner.whyUnavailable(it)));
   if (reasons.some(Boolean)) throw new ReproError(reasons.filter(Boolean).join('\n\n'));
 
@@ -55,7 +57,7 @@ export async function explore(
     seconds: Math.round(search.seconds),
   };
   return {
-    ...(await runner.finish(conclude(exploration, search), search.notable)),
+    ...(await finish(runner, conclude(exploration, search), search.notable)),
     exploration,
   };
 }

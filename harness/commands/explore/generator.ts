@@ -95,7 +95,7 @@ export class Generator {
     };
   }
 
-  /** The same way to the damage, nothing that might mend it, and another way on. */
+  /** The same way to the damage, nothing that might repair it, and another way on. */
   private followUp(lead: Lead): Procedure {
     lead.followUps++;
     const { procedure, stage } = lead;

@@ -4,8 +4,10 @@ import type { CaseResult, CaseRun } from '../../model/results.ts';
 import type { Expectation } from '../../model/settings.ts';
 import type { Version } from '../../model/version.ts';
 import { planAlike } from '../../runner/jobs.ts';
-import type { Runner, RunnerOptions } from '../../runner/runner.ts';
+import type { RunnerOptions } from '../../runner/options.ts';
+import type { Runner } from '../../runner/runner.ts';
 import { ReproError } from '../../util/errors.ts';
+import { storeMatrix } from '../reported-run.ts';
 import { Generator } from './generator.ts';
 import { matrixFor, type Procedure } from './procedure.ts';
 import { shrink } from './shrink.ts';
@@ -36,11 +38,11 @@ const MOST_ERRORS = 10;
 
 export class Search {
   readonly trials: Trials;
-  /** By the failure's gist. */
+  /** By the failure's key. */
   readonly finds = new Map<string, Find>();
   /** The runs that the report shows: confirmations, and sightings that led to none. */
   readonly notable: CaseRun[] = [];
-  /** How often each failure was pursued, by its gist. */
+  /** How often each failure was taken up, by its key. */
   readonly confirmations = new Map<string, number>();
   /** Runs that said nothing about etcd. */
   readonly errors: string[] = [];
@@ -134,7 +136,7 @@ export class Search {
       const title = `${smallest.stages.map((it) => it.version).join(' → ')} ${outcomeKey}`;
       const text = matrixFor(smallest, { title, name: 'affected', expect });
       // It is confirmed from the very text that is handed over.
-      const cases = this.runner.store(`tried/${name}`, text);
+      const cases = storeMatrix(this.runner, `tried/${name}`, text);
       const jobs = planAlike(cases, { timing: this.options.timing }, 1, CONFIRMING_RUNS);
       return { text, cases, runs: await this.runner.runWhole(jobs) };
     });

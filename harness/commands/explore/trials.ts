@@ -5,6 +5,7 @@ import { planAlike, planJobs } from '../../runner/jobs.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { ReproError } from '../../util/errors.ts';
 import { casesOf } from '../load.ts';
+import { storeMatrix } from '../reported-run.ts';
 import { matrixFor, type Procedure, writtenCase } from './procedure.ts';
 
 export interface Trial {
@@ -39,7 +40,11 @@ export class Trials {
 
   /** A long search makes thousands of records, so the caller keeps or discards each. */
   async run({ procedure, name, outcomeKeys }: Trial): Promise<CaseRun> {
-    const cases = this.runner.store(`tried/${name}/explore.yaml`, matrixFor(procedure, { name }));
+    const cases = storeMatrix(
+      this.runner,
+      `tried/${name}/explore.yaml`,
+      matrixFor(procedure, { name }),
+    );
     const [run] = await this.runner.runWhole(
       planAlike(cases, { timing: this.timing }, outcomeKeys.length + 1, 1),
     );

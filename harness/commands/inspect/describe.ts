@@ -10,7 +10,7 @@ import type {
   InspectionFinding,
 } from './inspection.ts';
 
-const KINDS = { snapshot: 'snapshot', database: 'database', 'data-folder': 'data folder' };
+const KINDS = { snapshot: 'snapshot', database: 'database', 'data-folder': 'data directory' };
 const CHECKSUMS = { matches: 'checksum matches', skipped: 'checksum not verified' };
 const LONGEST_QUOTE = 400;
 

@@ -5,7 +5,7 @@ import { sharesMembers, standing, type StoreWithHistory } from './witnesses.ts';
 
 const BRING =
   'the output of `etcdctl member list` from the time of the backup, with --members, ' +
-  "or a member's whole data folder";
+  "or a member's whole data directory";
 
 /** What the witnesses left open, or disagree on. */
 export function doubtsAbout(

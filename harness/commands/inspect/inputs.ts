@@ -22,7 +22,9 @@ export function inputsAt(path: string): Input[] {
     const stats = statSync(path);
     if (stats.isDirectory()) return search(path);
     if (/[0-9a-f]{16}-[0-9a-f]{16}\.(snap|wal)$/.test(path)) {
-      throw new ReproError(at({ file: path }, 'is one part of a data folder: give the folder'));
+      throw new ReproError(
+        at({ file: path }, 'is one part of a data directory: give the whole directory'),
+      );
     }
     // To look at a pipe is to use it up, and only a log can be read from one.
     return [{ kind: stats.isFile() ? kindOf(headOf(path)) : 'text', path }];

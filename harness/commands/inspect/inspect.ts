@@ -1,3 +1,5 @@
+import * as z from 'zod';
+import { checkOptions } from '../../runner/options.ts';
 import { at, ReproError } from '../../util/errors.ts';
 import { unique } from '../../util/lists.ts';
 import { inspectBackup, openBackup, type OpenedBackup } from './backups.ts';
@@ -7,8 +9,6 @@ import { inspectLog } from './logs.ts';
 import { readMemberList } from './member-list.ts';
 import { sharesMembers } from './witnesses.ts';
 
-export { describeInspection } from './describe.ts';
-
 export interface InspectOptions {
   /** A file with the output of `etcdctl member list`. */
   members?: string;
@@ -17,10 +17,11 @@ export interface InspectOptions {
 }
 
 /**
- * Looks for known bugs in snapshots, `db` files, data folders and logs, and in folders of those.
+ * Looks for known bugs in snapshots, `db` files, data directories and logs, and in folders of those.
  * It writes nothing, starts nothing and opens no connection. Bad input throws a `ReproError`.
  */
 export async function inspect(paths: string[], options: InspectOptions = {}): Promise<Inspection> {
+  checkOptions(options, { members: z.string(), checksum: z.boolean() });
   const list = options.members === undefined ? undefined : await readMemberList(options.members);
   const inspection: Inspection = {
     schema: 1,
@@ -53,7 +54,7 @@ export async function inspect(paths: string[], options: InspectOptions = {}): Pr
       });
     }
     if (skipped.length === inputs.length) {
-      const cause = 'holds no etcd snapshot, data folder or log';
+      const cause = 'holds no etcd snapshot, data directory or log';
       throw new ReproError([at({ file: path }, cause), ...skipped.slice(0, 5)].join('\n  '));
     }
     inspection.skipped.push(...skipped);

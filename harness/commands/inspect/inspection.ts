@@ -13,7 +13,7 @@ export interface InspectedMember extends MemberEntry {
 }
 
 export interface InspectedStore {
-  /** As it was given: a file, or a data folder. */
+  /** As it was given: a file, or a data directory. */
   file: string;
   kind: 'snapshot' | 'database' | 'data-folder';
   bytes: number;

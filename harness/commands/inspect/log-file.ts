@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { LogLine } from '../../model/evidence.ts';
-import type { Version } from '../../model/version.ts';
+import { releaseIn, type Version } from '../../model/version.ts';
 import { at, ReproError } from '../../util/errors.ts';
 import { readLines } from '../../util/text.ts';
 import { Digest } from './digest.ts';
@@ -13,7 +13,6 @@ const FROM_ETCD =
   /\d [CEWNIDT] \| [\w/.-]+: |"caller": ?"[\w/@.-]+\.go:\d+"|\t[\w/@.-]+\.go:\d+\t|etcd[\w-]*\[\d+\]: |^raft20\d\d\/|\b(etcdserver|rafthttp|membership): |"(local-member|remote-peer|cluster)-id"|go\.etcd\.io\//;
 /** The first line that a process logs: from 3.5, and before it. */
 const BEGINNING = /\bRunning: ["\t]|\betcd Version: /;
-const RELEASE = /(?:etcd Version: |"(?:etcd|local-server)-version": ?")(3\.\d+\.\d+(?:-\w+\.\d+)?)/;
 /** Who wrote a line, where one file mixes several: by docker compose, kubectl --prefix or syslog. */
 const WRITER = /^([\w.-]+) +\| |^\[(pod\/[^\]]+)\] |^[^{|]{8,40}? ([\w.-]+) [\w.-]+\[\d+\]: /;
 /** Docker's json-file driver and `journalctl -o json` quote each line. */
@@ -55,7 +54,7 @@ export async function readLogFile(file: string): Promise<LogFile> {
     throw new ReproError(at({ file }, number === 0 ? 'is empty' : cause));
   }
   const toStart = (lines: LogLine[]): Start => ({
-    version: lines.map((it) => RELEASE.exec(it.text)?.[1]).find(Boolean),
+    version: lines.map((it) => releaseIn(it.text)).find(Boolean),
     lines,
   });
   return { lines: number, writers: [...digests.values()].map((it) => it.starts().map(toStart)) };

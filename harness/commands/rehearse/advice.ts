@@ -1,28 +1,25 @@
 // Which releases to go through. No verdict rests on this: a path from here is run before it is offered.
+import { SIGNATURES } from '../../checks/signatures/index.ts';
 import {
   atLeast,
   compareVersions,
   hopsOf,
-  LATEST,
-  type Minor,
   minorOf,
   minorsBetween,
   type Version,
 } from '../../model/version.ts';
+import { LATEST, MINORS } from '../../model/version-table.ts';
 
-/** For each known bug, a release that repairs it or does not have it. */
-const REMEDIES: Record<string, Version> = {
-  'stale-learner-flag': '3.5.24',
-  'silent-peer-listener': '3.2.6',
-  'stale-cluster-version-metric': '3.4.3',
-};
-
-/** The least that etcd's upgrade guides ask for before a hop to each series. */
-const LEAST_BEFORE: Record<Minor, Version> = { '3.6': '3.5.32', '3.7': '3.6.11' };
+/** The releases that fix these bugs. */
+function fixesOf(bugs: string[]): Version[] {
+  return SIGNATURES.flatMap(({ bug }) =>
+    bugs.includes(bug.id) ? (bug.fixed?.split(', ') ?? []) : [],
+  );
+}
 
 export function upstreamAdvice(versions: Version[]): string[] {
   return hopsOf(versions).flatMap(({ from, to }) => {
-    const least = LEAST_BEFORE[minorOf(to)];
+    const least = MINORS[minorOf(to)]?.upgradeFrom;
     return least && minorsBetween(from, to) === 1 && !atLeast(from, least)
       ? `etcd's upgrade guide asks for ${least} or later before ${minorOf(to)}, and this path comes from ${from}.`
       : [];
@@ -37,7 +34,7 @@ export function detours(versions: Version[], bugs: string[]): Version[][] {
     versions.every((it) => minorOf(it) !== minorOf(latest)),
   );
   const waypoints = [
-    [...bugs.flatMap((id) => REMEDIES[id] ?? []), ...skipped],
+    [...fixesOf(bugs), ...skipped],
     LATEST.filter((it) => minorOf(it) !== goal),
     LATEST,
   ];
@@ -45,7 +42,7 @@ export function detours(versions: Version[], bugs: string[]): Version[][] {
   return [...new Map(paths.map((it) => [it.join(), it])).values()].slice(1);
 }
 
-/** The path with this release in place of the earlier ones of its series, if it lies on the way. */
+/** The path with this release in place of the earlier ones of its minor version, if it lies on the way. */
 function byWayOf(versions: Version[], waypoint: Version): Version[] {
   const [firstVersion = waypoint, ...hops] = versions;
   const isSameMinor = (it: Version): boolean => minorOf(it) === minorOf(waypoint);

@@ -34,7 +34,7 @@ export async function examineBackup(
   const refusal = (cause: string): Error => new ReproError(at({ file: given }, cause));
   const { stores, findings, doubts } = await inspect([given], { members, checksum: true });
   const [store] = stores;
-  if (!store || stores.length > 1) throw refusal('must be one snapshot, db file or data folder');
+  if (!store || stores.length > 1) throw refusal('must be one snapshot, db file or data directory');
 
   const [firstVersion = ''] = versions;
   const minor = minorOf(store.clusterVersion ?? firstVersion);

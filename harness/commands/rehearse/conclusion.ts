@@ -37,7 +37,7 @@ export function answerOf(rehearsal: Rehearsal): Answer {
 
 function wayOf({ versions, restarts }: Subject): string {
   const maintenanceStep = restarts
-    ? ', restarting every member before each hop to a new series'
+    ? ', restarting every member before each hop to a new minor version'
     : '';
   return versions.join(' → ') + maintenanceStep;
 }
@@ -50,7 +50,7 @@ export async function conclude(asked: Rehearsal, alternatives: Alternatives): Pr
   const sections = [
     ...configSections(subject),
     { title: `What clients saw${of}`, lines: await whatClientsSaw(runs) },
-    { title: `The way back${of}`, lines: runs.length > 0 ? rollbackAdvice(subject, runs) : [] },
+    { title: `Rollback${of}`, lines: runs.length > 0 ? rollbackAdvice(subject, runs) : [] },
     {
       title: 'Not checked',
       lines: [...(asked.leftOut ? [selection] : []), ...notChecked(subject)],
@@ -94,7 +94,7 @@ function headlineOf(asked: Rehearsal, { safe }: Alternatives): string {
 }
 
 function adviceOf({ objections }: Rehearsal, safe: Rehearsal | undefined): string {
-  if (objections.some((it) => it.needs === 'repair')) return 'Mend the cluster first.';
+  if (objections.some((it) => it.needs === 'repair')) return 'Repair the cluster first.';
   if (!safe) return 'No safe path was found.';
   const edits = safe.objections.length > 0 ? ', with the edits to the config' : '';
   return `A safe path, which was run too: ${wayOf(safe.subject)}${edits}.`;

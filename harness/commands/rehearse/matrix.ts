@@ -45,7 +45,7 @@ export function matrixFor(subject: Subject): string {
     schema: 1,
     title: `A rehearsal of ${versions.join(' → ')}`,
     cluster: {
-      // The members that a case is born with only make way for the restored ones.
+      // The members that a case starts with only make way for the restored ones.
       size: backup ? 1 : sizeOf(subject),
       timing,
       traffic: true,
@@ -146,7 +146,7 @@ function rollbackCases(subject: Subject): CaseDefinition[] {
   const rollBack = {
     name: CASES.rollBack,
     description:
-      'Before each hop to a new series, one member takes the new binary and then the old one again.',
+      'Before each hop to a new minor version, one member takes the new binary and then the old one again.',
     cluster: flags && { flags },
     path: pathRollingBack(subject),
   };

@@ -100,7 +100,7 @@ function toBackup({ backup }: Subject): Objection[] {
     brief: `the backup has a ${alarm} alarm`,
     lines: [
       `With a ${alarm} alarm a cluster takes no writes, and only a healthy one may be upgraded.`,
-      '  Mend the cause, run `etcdctl alarm disarm`, then rehearse a new backup.',
+      '  Fix the cause, run `etcdctl alarm disarm`, then rehearse a new backup.',
     ],
     needs: 'repair',
   }));

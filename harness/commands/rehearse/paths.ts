@@ -23,7 +23,7 @@ export function pathInOrders(subject: Subject, order: UpgradeSettings['order'][]
   return pathOf(subject, 'edited', (forth) => hop(forth, { order }));
 }
 
-/** Before each hop to a new series, one member tries the release and is put back. */
+/** Before each hop to a new minor version, one member tries the release and is put back. */
 export function pathRollingBack(subject: Subject): Item[] {
   return pathOf(subject, 'edited', (forth, back) =>
     minorsBetween(forth.from, forth.to) > 0

@@ -29,7 +29,7 @@ export const PROFILES: Profile[] = [
     ...IN_PLACE_IN_ANY_ORDER,
     name: 'kubeadm',
     about: "Grown by promoting learners, and upgraded in place in the admin's order.",
-    notImitated: 'putting back a copy of the data folder when a member fails to start',
+    notImitated: 'putting back a copy of the data directory when a member fails to start',
   },
   {
     name: 'cluster-api',

@@ -2,12 +2,12 @@ import type { Case } from '../../model/case.ts';
 import type { CaseRun, Conclusion } from '../../model/results.ts';
 import { hopsOf, minorsBetween } from '../../model/version.ts';
 import { type Job, planJobs } from '../../runner/jobs.ts';
-import { Runner } from '../../runner/runner.ts';
+import type { Runner } from '../../runner/runner.ts';
 import { ReproError } from '../../util/errors.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
 import { casesOf, selectCases } from '../load.ts';
-import type { FinishedRun } from '../reporters.ts';
+import { finish, type FinishedRun, openRunner, storeMatrix } from '../reported-run.ts';
 import type { RunOptions } from '../run.ts';
 import { detours } from './advice.ts';
 import {
@@ -46,11 +46,14 @@ export async function rehearse(
   const subject = await readSubject(versions, options);
   // Bad input is refused before the folder of an earlier run is cleared.
   planFor(subject, options);
-  const runner = await Runner.open(options);
+  const runner = await openRunner(options);
   const asked = await tryPath(runner, subject, MATRIX, options);
   const alternatives = await findSafePath(runner, asked, options);
-  if (runner.signal.aborted) return { ...(await runner.finish()), answer: 'error' };
-  return { ...(await runner.finish(await conclude(asked, alternatives))), answer: answerOf(asked) };
+  if (runner.signal.aborted) return { ...(await finish(runner)), answer: 'error' };
+  return {
+    ...(await finish(runner, await conclude(asked, alternatives))),
+    answer: answerOf(asked),
+  };
 }
 
 function planFor(subject: Subject, options: RehearseOptions): Job[] {
@@ -69,7 +72,7 @@ async function tryPath(
   matrix: string,
   options: RehearseOptions,
 ): Promise<Rehearsal> {
-  const all = runner.store(matrix, matrixFor(subject));
+  const all = storeMatrix(runner, matrix, matrixFor(subject));
   const cases = chosen(all, options);
   const isRollback = ({ name }: Case): boolean =>
     name === CASES.rollBack || name === CASES.downgrade;
@@ -78,7 +81,7 @@ async function tryPath(
   if (!subject.backup?.alarms.length) {
     const upgrades = cases.filter((it) => !isRollback(it));
     runs.push(...(await runner.run(planJobs(upgrades, options))));
-    // Nobody needs the way back from a path that is not to be taken.
+    // Nobody needs to roll back from a path that is not to be taken.
     if (!needsAnotherPath(objectionsTo(subject, runs))) {
       runs.push(...(await runner.run(planJobs(cases.filter(isRollback), options))));
     }

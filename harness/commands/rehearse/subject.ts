@@ -1,5 +1,7 @@
+import * as z from 'zod';
 import type { Timing } from '../../model/settings.ts';
 import { parseVersion, type Version, whyNotAVersion } from '../../model/version.ts';
+import { checkOptions } from '../../runner/options.ts';
 import { ReproError } from '../../util/errors.ts';
 import { type Backup, examineBackup } from './backup.ts';
 import type { Config } from './config/config.ts';
@@ -21,7 +23,7 @@ export interface SubjectOptions {
 
 /** The upgrade in question, and all that the user told of their cluster. */
 export interface Subject {
-  /** Every member is restarted before each hop to a new series, which mends some damage. */
+  /** Every member is restarted before each hop to a new minor version, which repairs some damage. */
   restarts?: boolean;
   versions: Version[];
   profiles: Profile[];
@@ -32,6 +34,8 @@ export interface Subject {
 }
 
 export async function readSubject(path: string[], options: SubjectOptions): Promise<Subject> {
+  const file = z.string();
+  checkOptions(options, { like: z.array(z.string()), config: file, snapshot: file, members: file });
   const { like, config, snapshot, members, timing = 'fast' } = options;
   const versions = path.map((text) => {
     const version = parseVersion(text);

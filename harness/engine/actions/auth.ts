@@ -9,7 +9,7 @@ import { awaitAgreement } from '../conditions.ts';
 import { StepFailure } from '../errors.ts';
 import type { Member } from '../member.ts';
 
-/** A password that is good for this try alone. */
+/** A password that is good for this attempt alone. */
 function loginOf(cluster: Cluster, username: string): Login {
   return { username, password: cluster.password };
 }

@@ -22,7 +22,7 @@ export async function bootstrap(
   { initialMembers, launches }: ActionOf<'found'>,
 ): Promise<void> {
   await setInitialMembers(cluster, initialMembers);
-  // A founder first asks its peers whether the cluster exists, and waits a second for each that is
+  // An initial member first asks its peers whether the cluster exists, and waits a second for each that is
   // doing the same. With the first one up, it has its answer at once.
   for (const wave of [launches.slice(0, 1), launches.slice(1)]) {
     await Promise.all(wave.map((launch) => launchAndListen(cluster, launch)));
@@ -38,7 +38,7 @@ export async function bootstrap(
   });
   const expected = minorOf(lowest(launches.map((it) => it.version)) ?? decided);
   if (launches.length === initialMembers.length && decided !== expected) {
-    throw new RetryableError('a leader was elected before every founder had started');
+    throw new RetryableError('a leader was elected before every initial member had started');
   }
 }
 

@@ -44,7 +44,7 @@ export async function updatePeerUrl(
   const [member, via] = [cluster.member(action.member), cluster.member(action.via)];
   const { peers } = await cluster.allocate(member.name);
   member.addresses = { ...member.addresses, peers };
-  // A founder works its id out from its peer URLs, so one that moves before its start must join.
+  // An initial member works its id out from its peer URLs, so one that moves before its start must join.
   if (member.state === 'unstarted') member.origin = undefined;
   const update = (): Promise<void> => via.client.updateMember(member.knownId, member.peerUrls);
   await cluster.until(`${member.name}'s new peer URL`, update, via);
@@ -79,10 +79,10 @@ export async function removeUnknownMember(
     await cluster.until('a member list', () => listOf(via), via),
   );
   if (!unknown) {
-    cluster.emit({ type: 'note', text: `${via.name} lists no stranger to remove.` });
+    cluster.emit({ type: 'note', text: `${via.name} lists no unknown member to remove.` });
     return;
   }
-  cluster.emit({ type: 'note', text: `The stranger to remove is ${unknown.id}.` });
+  cluster.emit({ type: 'note', text: `The unknown member to remove is ${unknown.id}.` });
   await removeId(cluster, unknown.id, via);
   await waitForStable(cluster);
 }

@@ -1,8 +1,7 @@
 import { EtcdError } from '../../etcd/client/errors.ts';
-import { storageVersionFor } from '../../model/observation.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import { type Minor, minorOf } from '../../model/version.ts';
-import { has } from '../../model/version-table.ts';
+import { has, storageVersionFor } from '../../model/version-table.ts';
 import type { Cluster } from '../cluster.ts';
 import {
   awaitAgreement,

@@ -1,15 +1,13 @@
 import { createWriteStream } from 'node:fs';
-import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { Etcd3, ICallable, ISnapshotResponse } from 'etcd3';
+import type { Etcd3, ISnapshotResponse } from 'etcd3';
 import * as z from 'zod';
 import { idFromDecimal, idToDecimal, type MemberId } from '../../model/member.ts';
 import type { MemberView } from '../../model/observation.ts';
 import type { Minor } from '../../model/version.ts';
 import { type Endpoint, urlOf } from './endpoint.ts';
 import { EtcdError, fromGrpc } from './errors.ts';
-import { loadEtcd3 } from './etcd3.ts';
-import { sendTokens } from './token.ts';
+import { hashKv, loadEtcd3, openSnapshot, sendTokens, type Stream } from './etcd3.ts';
 
 export interface Status {
   id: MemberId;
@@ -23,12 +21,6 @@ export interface Status {
 export interface Login {
   username: string;
   password: string;
-}
-
-type Stream = Readable & { cancel(): void };
-
-interface SnapshotStub {
-  snapshot(request: object, metadata: unknown, options: object): Stream;
 }
 
 const HashReply = z.object({ hash: z.number(), compact_revision: z.coerce.number() });
@@ -62,12 +54,7 @@ export class Client {
         ...(tls && { 'grpc.ssl_target_name_override': 'localhost' }),
       },
     });
-    if (logIn) sendTokens(this.pool, logIn);
-  }
-
-  /** etcd3 keeps it private, but has no other way to what it lacks. */
-  private get pool(): ICallable<unknown> {
-    return (this.etcd as unknown as { pool: ICallable<unknown> }).pool;
+    if (logIn) sendTokens(this.etcd, logIn);
   }
 
   /** Any call of etcd3's, with this class's errors. */
@@ -152,21 +139,15 @@ export class Client {
   }
 
   async hashAt(revision: number): Promise<NonNullable<MemberView['hash']>> {
-    // etcd3's own hashKV calls a method that does not exist.
-    const send = (): Promise<unknown> =>
-      this.pool.exec('Maintenance', 'HashKV', { revision }, within(STREAM_MS));
-    const reply = HashReply.parse(await this.call(send));
+    const reply = HashReply.parse(
+      await this.call((etcd) => hashKv(etcd, revision, within(STREAM_MS))),
+    );
     return { revision, compacted: reply.compact_revision, value: reply.hash };
   }
 
   /** Saves the member's database with its checksum, as `etcdctl snapshot save` does. */
   async saveDatabase(file: string): Promise<void> {
-    // etcd3's own call mixes its arguments up, and so sends no token.
-    const stream = await this.stream(() =>
-      this.pool.withConnection('Maintenance', ({ client, metadata }) =>
-        (client as unknown as SnapshotStub).snapshot({}, metadata, within(STREAM_MS)),
-      ),
-    );
+    const stream = await this.stream((etcd) => openSnapshot(etcd, within(STREAM_MS)));
     const blobs = stream.map((reply: ISnapshotResponse) => reply.blob);
     await this.call(() => pipeline(blobs, createWriteStream(file, { mode: 0o600 })));
   }

@@ -15,7 +15,7 @@ export interface RaftHistory {
   inFlux: Set<MemberId>;
 }
 
-/** The v3 store of a data folder, of its `member` folder or of its `snap` folder. */
+/** The v3 store of a data directory, of its `member` folder or of its `snap` folder. */
 export function storeIn(folder: string): string | undefined {
   return [join(folder, 'member', 'snap'), join(folder, 'snap'), folder]
     .map((it) => join(it, 'db'))

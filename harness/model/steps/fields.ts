@@ -29,11 +29,11 @@ export const version = z
   .regex(VERSION_PATTERN, { error: (issue) => whyNotAVersion(String(issue.input)) })
   .transform((it) => parseVersion(it) ?? it);
 
-/** A series, which may be given by one of its releases. */
+/** A minor version, which may be given by one of its releases. */
 export const minorVersion = z
   .string()
   .trim()
-  .regex(/^v?3\.\d+(\.\d+(-[a-z]+\.\d+)?)?$/, 'must be a series, such as 3.5')
+  .regex(/^v?3\.\d+(\.\d+(-[a-z]+\.\d+)?)?$/, 'must be a minor version, such as 3.5')
   .transform((it) => minorOf(it.replace(/^v/, '')));
 
 const ROLES = ['leader', 'follower', 'oldest', 'newest'] as const;

@@ -65,7 +65,7 @@ const CLUSTER_STEPS = {
     'member',
   ),
   downgrade: stepKind(
-    'Enable a downgrade to a series, or to that of a release. A hop then swaps the binaries.',
+    'Enable a downgrade to a minor version, or to that of a release. A hop then swaps the binaries.',
     { to: minorVersion },
     'to',
   ),

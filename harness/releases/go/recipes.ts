@@ -1,5 +1,6 @@
 import type { Program } from '../../model/binary.ts';
-import { atLeast, type Version } from '../../model/version.ts';
+import type { Version } from '../../model/version.ts';
+import { has } from '../../model/version-table.ts';
 import { REQUIREMENTS_OF_3_2 } from './requirements-of-3.2.ts';
 
 /** The oldest Go that can read our go.mod, and the newest with the loop rules that 3.2 relies on. */
@@ -23,7 +24,7 @@ const COMMITS_OF_3_4: Partial<Record<Version, string>> = {
 };
 
 export function recipeFor(version: Version, program: Program): Recipe | undefined {
-  if (atLeast(version, '3.5.0')) {
+  if (has(version, 'goModules')) {
     const target = `go.etcd.io/etcd/${program === 'etcd' ? 'server' : program}/v3`;
     return { requirements: `require ${target} v${version}`, target };
   }

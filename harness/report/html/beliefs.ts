@@ -1,5 +1,6 @@
-import { type MemberEntry, roleOf } from '../../model/member.ts';
-import type { MemberView, Metric, Observation, RosterEntry } from '../../model/observation.ts';
+import type { MemberEntry } from '../../model/member.ts';
+import type { MemberView, Metric, Observation } from '../../model/observation.ts';
+import { compareMember, type Comparison } from '../../model/topology.ts';
 import { minorOf } from '../../model/version.ts';
 import { commonest, unique } from '../../util/lists.ts';
 import type { History } from './history.ts';
@@ -15,7 +16,7 @@ export interface Row {
   label: string;
   detail?: string;
   /** The true answer, where the harness knows it. */
-  due?: string;
+  expected?: string;
   cells: (Cell | undefined)[];
 }
 
@@ -24,7 +25,6 @@ export interface Section {
   rows: Row[];
 }
 
-const ABSENT = 'absent';
 const OTHERS = 'differs from the others';
 
 /** What each member believes after a step, with every disagreement marked. */
@@ -53,10 +53,10 @@ function statusRows({ views, due }: Observation, { nameOf }: History): Row[] {
     'Cluster version',
     views.map((it) => it.cluster),
   );
-  const late = (it: Cell | undefined) =>
+  const marked = (it: Cell | undefined) =>
     it && due && minorOf(it.text) !== due ? { ...it, odd: `should be ${due}` } : it;
   return [
-    { ...cluster, due: due && `${due}, by the plan`, cells: cluster.cells.map(late) },
+    { ...cluster, expected: due && `${due}, by the plan`, cells: cluster.cells.map(marked) },
     compared(
       'Storage version',
       views.map((it) => it.storage),
@@ -71,58 +71,43 @@ function statusRows({ views, due }: Observation, { nameOf }: History): Row[] {
 
 export function listRows(observation: Observation, history: History): Row[] {
   const lists = observation.views.map((it) => it.members);
-  return memberRows(observation, history, lists, (entry, due, peers) => {
-    const text = standingOf(entry) + (entry?.name === '' ? ', no name' : '');
-    if (standingOf(entry) !== due) return { text, odd: `should be ${due}` };
+  const urls = (it: MemberEntry) => it.peerUrls.toSorted().join(' ');
+  return memberRows(observation, history, lists, ({ id, expected, actual }, index) => {
+    const entries = lists.map((list) => list?.find((it) => it.id === id));
+    const entry = entries[index];
+    const text = actual + (entry?.name === '' ? ', no name' : '');
+    if (actual !== expected) return { text, odd: `should be ${expected}` };
     if (!entry) return { text };
-    const urls = (it: MemberEntry) => it.peerUrls.toSorted().join(' ');
-    const usual = commonest(peers.map(urls));
+    const usual = commonest(entries.flatMap((it) => (it ? urls(it) : [])));
     return urls(entry) === usual ? { text } : { text: `${text} at ${urls(entry)}`, odd: OTHERS };
   });
 }
 
 function storeRows(observation: Observation, history: History): Row[] {
-  const stores = observation.views.map((it) => it.store);
-  return memberRows(observation, history, stores, (entry, due, _, listed) => {
-    const text = standingOf(entry);
-    if (listed !== undefined && text !== listed) return { text, odd: `its list says ${listed}` };
-    return text === due ? { text } : { text, odd: `should be ${due}` };
+  const { roster, views } = observation;
+  const stores = views.map((it) => it.store);
+  return memberRows(observation, history, stores, ({ id, expected, actual: text }, index) => {
+    const list = views[index]?.members;
+    const listed = list ? compareMember(roster, list, id).actual : text;
+    if (text !== listed) return { text, odd: `its list says ${listed}` };
+    return text === expected ? { text } : { text, odd: `should be ${expected}` };
   });
 }
-
-/** `peers` are all the views' entries for the member; `listed` is its role in this view's list. */
-type CellOf = (
-  entry: MemberEntry | undefined,
-  due: string,
-  peers: MemberEntry[],
-  listed?: string,
-) => Cell;
 
 /** A row for each member that is in the roster, or in anyone's list. */
 function memberRows(
-  { roster, views }: Observation,
+  { roster }: Observation,
   { nameOf }: History,
   lists: (MemberEntry[] | undefined)[],
-  cellOf: CellOf,
+  cellOf: (comparison: Comparison, index: number) => Cell,
 ): Row[] {
   const entries = lists.flatMap((it) => it ?? []);
-  const ids = new Set([...roster, ...entries].flatMap((it) => it.id ?? []));
-  return [...ids].map((id) => {
-    const find = (list: MemberEntry[]) => list.find((it) => it.id === id);
-    const peers = entries.filter((it) => it.id === id);
-    const name = nameOf(id) ?? peers.find((it) => it.name)?.name;
-    // A founder that has not yet told its id is known by name alone.
-    const due = standingOf(roster.find((it) => (it.id ? it.id === id : it.member === name)));
-    const cells = lists.map((list, index) => {
-      const own = views[index]?.members;
-      return list && cellOf(find(list), due, peers, own && standingOf(find(own)));
-    });
-    return { label: name ?? 'unknown', detail: id, due, cells };
-  });
-}
-
-function standingOf(entry: MemberEntry | RosterEntry | undefined): string {
-  return entry ? roleOf(entry) : ABSENT;
+  return unique([...roster, ...entries].flatMap((it) => it.id ?? [])).map((id) => ({
+    label: nameOf(id) ?? entries.find((it) => it.id === id && it.name)?.name ?? 'unknown',
+    detail: id,
+    expected: compareMember(roster, entries, id).expected,
+    cells: lists.map((list, index) => list && cellOf(compareMember(roster, list, id), index)),
+  }));
 }
 
 function checkRows(views: MemberView[]): Row[] {

@@ -3,7 +3,7 @@ import type { Observation } from '../../model/observation.ts';
 import { type Attempt, type CaseRecord, eventsOf, lastAttempt } from '../../model/record.ts';
 import { commonest, unique } from '../../util/lists.ts';
 
-/** The try that counts, indexed for drawing. */
+/** The attempt that counts, indexed for drawing. */
 export interface History {
   attempt: Attempt;
   /** The last step that began, or 0. */

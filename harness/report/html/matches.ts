@@ -1,6 +1,6 @@
 import type { Finding, Verdict } from '../../model/verdict.ts';
 
-/** A symptom that did not count, such as a cluster version held back while a founder is late. */
+/** A symptom that did not count, such as a cluster version held back while an initial member is late. */
 export function isPassing({ kind, bug }: Finding, verdict: Verdict): boolean {
   return kind === 'symptom' && !verdict.signatures.includes(bug.id);
 }

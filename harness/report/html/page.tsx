@@ -15,7 +15,7 @@ const STYLE = THEME + TIMELINE_STYLE + PAGE_STYLE;
 /** The whole report as one file, which needs nothing else and may ask for nothing else. */
 export async function renderHtml(
   run: Run,
-  pages = CasePages.expecting(run.cases),
+  pages = new CasePages(run.cases.map((it) => it.header)),
 ): Promise<Buffer> {
   const packed = [];
   for (const it of run.cases) packed.push(await pages.pageOf(it, run.cases.length));

@@ -37,7 +37,7 @@ const unlog = (words) => (parts) => {
 const failWith = (change) => (parts) => Object.assign(parts.failure, change);
 const allOn = (server) => (parts) => parts.views.forEach((it) => (it.server = server));
 const loseAWrite = ({ last }) => (last.views[0].writes = { checked: 1, lost: 1, examples: ['a'] });
-const stranger = { id: 'abc', name: '', learner: false, peerUrls: [], clientUrls: [] };
+const unknown = { id: 'abc', name: '', learner: false, peerUrls: [], clientUrls: [] };
 
 describe('a signature of the catalogue does not excuse', () => {
   for (const [matrix, what, change] of [
@@ -94,10 +94,10 @@ describe('a signature of the catalogue does not excuse', () => {
 });
 
 describe('a learner that a forced start kept', () => {
-  it('is no zombie, though another stranger beside it is', () => {
+  it('is no zombie, though another unknown member beside it is', () => {
     const record = realRecord('forced-cluster-keeps-learner/affected');
     expect(judge(record).signatures).to.deep.equal(['learner-survives-force']);
-    partsOf(record).last.views[0].members.push(stranger);
+    partsOf(record).last.views[0].members.push(unknown);
     expect(judge(record).signatures).to.have.members(['learner-survives-force', 'zombie-members']);
   });
 });

@@ -1,20 +1,18 @@
+import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import { SIGNATURES } from '../../../harness/checks/signatures/index.ts';
-import { tableRowsOf } from '../../support/doc-tables.ts';
+import { parseVersion } from '../../../harness/model/version.ts';
+import { bugsPage } from '../../../scripts/bugs-page.ts';
 
-describe('docs/bugs.md', () => {
-  it('has a row for each signature, in order, that says what the signature says', () => {
-    const rows = SIGNATURES.map(({ bug }) => {
-      const [link] = bug.issues ?? [];
-      return [
-        `\`${bug.id}\``,
-        link ? `${bug.title} ([${link.split('/').at(-1)}](${link}))` : bug.title,
-        bug.affected,
-        bug.fixed ?? 'No fix',
-        bug.workarounds.join(' '),
-        `\`etcd-repro ${bug.matrix}\``,
-      ];
-    });
-    expect(tableRowsOf('bugs.md')).to.deep.equal(rows);
+describe('the known bugs', () => {
+  it('are as docs/bugs.md has them: if not, run `npm run bugs`', async () => {
+    const page = readFileSync(new URL('../../../docs/bugs.md', import.meta.url), 'utf8');
+    expect(page).to.equal(await bugsPage());
+  });
+
+  it('name only releases as their fixes, since rehearsals go by way of those', () => {
+    const fixes = SIGNATURES.flatMap(({ bug }) => bug.fixed?.split(', ') ?? []);
+    expect(fixes).to.have.length.above(20);
+    expect(fixes.map(parseVersion)).to.deep.equal(fixes);
   });
 });

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { expectationMetBy } from '../../../harness/model/outcome-key.ts';
 
-describe("a verdict's gist", () => {
+describe("a verdict's key", () => {
   it('knows a failure by the part of its text that another run would share', () => {
     const lasting = (text) =>
       expectationMetBy({ outcome: 'broken', findings: [], unexplained: [{ text }] }).broken;

@@ -54,7 +54,7 @@ describe('the planner', () => {
     );
   });
 
-  it('grows a cluster from one founder', () => {
+  it('grows a cluster from one member', () => {
     const firstVersion = (bootstrap) =>
       planOf(`cluster: { size: 2, bootstrap: ${bootstrap} }`, 'path: [3.5.21]').phases[0];
     expect(titlesOf(firstVersion('voters')).slice(0, -1)).to.deep.equal([
@@ -125,7 +125,7 @@ describe('the planner', () => {
     ).to.deep.equal(['3.5', undefined, '3.5']);
   });
 
-  it('settles once steps have taken every member to a new series, which new members then get', () => {
+  it('settles once steps have taken every member to a new minor version, which new members then get', () => {
     const path = '[3.5.21, { stop: all }, { start: { member: all, version: 3.6.4 } }, add]';
     const [, , started, added] = planOf(`path: ${path}`).phases.map(titlesOf);
     expect(started.at(-1)).to.equal('settle at cluster version 3.6, and check');
@@ -143,7 +143,9 @@ describe('the planner', () => {
     expect(planOf('path: [3.4.16, 3.6.4]').warnings).to.deep.equal([
       '3.4.16 to 3.6.4 skips a minor version, which etcd does not support.',
     ]);
-    expect(planOf('path: [3.1.16, 3.2.6]').warnings[0]).to.include('leadership cannot be moved');
+    expect(planOf('path: [3.1.16, 3.2.6]').warnings[0]).to.include(
+      'leadership cannot be transferred',
+    );
   });
 
   for (const [path, reason] of [

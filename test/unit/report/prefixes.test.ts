@@ -21,12 +21,12 @@ function cutShort({ events, logs }, cuts) {
 describe('any beginning of a record', () => {
   it('is judged to be interrupted, and every report says so', async () => {
     const percent = fc.integer({ min: 0, max: 99 });
-    const cuts = fc.record({ events: percent, logs: percent, isSecondTry: fc.boolean() });
+    const cuts = fc.record({ events: percent, logs: percent, isSecondAttempt: fc.boolean() });
     const names = fc.constantFrom(...realRecordNames());
     const property = fc.asyncProperty(names, cuts, async (name, cuts) => {
       const cut = caseRun(name, (record) => {
         const [whole] = record.tries;
-        record.tries = [...(cuts.isSecondTry ? [whole] : []), cutShort(whole, cuts)];
+        record.tries = [...(cuts.isSecondAttempt ? [whole] : []), cutShort(whole, cuts)];
       });
       expect(cut.result).to.include({ outcome: 'error', asExpected: false });
 
@@ -43,11 +43,11 @@ describe('any beginning of a record', () => {
       ];
       for (const text of [page, ...texts]) expect(text).to.include('The run was interrupted.');
       for (const text of texts) expect(text).not.to.match(/NaN|Infinity|undefined/);
-      expect(parts.includes('Try 1 was redone')).to.equal(cuts.isSecondTry);
+      expect(parts.includes('Attempt 1 was redone')).to.equal(cuts.isSecondAttempt);
     });
     const examples = [0, 99].map((events) => [
       'learner-promotion/affected',
-      { events, logs: 0, isSecondTry: false },
+      { events, logs: 0, isSecondAttempt: false },
     ]);
     await fc.assert(property, { seed: 13196, numRuns: 80, examples });
   });

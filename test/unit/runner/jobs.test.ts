@@ -21,7 +21,7 @@ describe('a required trigger', () => {
 });
 
 describe('a downgrade', () => {
-  it('may name a series, or any release of it', () => {
+  it('may name a minor version, or any release of it', () => {
     const planOf = (to) => planJobs([caseOf(`path: [3.6.4, { downgrade: ${to} }]`)], {})[0].plan;
     expect(planOf('3.5').phases[1].steps[0].action).to.include({ do: 'downgrade', to: '3.5' });
     expect(planOf('v3.5.21')).to.deep.equal(planOf('3.5'));

@@ -2,7 +2,7 @@ import type { Flags } from '../../../model/settings.ts';
 import type { Version } from '../../../model/version.ts';
 import { kindOf, VALUE_PATTERNS } from './allowlist.ts';
 import type { Config, Setting } from './config.ts';
-import { GATES, identityOf, oneGateEach, reception } from './history.ts';
+import { GATES, identityOf, oneGateEach, reception } from './spellings.ts';
 
 /** The settings that etcd would act on, in the file's order: the last of each, and one per gate. */
 export function settingsInForce({ settings, kind }: Config): Setting[] {

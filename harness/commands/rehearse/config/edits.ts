@@ -2,7 +2,7 @@ import type { FlagChanges, Flags } from '../../../model/settings.ts';
 import { hopsOf, type Version } from '../../../model/version.ts';
 import { carriedFlags, isCarried, settingsInForce } from './carried.ts';
 import { type Config, type Setting, spell } from './config.ts';
-import { GATES, identityOf, reception, respell } from './history.ts';
+import { GATES, identityOf, reception, respell } from './spellings.ts';
 import { CATCH_UP } from './yaml-file.ts';
 
 export interface Edit {

@@ -18,7 +18,7 @@ export function shapeOf(config: Config): Shape {
       name.endsWith('cert-file') ||
       (name.endsWith('auto-tls') && isOn(value)),
   );
-  // kubeadm lists only the members present when this one joined, and any founder lists only itself.
+  // kubeadm lists only the members present when this one joined, and a first member lists only itself.
   const named = new Set(listOf('initial-cluster').map((it) => it.trim().replace(/=.*/s, ''))).size;
   const size = config.kind !== 'pod' && named > 1 ? { size: named } : {};
   return { ...size, tls, peerUrls: { listen, advertise } };

@@ -3,12 +3,12 @@ import type { Version } from '../../../model/version.ts';
 import { exclusionOf, kindOf } from './allowlist.ts';
 import { carriedFlags, isCarried, settingsInForce } from './carried.ts';
 import { type Config, isOn, type Remark, remark, type Setting } from './config.ts';
-import { reception } from './history.ts';
 import { type Shape, shapeOf } from './shape.ts';
+import { reception } from './spellings.ts';
 
 /** What a rehearsal takes from a config, and what it leaves. All of it may be printed. */
 export interface ConfigSplit {
-  /** The tuning settings as written, for the cluster's birth. */
+  /** The tuning settings as written, for the cluster's bootstrap. */
   flags: Flags;
   shape: Shape;
   /** Settings for which the rehearsal has values of its own. */

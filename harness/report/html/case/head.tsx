@@ -39,7 +39,7 @@ export function Head({
         ))}
         {earlier.map((attempt, index) => (
           <li>
-            Try {index + 1} was redone after step {reachedBy(attempt)}: {whyRedone(attempt)}
+            Attempt {index + 1} was redone after step {reachedBy(attempt)}: {whyRedone(attempt)}
           </li>
         ))}
         {remarks.map((it) => (

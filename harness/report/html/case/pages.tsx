@@ -1,5 +1,5 @@
 import { renderToString } from 'preact-render-to-string';
-import { type CaseRecord, lastAttempt } from '../../../model/record.ts';
+import { type CaseRecord, lastAttempt, type RecordHeader } from '../../../model/record.ts';
 import type { CaseRun } from '../../../model/results.ts';
 import type { Version } from '../../../model/version.ts';
 import { unique } from '../../../util/lists.ts';
@@ -32,17 +32,17 @@ export class CasePages {
   private readonly versionsByMatrix = new Map<string, Version[]>();
   private readonly drawn = new Map<CaseRun, CasePage>();
 
-  static expecting(cases: Pick<CaseRun, 'header'>[]): CasePages {
-    const pages = new CasePages();
-    for (const { header } of cases) pages.expect(header.matrix.name, versionsIn(header));
-    return pages;
+  constructor(headers: RecordHeader[] = []) {
+    this.expect(headers);
   }
 
-  /** Makes room for one more case. */
-  expect(matrix: string, versions: Version[]): void {
-    this.expected++;
-    const earlier = this.versionsByMatrix.get(matrix) ?? [];
-    this.versionsByMatrix.set(matrix, unique([...earlier, ...versions]));
+  /** Makes room for more cases. */
+  expect(headers: RecordHeader[]): void {
+    this.expected += headers.length;
+    for (const header of headers) {
+      const earlier = this.versionsByMatrix.get(header.matrix.name) ?? [];
+      this.versionsByMatrix.set(header.matrix.name, unique([...earlier, ...versionsIn(header)]));
+    }
   }
 
   forget(run: CaseRun): void {

@@ -119,13 +119,13 @@ function Beliefs({ observation, history, palette }: CaseProps & { observation: O
   );
 }
 
-function tableRow({ label, detail, due, cells }: Row): VNode {
+function tableRow({ label, detail, expected, cells }: Row): VNode {
   return (
     <tr>
       <th scope="row">
         {label} {detail && <code class="id">{detail}</code>}
       </th>
-      <td class="quiet">{due}</td>
+      <td class="quiet">{expected}</td>
       {cells.map(tableCell)}
     </tr>
   );

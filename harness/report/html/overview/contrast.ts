@@ -55,7 +55,7 @@ function versionChanges(ours: string[], theirs: string[]): string[] {
 /** A case's settings and phases, keyed by their words but for releases, and by their turn. */
 function procedureOf(header: RecordHeader): Map<string, string> {
   const settings = Object.entries(settingsOf(header)).map(([key, value]) => `${key}: ${value}`);
-  // The first phase, the birth, follows from the settings; a last one may do nothing but check.
+  // The first phase, the bootstrap, follows from the settings; a last one may do nothing but check.
   const phases = header.plan
     .slice(1)
     .filter(({ steps }) => steps.some((it) => it.action.do !== 'settle'));

@@ -4,7 +4,7 @@ import { releasesBetween } from '../../../../harness/commands/bisect/releases-be
 import { narrow } from '../../../../harness/commands/bisect/search.ts';
 
 describe('bisecting', () => {
-  it('runs on from one series into the next, and keeps a release candidate at an end', () => {
+  it('runs on from one minor version into the next, and keeps a release candidate at an end', () => {
     expect(releasesBetween('3.5.36', '3.6.1')).to.deep.equal([
       '3.5.36',
       '3.5.37',

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
-import { describeInspection, inspect } from '../../../../harness/commands/inspect/inspect.ts';
+import { describeInspection } from '../../../../harness/commands/inspect/describe.ts';
+import { inspect } from '../../../../harness/commands/inspect/inspect.ts';
 import { refusalOf } from '../../../support/refusal.ts';
 import { fixture } from '../../../support/saved-files.ts';
 import { storeBytes, useStores } from '../../../support/stores.ts';
@@ -12,7 +13,7 @@ describe('inspect, of backups', () => {
   const list = (name) => ({ members: fixture(`member-lists/${name}`) });
   const signatures = ({ findings }) => findings.map((it) => it.signature);
 
-  it('finds stale flags in a snapshot alone, and in a data folder', async () => {
+  it('finds stale flags in a snapshot alone, and in a data directory', async () => {
     for (const path of [snapshot('stale-learners-3.5'), folder('stale-learners-3.5')]) {
       const inspection = await inspect([path]);
       expect(signatures(inspection)).to.deep.equal(['stale-learner-flag']);

@@ -13,7 +13,7 @@ describe('the paths that a rehearsal tries next', () => {
     ]);
   });
 
-  it('adds a hop where the path has none in that series', () => {
+  it('adds a hop where the path has none in that minor version', () => {
     expect(of('3.5.19 3.6.4', 'stale-learner-flag')[0]).to.equal('3.5.19 3.5.24 3.6.4');
     expect(of('3.5.24 3.7.5')[0]).to.equal('3.5.24 3.6.18 3.7.5');
   });

@@ -13,7 +13,7 @@ describe('the plan of a rehearsal', () => {
   const namesOf = (jobs) => jobs.map((it) => it.scenario.name);
   const startsOf = (job) => actionsOf(job.plan).filter((it) => it.do === 'start');
 
-  it('tries each leader with and without snapshots, and both ways back', async () => {
+  it('tries each leader with and without snapshots, and both kinds of rollback', async () => {
     expect(namesOf(await plan('3.5.19 3.6.4', { like: ['cluster-api'] }))).to.deep.equal([
       'cluster-api/last',
       'cluster-api/first',
@@ -59,7 +59,7 @@ describe('the plan of a rehearsal', () => {
     expect(new Set(await slow('real'))).to.deep.equal(new Set(['2500']));
   });
 
-  it('gives every start of a way back the config that goes with its binary', async () => {
+  it('gives every start of a rollback the config that goes with its binary', async () => {
     const options = { config: fixture('config/etcd.env'), cases: ['roll-back', 'downgrade'] };
     const starts = (await plan('3.5.21 3.6.4', options)).flatMap(startsOf);
     expect(new Set(starts.map((it) => `${it.version} ${it.flags['enable-v2']}`))).to.deep.equal(
@@ -67,7 +67,7 @@ describe('the plan of a rehearsal', () => {
     );
   });
 
-  it("restores the store of a data folder, at the backup's own size", async () => {
+  it("restores the store of a data directory, at the backup's own size", async () => {
     const [job] = await plan('3.5.19 3.6.4', { snapshot: folder('stale-learners-3.5') });
     const restore = actionsOf(job.plan).find((it) => it.do === 'restore');
     expect(restore.file).to.match(/member.snap.db$/);
@@ -77,7 +77,7 @@ describe('the plan of a rehearsal', () => {
   it('refuses what it cannot rehearse', async () => {
     const refusal = (path, options = {}) => refusalOf(plan(path, options));
     expect(await refusal('3.5.19')).to.include('and then each that you go to');
-    expect(await refusal('3.5.19 3.6')).to.include('is a series');
+    expect(await refusal('3.5.19 3.6')).to.include('is a minor version');
     expect(await refusal('3.5.19 3.6.4', { like: ['kubadm'] })).to.include('"kubeadm"?');
     expect(await refusal('3.5.19 3.6.4', { members: 'list' })).to.include('needs --snapshot');
     expect(await refusal('3.5.19 3.6.4', { snapshot: snapshot('sound-3.7') })).to.include(

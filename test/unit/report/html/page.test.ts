@@ -51,7 +51,7 @@ describe('the page', () => {
     expect(step.match(/m7 refused add/g)).to.have.length(1);
   });
 
-  it('says why each earlier try was redone', async () => {
+  it('says why each earlier attempt was redone', async () => {
     const ending = (how, reason?) => ({
       logs: {},
       events: [{ type: 'try-ended', at: 1, step: 6, how, reason }],
@@ -60,8 +60,8 @@ describe('the page', () => {
       tries.unshift(ending('spoiled', 'a port was taken'), ending('finished')),
     );
     expect(await headOf(run))
-      .to.include('Try 1 was redone after step 6: a port was taken')
-      .and.include('Try 2 was redone after step 6: a required trigger did not happen');
+      .to.include('Attempt 1 was redone after step 6: a port was taken')
+      .and.include('Attempt 2 was redone after step 6: a required trigger did not happen');
   });
 
   it('tells what background traffic went through', async () => {

@@ -64,7 +64,7 @@ describe('editsAlong', () => {
     });
   });
 
-  it('spells the way back too', async () => {
+  it('spells a downgrade too', async () => {
     const text = 'etcd --feature-gates=InitialCorruptCheck=true --max-learners=2';
     const [hop] = await along(text, '3.6.4', '3.5.21');
     expect(hop.edited).to.deep.equal({

@@ -5,7 +5,7 @@ import { caseRun, htmlOf, runOf } from '../../../../support/reported-runs.ts';
 describe("the cases' pages", () => {
   async function drawnAhead(...names) {
     const cases = names.map((it) => caseRun(`learner-promotion/${it}`));
-    const pages = CasePages.expecting(cases);
+    const pages = new CasePages(cases.map((it) => it.header));
     const loaded = [];
     // In the order in which they might finish.
     for (const run of cases.toReversed()) {

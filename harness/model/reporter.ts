@@ -1,0 +1,24 @@
+import type { CaseRecord, RecordHeader } from './record.ts';
+import type { CaseRun, Run } from './results.ts';
+
+/** News of slow work, such as a download. A later one replaces the last with the same subject. */
+export interface Progress {
+  subject: string;
+  text: string;
+  /** Too frequent for a log: only a terminal shows it. */
+  fleeting?: boolean;
+  done?: boolean;
+}
+
+/** Listens to a run. The events come in this order for each case. */
+export interface Reporter {
+  /** These cases are about to be queued. */
+  onPlanned?(headers: RecordHeader[]): void;
+  /** A step of a case begins. Steps count from 1. */
+  onStep?(header: RecordHeader, step: number): void;
+  /** The next case starts meanwhile. The record is not kept in memory afterwards. */
+  onCase?(run: CaseRun, record: CaseRecord): void | Promise<void>;
+  /** A search has no more use for this case. */
+  onDiscard?(run: CaseRun): void;
+  onEnd?(run: Run): void | Promise<void>;
+}

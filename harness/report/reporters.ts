@@ -1,0 +1,41 @@
+import { stepsOf } from '../model/record.ts';
+import type { Progress, Reporter } from '../model/reporter.ts';
+import { resultsOf } from '../model/results.ts';
+import { headerTitle } from './account.ts';
+import { CasePages } from './html/case/pages.tsx';
+import { renderHtml } from './html/page.tsx';
+import { renderJunit } from './junit.ts';
+
+type Write = (content: string | Buffer) => void;
+
+export function resultsReporter(write: Write): Reporter {
+  return { onEnd: (run) => write(`${JSON.stringify(resultsOf(run), null, 2)}\n`) };
+}
+
+export function junitReporter(write: Write): Reporter {
+  return { onEnd: (run) => write(renderJunit(run)) };
+}
+
+export function htmlReporter(write: Write): Reporter {
+  const pages = new CasePages();
+  return {
+    onPlanned: (headers) => pages.expect(headers),
+    // A page that fails now fails again at the end, once the other reports are written.
+    onCase: async (run, record) => void (await pages.draw(run, record).catch(() => undefined)),
+    onDiscard: (run) => pages.forget(run),
+    onEnd: async (run) => write(await renderHtml(run, pages)),
+  };
+}
+
+/** Tells which step each running case is at. */
+export function progressReporter(say: (progress: Progress) => void): Reporter {
+  return {
+    onStep(header, step) {
+      const steps = stepsOf(header);
+      const text = `${step}/${steps.length} ${steps[step - 1]?.title ?? ''}`;
+      say({ subject: headerTitle(header), text, fleeting: true });
+    },
+    onCase: ({ header }) =>
+      say({ subject: headerTitle(header), text: '', fleeting: true, done: true }),
+  };
+}
