@@ -6,8 +6,8 @@ import * as z from 'zod';
 import { Binary, type Program } from '../model/binary.ts';
 import { compareVersions, parseVersion, type Version } from '../model/version.ts';
 import { codeOf } from '../util/errors.ts';
+import { sha256Of } from '../util/hash.ts';
 import { isOrphaned, OWNER } from '../util/owner.ts';
-import { sha256Of } from './identify.ts';
 
 const SCHEMA = 1;
 const MANIFEST = 'manifest.json';

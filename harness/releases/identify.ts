@@ -1,18 +1,8 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
 import type { Program } from '../model/binary.ts';
 import { type Identity, readIdentity, TOOL_ENV, versionArgs } from '../model/identity.ts';
 import { ReproError } from '../util/errors.ts';
 import type { FetchContext } from './source.ts';
 import { complaintIn, runTool } from './tools.ts';
-
-export async function sha256Of(file: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(file, { highWaterMark: 1 << 20 })) {
-    hash.update(chunk as Buffer);
-  }
-  return hash.digest('hex');
-}
 
 /** Asks a program what it is. The error's message goes on from the file's name. */
 export async function identify(

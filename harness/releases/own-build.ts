@@ -4,7 +4,8 @@ import type { Binary, Program } from '../model/binary.ts';
 import { canStandIn, standInCaveat } from '../model/identity.ts';
 import type { Version } from '../model/version.ts';
 import { messageOf, ReproError } from '../util/errors.ts';
-import { identify, sha256Of } from './identify.ts';
+import { sha256Of } from '../util/hash.ts';
+import { identify } from './identify.ts';
 import type { FetchContext } from './source.ts';
 
 const statOf = (path: string) => stat(path).catch(() => undefined);

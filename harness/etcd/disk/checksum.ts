@@ -1,6 +1,7 @@
-import { createHash } from 'node:crypto';
-import { open } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import { at, ReproError } from '../../util/errors.ts';
+import { sha256Of } from '../../util/hash.ts';
 import type { Store } from './store.ts';
 
 const SHA256_BYTES = 32;
@@ -17,21 +18,9 @@ export function hasChecksum(file: string, { fileBytes }: Store): boolean {
 
 /** Reads the whole snapshot, and throws if it is not what was saved. */
 export async function verifyChecksum(file: string, { fileBytes }: Store): Promise<void> {
-  const end = fileBytes - SHA256_BYTES;
-  const hash = createHash('sha256');
-  const buffer = Buffer.alloc(1024 * 1024);
-  const handle = await open(file);
-  try {
-    for (let position = 0; position < end; position += buffer.length) {
-      const length = Math.min(buffer.length, end - position);
-      const { bytesRead } = await handle.read(buffer, 0, length, position);
-      hash.update(buffer.subarray(0, bytesRead));
-    }
-    await handle.read(buffer, 0, SHA256_BYTES, end);
-  } finally {
-    await handle.close();
-  }
-  if (!hash.digest().equals(buffer.subarray(0, SHA256_BYTES))) {
+  const databaseBytes = fileBytes - SHA256_BYTES;
+  const saved = await buffer(createReadStream(file, { start: databaseBytes, end: fileBytes - 1 }));
+  if ((await sha256Of(file, databaseBytes)) !== saved.toString('hex')) {
     throw new ReproError(at({ file }, 'is damaged: it does not match the SHA-256 at its end'));
   }
 }

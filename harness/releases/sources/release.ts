@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../util/errors.ts';
+import { sha256Of } from '../../util/hash.ts';
 import { unpackPrograms } from '../archive.ts';
 import { writeAtomically } from '../cache.ts';
 import { Downloader } from '../download.ts';
-import { sha256Of } from '../identify.ts';
 import {
   type FetchContext,
   type Fetched,
