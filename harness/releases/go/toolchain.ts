@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import coerce from 'semver/functions/coerce.js';
+import satisfies from 'semver/functions/satisfies.js';
 import { messageOf } from '../../util/errors.ts';
 import { installFromCondaForge } from '../conda-forge.ts';
 import type { FetchContext, FetchRequest } from '../source.ts';
@@ -19,9 +21,7 @@ export interface Need {
 }
 
 export function meets(version: string, need: Need): boolean {
-  if (need.exact) return `${version}.`.startsWith(`${need.version}.`);
-  const full = (it: string): string => (it.split('.').length < 3 ? `${it}.0` : it);
-  return full(version).localeCompare(full(need.version), 'en', { numeric: true }) >= 0;
+  return satisfies(coerce(version) ?? '', `${need.exact ? '' : '>='}${need.version}`);
 }
 
 /** An installed Go that will do, or else one from conda-forge, which lasts as long as `scratch`. */
