@@ -1,12 +1,17 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { PROGRAMS } from '../model/binary.ts';
-import { unlessAborted } from '../util/async.ts';
+import { type Program, PROGRAMS } from '../model/binary.ts';
 import { IntegrityError } from './source.ts';
 
-/** Where an entry goes, if it is wanted. */
-type Place = (entry: string) => string | undefined;
+const EXECUTABLE = 0o755;
+
+interface Extraction {
+  into: string;
+  signal: AbortSignal;
+  /** The program that an entry holds, if any. */
+  programAt: (entry: string) => Program | undefined;
+}
 
 /**
  * Takes the programs out of a release archive, a zip or a tar.gz with one folder inside.
@@ -17,62 +22,42 @@ export async function unpackPrograms(
   into: string,
   signal: AbortSignal,
 ): Promise<void> {
-  const strays: string[] = [];
-  const place: Place = (entry) => {
+  let unsafe: string | undefined;
+  const programAt = (entry: string): Program | undefined => {
     const parts = entry.split(/[/\\]/).filter((part) => part !== '.');
-    if (parts[0] === '' || parts.includes('..')) strays.push(entry);
-    const program = PROGRAMS.find((it) => parts.length === 2 && it === parts[1]);
-    return program && join(into, program);
+    if (parts[0] === '' || parts.includes('..')) unsafe ??= entry;
+    return PROGRAMS.find((it) => parts.length === 2 && it === parts[1]);
   };
-  await (archive.endsWith('.zip') ? unzip : untar)(archive, place, signal);
-  if (strays.length > 0) {
-    const [name, stray] = [basename(archive), JSON.stringify(strays[0])];
-    throw new IntegrityError(`${name} was refused: its entry ${stray} leads outside its folder.`);
+  await (archive.endsWith('.zip') ? unzip : untar)(archive, { into, signal, programAt });
+  if (unsafe !== undefined) {
+    const [name, entry] = [basename(archive), JSON.stringify(unsafe)];
+    throw new IntegrityError(`${name} was refused: its entry ${entry} leads outside its folder.`);
   }
 }
 
-const executable = (path: string) => createWriteStream(path, { mode: 0o755 });
-
-async function unzip(archive: string, place: Place, signal: AbortSignal): Promise<void> {
+async function unzip(archive: string, { into, signal, programAt }: Extraction): Promise<void> {
   const { default: yauzl } = await import('yauzl');
-  // Undecoded names reach `place`, which judges both kinds of archive alike.
+  // Names stay undecoded, or yauzl would reject an unsafe one as if it were mere damage.
   const zip = await yauzl.openPromise(archive, { lazyEntries: true, decodeStrings: false });
   for await (const entry of zip.eachEntry()) {
-    const path = place(entry.fileNameRaw.toString());
-    if (path) await pipeline(await zip.openReadStreamPromise(entry), executable(path), { signal });
+    const program = programAt(entry.fileNameRaw.toString());
+    if (!program) continue;
+    const content = await zip.openReadStreamPromise(entry);
+    await pipeline(content, createWriteStream(join(into, program), { mode: EXECUTABLE }), {
+      signal,
+    });
   }
 }
 
-async function untar(archive: string, place: Place, signal: AbortSignal): Promise<void> {
-  const { Parser } = await import('tar');
-  const failure = new AbortController();
-  const ended = AbortSignal.any([signal, failure.signal]);
-  const writes: Promise<void>[] = [];
-  const parser = new Parser({
+async function untar(archive: string, { into, signal, programAt }: Extraction): Promise<void> {
+  const { extract } = await import('tar');
+  const unpack = extract({
+    cwd: into,
     strict: true,
-    onReadEntry(entry) {
-      const path = place(entry.path);
-      if (!path || entry.type !== 'File') {
-        entry.resume();
-        return;
-      }
-      const write = pipeline(entry, executable(path), { signal: ended });
-      writes.push(write.catch((error: unknown) => failure.abort(error)));
-    },
+    preserveOwner: false,
+    filter: (path, entry) =>
+      programAt(path) !== undefined && 'type' in entry && entry.type === 'File',
+    onReadEntry: (entry) => Object.assign(entry, { path: programAt(entry.path), mode: EXECUTABLE }),
   });
-  const file = createReadStream(archive);
-  for (const it of [file, parser] as NodeJS.EventEmitter[]) {
-    it.on('error', (error) => failure.abort(error));
-  }
-  try {
-    const parsed = new Promise((resolve) => parser.on('end', resolve));
-    file.pipe(parser as unknown as NodeJS.WritableStream);
-    await unlessAborted(
-      parsed.then(() => Promise.all(writes)),
-      ended,
-    );
-    ended.throwIfAborted();
-  } finally {
-    file.destroy();
-  }
+  await pipeline(createReadStream(archive), unpack, { signal });
 }

@@ -14,11 +14,11 @@ for (const [extension, pack] of [
     const mirror = useMirror();
     const into = () => join(mirror.folder, 'into');
 
-    function unpack(bytes: Buffer) {
+    function unpack(bytes: Buffer, signal = new AbortController().signal) {
       const archive = join(mirror.folder, `etcd.${extension}`);
       writeFileSync(archive, bytes);
       mkdirSync(into());
-      return unpackPrograms(archive, into(), new AbortController().signal);
+      return unpackPrograms(archive, into(), signal);
     }
 
     it('gives its programs, ready to run, and nothing else', async () => {
@@ -36,6 +36,16 @@ for (const [extension, pack] of [
         expect(readdirSync(mirror.folder).sort()).to.deep.equal([`etcd.${extension}`, 'into']);
       });
     }
+
+    it('may begin its paths with ./', async () => {
+      await unpack(await pack({ './folder/etcd': 'x' }));
+      expect(readdirSync(into())).to.deep.equal(['etcd']);
+    });
+
+    it('is not unpacked after an abort', async () => {
+      const unpacking = unpack(await pack(releaseFiles('3.5.21')), AbortSignal.abort());
+      expect(await rejection(unpacking)).to.include({ name: 'AbortError' });
+    });
 
     it('fails if it is cut short', async () => {
       const bytes = await pack({ 'folder/etcd': randomBytes(1e5).toString('hex') });
