@@ -1,6 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import type { Dispatcher } from 'undici';
 import { unlessAborted } from '../util/async.ts';
 import { codeOf, messageOf } from '../util/errors.ts';
@@ -10,10 +11,10 @@ const CONNECT_MS = 3000;
 const RETRIES = 2;
 const LONGEST_RETRY_AFTER_MS = 5000;
 /** Ten times the largest release archive. */
-const MAX_BYTES = 500e6;
+const MAX_MB = 500;
 
-/** A failure that the next try may not meet. */
-class Passing extends Error {
+/** A failure that the next attempt may not meet. */
+class RetryableError extends Error {
   constructor(
     message: string,
     readonly retryAfterMs = 0,
@@ -34,14 +35,14 @@ export class Downloader {
 
   async save(url: URL, file: string, onBytes?: OnBytes): Promise<void> {
     const { signal } = this.context;
-    const { default: pRetry } = await import('p-retry');
     try {
-      await pRetry(() => this.#saveOnce(url, file, onBytes), {
+      // undici's retry interceptor can only resume a cut download, which not every mirror allows.
+      await pRetry(() => this.#attempt(url, file, onBytes), {
         retries: RETRIES,
         minTimeout: 250,
         signal,
         shouldRetry: async ({ error }) => {
-          if (!(error instanceof Passing)) return false;
+          if (!(error instanceof RetryableError)) return false;
           await sleep(error.retryAfterMs, undefined, { signal });
           return true;
         },
@@ -52,32 +53,21 @@ export class Downloader {
     }
   }
 
-  async #saveOnce(url: URL, file: string, onBytes?: OnBytes): Promise<void> {
+  async #attempt(url: URL, file: string, onBytes?: OnBytes): Promise<void> {
     const { statusCode, headers, body } = await this.#ask(url);
     if (statusCode !== 200) {
       body.on('error', () => undefined).destroy();
       const answer = `HTTP ${statusCode}`;
       if (statusCode !== 429 && statusCode < 500) throw new Error(answer);
       const asked = Number(headers['retry-after']) * 1000 || 0;
-      throw asked > LONGEST_RETRY_AFTER_MS ? new Error(answer) : new Passing(answer, asked);
+      throw asked > LONGEST_RETRY_AFTER_MS ? new Error(answer) : new RetryableError(answer, asked);
     }
     const total = Number(headers['content-length']) || undefined;
-    async function* counted(): AsyncGenerator<Buffer> {
-      let received = 0;
-      try {
-        for await (const chunk of body as AsyncIterable<Buffer>) {
-          received += chunk.length;
-          if (received > MAX_BYTES) break;
-          onBytes?.(received, total);
-          yield chunk;
-        }
-      } catch (error) {
-        const stalled = codeOf(error) === 'UND_ERR_BODY_TIMEOUT';
-        throw new Passing(`the ${stalled ? 'download stalled' : 'connection was cut'}`);
-      }
-      if (received > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 1e6} MB`);
-    }
-    await pipeline(counted, createWriteStream(file));
+    let received = 0;
+    body.on('data', (chunk: Buffer) => onBytes?.((received += chunk.length), total));
+    await pipeline(body, createWriteStream(file)).catch((error: unknown) => {
+      throw transferError(error);
+    });
   }
 
   async #ask(url: URL): Promise<Dispatcher.ResponseData> {
@@ -85,7 +75,7 @@ export class Downloader {
     if (first) {
       await first;
       return this.#request(url).catch((error: unknown) => {
-        throw new Passing(messageOf(error));
+        throw new RetryableError(messageOf(error));
       });
     }
     const response = this.#request(url);
@@ -93,45 +83,45 @@ export class Downloader {
     return response;
   }
 
-  /** Its own deadline covers what undici's do not, such as a proxy that never answers. */
   async #request(url: URL): Promise<Dispatcher.ResponseData> {
-    const { signal, timeoutMs } = this.context;
+    const { signal } = this.context;
+    const { origin, pathname: path, username, password } = url;
     const dispatcher = await (this.#dispatcher ??= makeDispatcher(this.context));
-    const silence = new AbortController();
-    const timer = setTimeout(() => silence.abort(new Error('no answer')), timeoutMs / 3);
-    const ended = AbortSignal.any([signal, silence.signal]);
-    const login = decodeURIComponent(`${url.username}:${url.password}`);
-    const headers = url.username
-      ? { authorization: `Basic ${Buffer.from(login).toString('base64')}` }
-      : {};
-    try {
-      const options = {
-        origin: url.origin,
-        path: url.pathname,
-        method: 'GET',
-        headers,
-        signal: ended,
-      };
-      return await unlessAborted(dispatcher.request(options), ended);
-    } catch (error) {
-      const reason = messageOf(error) || codeOf(error);
+    const login = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
+    const headers = username ? { authorization: `Basic ${login}` } : {};
+    const response = dispatcher.request({ origin, path, method: 'GET', headers, signal });
+    // undici notices an abort only once it has connected.
+    return unlessAborted(response, signal).catch((error: unknown) => {
+      const code = codeOf(error);
+      const reason = code === 'UND_ERR_HEADERS_TIMEOUT' ? 'no answer' : messageOf(error) || code;
       throw new Error(`cannot be reached (${reason ?? 'no reason given'})`, { cause: error });
-    } finally {
-      clearTimeout(timer);
-    }
+    });
   }
 }
 
+function transferError(error: unknown): unknown {
+  const code = codeOf(error) ?? '';
+  if (code === 'UND_ERR_RES_EXCEEDED_MAX_SIZE') return new Error(`it is larger than ${MAX_MB} MB`);
+  if (code === 'UND_ERR_BODY_TIMEOUT') return new RetryableError('the download stalled');
+  const isCut = /^(UND_ERR_|ERR_SSL_|HPE_|ECONN|ETIMEDOUT)/.test(code);
+  return isCut ? new RetryableError('the connection was cut') : error;
+}
+
 async function makeDispatcher({ env, timeoutMs }: FetchContext): Promise<Dispatcher> {
-  const { EnvHttpProxyAgent, interceptors } = await import('undici');
+  const { EnvHttpProxyAgent, interceptors, Pool } = await import('undici');
   const setting = (name: string): string => env[name.toLowerCase()] || env[name] || '';
   // Like curl, take a proxy with no scheme.
   const proxy = (name: string): string => setting(name).replace(/^(?!\w+:\/\/)(?=.)/, 'http://');
+  const headersTimeout = Math.ceil(timeoutMs / 3);
   return new EnvHttpProxyAgent({
     httpProxy: proxy('HTTP_PROXY'),
     httpsProxy: proxy('HTTPS_PROXY'),
     noProxy: setting('NO_PROXY'),
-    connectTimeout: CONNECT_MS,
+    connect: { timeout: CONNECT_MS },
+    headersTimeout,
     bodyTimeout: timeoutMs,
+    maxResponseSize: MAX_MB * 1e6,
+    // The connection to a proxy does not inherit these timeouts.
+    clientFactory: (origin) => new Pool(origin, { connectTimeout: CONNECT_MS, headersTimeout }),
   }).compose(interceptors.redirect({ maxRedirections: 5 }));
 }

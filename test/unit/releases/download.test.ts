@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { dirname } from 'node:path';
+import { Readable } from 'node:stream';
 import { expect } from 'chai';
 import { ReleaseUnavailable } from '../../../harness/releases/releases.ts';
 import { listen } from '../../support/listen.ts';
@@ -58,9 +59,16 @@ describe("a release's archive", () => {
       /was cut/,
       3,
     ],
+    [
+      'a reset connection',
+      (it) =>
+        it.writeHead(200, { 'content-length': 99 }).write('a', () => it.socket!.resetAndDestroy()),
+      /was cut|ECONNRESET/,
+      3,
+    ],
     ['a stall', (it) => it.writeHead(200, { 'content-length': 99 }).write('a'), /stalled/, 3],
   ];
-  for (const [name, fault, reason, tries] of faults) {
+  for (const [name, fault, reason, attempts] of faults) {
     it(`is given up after ${name}, and nothing is kept`, async () => {
       const { path } = await mirror.publish('3.5.21');
       mirror.routes.set(path, fault);
@@ -68,10 +76,19 @@ describe("a release's archive", () => {
       const error = await rejection(mirror.releases({ timeoutMs }).get('3.5.21'));
       expect(error).to.be.instanceOf(ReleaseUnavailable);
       expect(error.message).to.match(reason).and.include('--binary 3.5.21=');
-      expect(timesAsked(path)).to.equal(tries);
+      expect(timesAsked(path)).to.equal(attempts);
       expect(mirror.contents()).to.be.empty;
     });
   }
+
+  it('is given up once it is too large, and nothing is kept', async () => {
+    const { path } = await mirror.publish('3.5.21');
+    const megabytes = Array<Buffer>(501).fill(Buffer.alloc(1e6));
+    mirror.routes.set(path, (it) => Readable.from(megabytes).pipe(it));
+    expect(await refusalOf(mirror.releases().get('3.5.21'))).to.include('larger than 500 MB');
+    expect(timesAsked(path)).to.equal(1);
+    expect(mirror.contents()).to.be.empty;
+  });
 
   it('arrives after a fault that passes', async () => {
     const { path, serve } = await mirror.publish('3.5.21');
@@ -165,16 +182,17 @@ describe("a release's archive", () => {
   describe('behind a proxy', () => {
     let tunnels: string[];
     let address: string;
-    let admits: boolean;
+    let answer: 'admit' | 'refuse' | 'none';
     const proxy = createServer().on('connect', (request, client) => {
       tunnels.push(request.url!);
-      if (!admits) return client.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+      if (answer === 'none') return client.resume().on('end', () => client.end());
+      if (answer === 'refuse') return client.end('HTTP/1.1 403 Forbidden\r\n\r\n');
       const origin = connect(Number(new URL(mirror.url).port), '127.0.0.1');
       client.write('HTTP/1.1 200 OK\r\n\r\n');
       for (const it of [client, origin]) it.on('error', () => {});
       client.pipe(origin).pipe(client);
     });
-    beforeEach(async () => ([tunnels, admits, address] = [[], true, await listen(proxy)]));
+    beforeEach(async () => ([tunnels, answer, address] = [[], 'admit', await listen(proxy)]));
     afterEach(() => proxy.close());
 
     it('goes through it', async () => {
@@ -190,8 +208,15 @@ describe("a release's archive", () => {
       expect(tunnels).to.be.empty;
     });
 
+    it('gives up on one that never answers', async () => {
+      answer = 'none';
+      const releases = mirror.releases({ env: { http_proxy: address }, timeoutMs: 3000 });
+      expect(await refusalOf(releases.get('3.5.21'))).to.include('cannot be reached (no answer)');
+      expect(tunnels).to.have.length(1);
+    });
+
     it('takes the refusal of HTTPS_PROXY as final', async () => {
-      admits = false;
+      answer = 'refuse';
       const env = {
         HTTPS_PROXY: `http://${address}`,
         ETCDREPRO_MIRROR: mirror.url.replace('http', 'https'),
