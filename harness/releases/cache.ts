@@ -1,7 +1,8 @@
-import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
+import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { Binary, type Program } from '../model/binary.ts';
 import { compareVersions, parseVersion, type Version } from '../model/version.ts';
@@ -138,16 +139,10 @@ async function readManifest(entry: string): Promise<Manifest | undefined> {
 }
 
 function writeManifest(entry: string, manifest: Manifest): Promise<void> {
-  return writeAtomically(join(entry, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+  return writeFileAtomic(join(entry, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
 }
 
-export async function writeAtomically(file: string, text: string): Promise<void> {
-  const draft = `${file}.${crypto.randomUUID()}`;
-  await mkdir(dirname(file), { recursive: true });
-  await writeFile(draft, text);
-  await rename(draft, file);
-}
-
+/** Waits for the lock. proper-lockfile's own retries cannot be aborted, and retry any error. */
 async function lock(
   path: string,
   { signal, onWait }: { signal: AbortSignal; onWait: () => void },
@@ -155,14 +150,15 @@ async function lock(
   const { default: lockfile } = await import('proper-lockfile');
   // A lost lock costs only work done twice, since entries appear whole.
   const options = { realpath: false, stale: LOCK_STALE_MS, update: 1000, onCompromised() {} };
-  for (let tries = 0; ; tries++) {
-    signal.throwIfAborted();
-    try {
-      return await lockfile.lock(path, options);
-    } catch (error) {
-      if (codeOf(error) !== 'ELOCKED') throw error;
-    }
-    if (tries === 0) onWait();
-    await sleep(LOCK_POLL_MS);
-  }
+  return pRetry(() => lockfile.lock(path, options), {
+    retries: Infinity,
+    minTimeout: LOCK_POLL_MS,
+    factor: 1,
+    signal,
+    shouldRetry({ error, attemptNumber }) {
+      const isHeld = codeOf(error) === 'ELOCKED';
+      if (isHeld && attemptNumber === 1) onWait();
+      return isHeld;
+    },
+  });
 }

@@ -1,9 +1,9 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../util/errors.ts';
 import { sha256Of } from '../../util/hash.ts';
 import { unpackPrograms } from '../archive.ts';
-import { writeAtomically } from '../cache.ts';
 import { Downloader } from '../download.ts';
 import {
   type FetchContext,
@@ -51,7 +51,11 @@ export function releaseSource(context: FetchContext): Source {
     }
     await unpackPrograms(archive, into, context.signal);
     if (verifiable) return {};
-    return { caveat: UNVERIFIED, onAccepted: () => writeAtomically(pin, `${actual}  ${name}\n`) };
+    const savePin = async (): Promise<void> => {
+      await mkdir(dirname(pin), { recursive: true });
+      await writeFileAtomic(pin, `${actual}  ${name}\n`);
+    };
+    return { caveat: UNVERIFIED, onAccepted: savePin };
   }
 
   return async (request) => {

@@ -4,7 +4,8 @@ import { expect } from 'chai';
 import { execa } from 'execa';
 import { cacheFolder } from '../../../harness/releases/cache.ts';
 import { useMirror, versionTeller } from '../../support/mirror.ts';
-import { refusalOf } from '../../support/refusal.ts';
+import { refusalOf, rejection } from '../../support/refusal.ts';
+import { soon } from '../../support/soon.ts';
 
 describe('the release cache', () => {
   const mirror = useMirror();
@@ -68,6 +69,20 @@ describe('the release cache', () => {
     const runs = await Promise.all([anotherRun(), anotherRun(), anotherRun()]);
     expect(new Set(runs.map((it) => it.stdout)).size).to.equal(1);
     expect(mirror.asked.filter((it) => it === path)).to.have.length(1);
+  });
+
+  it('says that it waits for another run, and stops waiting on an abort', async () => {
+    const { path } = await mirror.publish('3.5.21');
+    const [holder, waiter] = [new AbortController(), new AbortController()];
+    const downloading = new Promise((resolve) => mirror.routes.set(path, resolve));
+    const holding = rejection(mirror.releases({ signal: holder.signal }).get('3.5.21'));
+    await downloading;
+    const waiting = rejection(mirror.releases({ signal: waiter.signal }).get('3.5.21'));
+    await soon(async () => expect(mirror.heard.at(-1)!.text).to.include('waiting for another'));
+    waiter.abort();
+    expect(await waiting).to.equal(waiter.signal.reason);
+    holder.abort();
+    await holding;
   });
 
   it('recovers from a run that was killed while downloading', async () => {
