@@ -1,34 +1,28 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { connect as dial } from 'node:net';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import type { ContainerRuntimeClient } from 'testcontainers';
 import { unlessAborted } from '../util/async.ts';
 import { codeOf, messageOf, ReproError } from '../util/errors.ts';
 
 export type Engine = ContainerRuntimeClient;
 export type Container = ReturnType<Engine['container']['getById']>;
+type Endpoint = Partial<Record<'socketPath' | 'host' | 'port', string>>;
 
 const DIAL_MS = 2000;
-const GREETING_MS = 20_000;
+const CONNECT_MS = 20_000;
 
-/** Connects to the engine in `DOCKER_HOST`, or else to a local one in a usual place. */
+/** Connects to the engine in `DOCKER_HOST`, or else to the one that testcontainers finds. */
 export async function connect(env: NodeJS.ProcessEnv, signal?: AbortSignal): Promise<Engine> {
-  const address = env.DOCKER_HOST || usualAddress(env);
-  if (!address) {
-    throw new ReproError('No container engine was found. Start Docker, or set DOCKER_HOST.');
-  }
+  const address = env.DOCKER_HOST;
   try {
-    // Left to itself, testcontainers would quietly turn to another engine.
-    await probeSocket(address);
-    const { getContainerRuntimeClient } = await import('testcontainers');
-    const deadline = AbortSignal.timeout(GREETING_MS);
-    return await withDockerHost(address, () =>
-      unlessAborted(unlessAborted(getContainerRuntimeClient(), deadline), signal),
-    );
+    return await unlessAborted(address ? connectTo(address) : findEngine(), signal);
   } catch (error) {
     signal?.throwIfAborted();
+    if (!address) {
+      throw new ReproError(
+        'No container engine was found. Start Docker and check that you may use its socket, or set DOCKER_HOST.',
+      );
+    }
     const advice =
       codeOf(error) === 'EACCES' ? 'Ask for access to that socket' : 'Start it, or set DOCKER_HOST';
     const cause = messageOf(error) || codeOf(error);
@@ -43,28 +37,33 @@ export function statusOf(error: unknown): number | undefined {
   return error instanceof Error && 'statusCode' in error ? Number(error.statusCode) : undefined;
 }
 
-function usualAddress(env: NodeJS.ProcessEnv): string | undefined {
-  const inRuntimeFolder = ['docker.sock', 'podman/podman.sock'];
-  const atHome = ['.docker/run', '.docker/desktop', '.colima/default', '.orbstack/run', '.rd'];
-  const { XDG_RUNTIME_DIR: runtimeFolder } = env;
-  const socket = [
-    '/var/run/docker.sock',
-    ...(runtimeFolder ? inRuntimeFolder.map((it) => join(runtimeFolder, it)) : []),
-    ...atHome.map((it) => join(env.HOME || homedir(), it, 'docker.sock')),
-  ].find((it) => existsSync(it));
-  return socket && `unix://${socket}`;
+/** Where an engine listens, as options for `http.request`. */
+export function endpointOf(engine: Engine): Endpoint {
+  const { socketPath, host, port } = engine.container.dockerode.modem as Endpoint;
+  return { socketPath, host, port };
 }
 
-async function probeSocket(address: string): Promise<void> {
+async function findEngine(): Promise<Engine> {
+  const { getContainerRuntimeClient } = await import('testcontainers');
+  return unlessAborted(getContainerRuntimeClient(), AbortSignal.timeout(CONNECT_MS));
+}
+
+/** Left to itself, testcontainers would silently turn to another engine if this one failed. */
+async function connectTo(address: string): Promise<Engine> {
   if (!/^(unix|tcp|https?):\/\//.test(address))
     throw new Error('it is not a unix:// or tcp:// address');
   const { hostname, port, pathname } = new URL(address);
   const socket = hostname ? dial(Number(port), hostname) : dial(pathname);
-  try {
-    await once(socket, 'connect', { signal: AbortSignal.timeout(DIAL_MS) });
-  } finally {
-    socket.destroy();
-  }
+  await once(socket, 'connect', { signal: AbortSignal.timeout(DIAL_MS) }).finally(() =>
+    socket.destroy(),
+  );
+  const engine = await withDockerHost(address, findEngine);
+  const found = endpointOf(engine);
+  if (hostname ? found.host === hostname && found.port === port : found.socketPath === pathname)
+    return engine;
+  throw new Error(
+    `testcontainers chose ${found.socketPath ?? `${found.host ?? ''}:${found.port ?? ''}`} instead`,
+  );
 }
 
 /** testcontainers reads the address from this process's environment, when it first connects. */

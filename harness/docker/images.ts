@@ -8,12 +8,12 @@ import { type Engine, statusOf } from './engine.ts';
 
 const UPSTREAM = 'gcr.io/etcd-development/etcd';
 
-const PullNews = z.object({
+const PullEvent = z.object({
   status: z.string().optional(),
   error: z.string().optional(),
 });
 
-interface Watching {
+interface PullOptions {
   signal?: AbortSignal;
   say: (text: string) => void;
 }
@@ -26,17 +26,17 @@ export function imageName(version: Version, env: NodeJS.ProcessEnv): string {
 export async function ensureImage(
   engine: Engine,
   image: string,
-  watching: Watching,
+  options: PullOptions,
 ): Promise<string> {
   const idOf = async () => (await engine.container.dockerode.getImage(image).inspect()).Id;
   try {
     return await idOf().catch(async (error: unknown) => {
       if (statusOf(error) !== 404) throw error;
-      await unlessAborted(pull(engine, image, watching), watching.signal);
+      await unlessAborted(pull(engine, image, options), options.signal);
       return idOf();
     });
   } catch (error) {
-    watching.signal?.throwIfAborted();
+    options.signal?.throwIfAborted();
     throw new ReproError(
       `Could not pull ${image}: ${messageOf(error).trim()}. ` +
         'Load it into the engine, or name another repository in ETCDREPRO_IMAGE.',
@@ -44,30 +44,24 @@ export async function ensureImage(
   }
 }
 
-async function pull(engine: Engine, image: string, watching: Watching): Promise<void> {
-  const { ImageName } = await import('testcontainers');
+/** testcontainers' own pull shows no progress, cannot be aborted and drops an error half way. */
+async function pull(engine: Engine, image: string, { signal, say }: PullOptions): Promise<void> {
+  const { getAuthConfig, ImageName } =
+    await import('testcontainers/build/container-runtime/index.js');
   const name = ImageName.fromString(image);
-  watching.say(`pulling ${image}`);
-  try {
-    await pullAnonymously(engine, name.string, watching);
-  } catch (error) {
-    if (!/unauthorized|denied|auth/i.test(messageOf(error))) throw error;
-    // testcontainers knows the user's logins, but shows no progress and cannot be stopped.
-    await engine.image.pull(name);
-  }
-}
-
-async function pullAnonymously(
-  engine: Engine,
-  image: string,
-  { signal, say }: Watching,
-): Promise<void> {
-  const stream = await engine.container.dockerode.pull(image, { abortSignal: signal });
+  say(`pulling ${image}`);
+  const authconfig = await getAuthConfig(
+    name.registry ?? engine.info.containerRuntime.indexServerAddress,
+  );
+  const stream = await engine.container.dockerode.pull(name.string, {
+    authconfig,
+    abortSignal: signal,
+  });
   const input = Readable.from(stream, { signal });
   let layers = 0;
   for await (const line of createInterface({ input })) {
     if (line === '') continue;
-    const { status, error } = PullNews.parse(JSON.parse(line));
+    const { status, error } = PullEvent.parse(JSON.parse(line));
     if (error) throw new Error(error);
     if (status === 'Pull complete') say(`pulling ${image}: layer ${++layers} done`);
   }

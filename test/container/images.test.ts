@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect } from 'chai';
+import { execa } from 'execa';
 import { createReleases } from '../../harness/releases/releases.ts';
 import { createContainerRuntime } from '../../harness/runtime/container.ts';
 import { docker, leftInEngine } from '../support/docker.ts';
@@ -66,6 +67,27 @@ describe('images', () => {
     expect(await (await containers()).image('3.5.21', name)).to.include({ path: name });
     expect(mirror.heard[0].text).to.equal(`pulling ${name}`);
     expect(mirror.heard.at(-1)).to.include({ done: true });
+  });
+
+  it("are pulled with the user's login", async () => {
+    publishImage('private', { file: 'private' });
+    const auth = btoa('me:secret');
+    for (const [path, serve] of mirror.routes) {
+      mirror.routes.set(path, (it, request) => {
+        if (request.headers.authorization === `Basic ${auth}`) serve(it, request);
+        else it.writeHead(401, { 'www-authenticate': 'Basic realm="test"' }).end();
+      });
+    }
+    const name = `${registry()}/etcd:private`;
+    // testcontainers reads the logins once in each process.
+    await execa('node', ['--import=tsx', '--input-type=module'], {
+      input: `
+        import { connect } from './harness/docker/engine.ts';
+        import { ensureImage } from './harness/docker/images.ts';
+        await ensureImage(await connect(process.env), '${name}', { say() {} });`,
+      env: { DOCKER_AUTH_CONFIG: JSON.stringify({ auths: { [registry()]: { auth } } }) },
+    });
+    expect(await docker('images', '--quiet', name)).to.have.length(1);
   });
 
   it('say why a pull failed', async () => {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Engine } from '../../docker/engine.ts';
 import { labelsFor, removeGroup } from '../../docker/labels.ts';
+import { removeWhenWeDie } from '../../docker/watchdog.ts';
 import type { Program } from '../../model/binary.ts';
 import type { MemberName } from '../../model/member.ts';
 import type { Version } from '../../model/version.ts';
@@ -17,7 +18,6 @@ import {
 } from '../runtime.ts';
 import type { EtcdContainer, Mount } from './etcd-container.ts';
 import { Network } from './network.ts';
-import { removeWhenWeDie } from './watchdog.ts';
 
 type ImageOf = (version: Version) => string;
 
