@@ -22,7 +22,7 @@ export function imageName(version: Version, env: NodeJS.ProcessEnv): string {
   return `${env.ETCDREPRO_IMAGE || UPSTREAM}:v${version}`;
 }
 
-/** Pulls an image unless the engine has it. Gives its id. */
+/** Pulls an image unless the engine has it. Returns its id. */
 export async function ensureImage(
   engine: Engine,
   image: string,

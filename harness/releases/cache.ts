@@ -17,7 +17,7 @@ const MANIFEST = 'manifest.json';
 const LOCK_STALE_MS = 5000;
 const LOCK_POLL_MS = 200;
 
-/** For the workshop of a run on another machine, of which we cannot tell whether it lives. */
+/** The age at which a staging folder is removed even if its owner is on another machine. */
 const ABANDONED_MS = 86_400_000;
 
 /** It holds no path, so that a cache can be moved. */
@@ -49,7 +49,7 @@ export function cacheFolder(env: NodeJS.ProcessEnv, platform = process.platform)
 export const remove = (path: string): Promise<void> =>
   rm(path, { recursive: true, force: true, maxRetries: 5 });
 
-/** Each entry is a folder, `VERSION/PROGRAM`, that appears whole by a rename. */
+/** Each entry is a folder, `VERSION/PROGRAM`, that is renamed into place once complete. */
 export class Cache {
   readonly #root: string;
 
@@ -57,7 +57,7 @@ export class Cache {
     this.#root = join(folder, `v${SCHEMA}`, `${process.platform}-${process.arch}`);
   }
 
-  /** The versions whose etcd is here and sound, oldest first. */
+  /** The versions whose etcd is cached and undamaged, oldest first. */
   async versions(): Promise<Version[]> {
     const names = await readdir(this.#root).catch(() => []);
     const versions = names.filter((name) => parseVersion(name) === name).sort(compareVersions);
@@ -77,13 +77,13 @@ export class Cache {
     if ((file.mode & 0o100) === 0) return { damage: 'it is no longer executable' };
     if (file.mtimeMs !== manifest.mtimeMs) {
       if ((await sha256Of(path)) !== manifest.sha256) return { damage: 'its SHA-256 has changed' };
-      // Copied or restored. Noting the new time spares the next run the hash, if we may write.
+      // Copied or restored. Saving the new time, if we can, lets the next run skip the hash.
       await writeManifest(entry, { ...manifest, mtimeMs: file.mtimeMs }).catch(() => undefined);
     }
     return { binary: Binary.parse({ ...manifest, path }) };
   }
 
-  /** Moves a file from the workshop into the cache, in place of any damaged entry. */
+  /** Moves a file from the staging folder into the cache, in place of any damaged entry. */
   async store(version: Version, file: string, provenance: Provenance): Promise<Binary> {
     const program = basename(file);
     const entry = join(this.#root, version, program);
@@ -120,7 +120,7 @@ export class Cache {
     }
   }
 
-  /** A lapsed lock is no proof: its holder may only have been suspended. */
+  /** A stale lock is no proof: its holder may only have been suspended. */
   async #removeIfAbandoned(name: string): Promise<void> {
     const owner = /\.partial-(.+)-\w+$/.exec(name)?.[1];
     if (!owner) return;
@@ -148,7 +148,7 @@ async function lock(
   { signal, onWait }: { signal: AbortSignal; onWait: () => void },
 ): Promise<() => Promise<void>> {
   const { default: lockfile } = await import('proper-lockfile');
-  // A lost lock costs only work done twice, since entries appear whole.
+  // A lost lock costs only work done twice, since entries are written atomically.
   const options = { realpath: false, stale: LOCK_STALE_MS, update: 1000, onCompromised() {} };
   return pRetry(() => lockfile.lock(path, options), {
     retries: Infinity,

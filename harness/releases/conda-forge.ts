@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { FetchContext } from './source.ts';
-import { complaintIn, runTool } from './tools.ts';
+import { errorSummary, runTool } from './tools.ts';
 
 const CLIENTS = ['micromamba', 'mamba', 'conda'];
 
-/** Installs a package from conda-forge, and from no other channel. Gives its `bin` folder. */
+/** Installs a package from conda-forge, and from no other channel. Returns its `bin` folder. */
 export async function installFromCondaForge(
   spec: string,
   scratch: string,
@@ -15,7 +15,7 @@ export async function installFromCondaForge(
   const args = ['create', '--yes', '--prefix', prefix, ...channel, spec];
   // The environment is thrown away, so it should not be listed among the user's.
   const unlisted = { ...env, CONDA_REGISTER_ENVS: 'false', MAMBA_REGISTER_ENVS: 'false' };
-  // A shell that has set one up knows it as a function, and has its path in a variable.
+  // After `conda init` or the like, the client is a shell function, with its path in a variable.
   for (const client of [...CLIENTS, env.MAMBA_EXE, env.CONDA_EXE]) {
     if (!client) continue;
     const { ok, output, startError } = await runTool(client, args, { env: unlisted, signal });
@@ -23,7 +23,7 @@ export async function installFromCondaForge(
     if (startError) continue;
     const missing = /does not exist|nothing provides|PackagesNotFound/.test(output);
     throw new Error(
-      missing ? `conda-forge has no ${spec}` : `${client} failed: ${complaintIn(output)}`,
+      missing ? `conda-forge has no ${spec}` : `${client} failed: ${errorSummary(output)}`,
     );
   }
   throw new Error(`none of ${CLIENTS.join(', ')} is installed`);

@@ -25,7 +25,7 @@ class RetryableError extends Error {
 
 type OnBytes = (received: number, total: number | undefined) => void;
 
-/** Downloads files through the environment's proxy, and gives up early on a host that is out of reach. */
+/** Downloads files through the environment's proxy, and gives up early on a host that is unreachable. */
 export class Downloader {
   #dispatcher: Promise<Dispatcher> | undefined;
   /** Each origin's first request. If that got no answer, the origin is not asked again. */

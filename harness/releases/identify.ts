@@ -2,9 +2,9 @@ import type { Program } from '../model/binary.ts';
 import { type Identity, readIdentity, TOOL_ENV, versionArgs } from '../model/identity.ts';
 import { ReproError } from '../util/errors.ts';
 import type { FetchContext } from './source.ts';
-import { complaintIn, runTool } from './tools.ts';
+import { errorSummary, runTool } from './tools.ts';
 
-/** Asks a program what it is. The error's message goes on from the file's name. */
+/** Asks a program for its version. An error's message is meant to follow the file's name. */
 export async function identify(
   file: string,
   program: Program,
@@ -21,6 +21,6 @@ export async function identify(
   const identity = result.ok ? readIdentity(program, result.output) : undefined;
   if (identity) return identity;
   throw new ReproError(
-    `is not a working ${program}: asked for ${asked}, ${complaintIn(result.output)}`,
+    `is not a working ${program}: asked for ${asked}, ${errorSummary(result.output)}`,
   );
 }

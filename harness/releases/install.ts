@@ -57,7 +57,7 @@ export class Installer {
       const [into, scratch] = [join(staging, name), join(staging, `${name}-scratch`)];
       await Promise.all([mkdir(into), mkdir(scratch)]);
       try {
-        return await this.#take(name, { ...request, into, scratch });
+        return await this.#installFrom(name, { ...request, into, scratch });
       } catch (error) {
         this.context.signal.throwIfAborted();
         if (error instanceof IntegrityError || isDiskFull(error)) throw error;
@@ -67,7 +67,7 @@ export class Installer {
     throw unavailable(request, reasons);
   }
 
-  async #take(source: SourceName, request: FetchRequest): Promise<Binary> {
+  async #installFrom(source: SourceName, request: FetchRequest): Promise<Binary> {
     const { version, program, into, scratch } = request;
     const fetched = await this.sources.get(source)?.(request);
     // The program must run with nothing but itself.
@@ -86,13 +86,13 @@ export class Installer {
     await fetched?.onAccepted?.();
     for (const extra of delivered.filter((it) => it !== program)) {
       const { binary: held } = await this.cache.lookUp(version, extra);
-      // If it is faulty, whoever asks for it will hear why.
+      // If it is faulty, the error is reported when it is requested.
       if (!held) await accept(extra).catch(() => undefined);
     }
     return binary;
   }
 
-  /** Gives its Git SHA, if it has one. */
+  /** Returns its Git SHA, if it has one. */
   async #check(file: string, program: Program, version: Version): Promise<string | undefined> {
     const identity = await identify(file, program, this.context).catch((error: unknown) => {
       throw new Error(`its ${program} ${messageOf(error)}`);
@@ -106,11 +106,11 @@ function unavailable(
   { version, program }: InstallRequest,
   reasons: Map<SourceName, string>,
 ): Error {
-  const unasked = SOURCE_NAMES.filter((name) => !reasons.has(name));
+  const skipped = SOURCE_NAMES.filter((name) => !reasons.has(name));
   const lines = [
     `Could not get ${program} ${version}:`,
     ...[...reasons].map(([name, reason]) => `  ${name}: ${reason}`),
-    ...(unasked.length > 0 ? [`  ${unasked.join(', ')}: left out by ETCDREPRO_SOURCES`] : []),
+    ...(skipped.length > 0 ? [`  ${skipped.join(', ')}: left out by ETCDREPRO_SOURCES`] : []),
     `Check that ${version} is a release. Then set HTTPS_PROXY or ETCDREPRO_MIRROR to reach its ` +
       `archive, or give a build of your own with --binary ${version}=PATH.`,
   ];

@@ -11,7 +11,7 @@ import type { FetchContext } from './source.ts';
 const statOf = (path: string) => stat(path).catch(() => undefined);
 
 /**
- * A program of the user's own build, given as its etcd or as that one's folder.
+ * A program of the user's own build, given as the path of its etcd or of the folder that holds it.
  * A tool that the build lacks is `undefined`: the release's own will do.
  */
 export async function ownBuild(
@@ -34,7 +34,7 @@ export async function ownBuild(
     throw refuse(`${path} ${messageOf(error)}`);
   });
   if (!canStandIn(identity, version)) {
-    throw refuse(`${path} is ${program} ${identity.version}, which is of another series`);
+    throw refuse(`${path} is ${program} ${identity.version}, which is a different minor version`);
   }
   const [sha256, caveat] = [await sha256Of(path), standInCaveat(identity, version)];
   return { version, path, source: 'binary', sha256, gitSha: identity.gitSha, caveat };

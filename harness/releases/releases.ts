@@ -25,7 +25,7 @@ export interface ReleasesOptions {
   binaries?: Record<Version, string>;
   env?: NodeJS.ProcessEnv;
   signal?: AbortSignal;
-  /** Hears only of slow work: nothing is said of what is in the cache. */
+  /** Called only for slow work, never for a release that is already cached. */
   onProgress?: (progress: Progress) => void;
   /** How long a server or a binary may stay silent, in milliseconds. */
   timeoutMs?: number;
@@ -42,8 +42,8 @@ export function createReleases(options: ReleasesOptions = {}): Releases {
   const context = { env, signal, timeoutMs, cache: cacheFolder(env) };
   const cache = new Cache(context.cache);
   const installer = new Installer(cache, chooseSources(context), context);
-  const inTurn = pLimit(INSTALLS_AT_ONCE);
-  const promised = new Map<string, Promise<Binary>>();
+  const limit = pLimit(INSTALLS_AT_ONCE);
+  const requests = new Map<string, Promise<Binary>>();
 
   async function obtain(version: Version, program: Program, subject: string): Promise<Binary> {
     if (parseVersion(version) !== version) throw new ReproError(whyNotAVersion(version));
@@ -62,7 +62,7 @@ export function createReleases(options: ReleasesOptions = {}): Releases {
     if (damage) say(`replacing the cached copy, which is damaged: ${damage}`);
     let text = 'failed';
     try {
-      const installed = await inTurn(() => installer.install({ version, program, say }));
+      const installed = await limit(() => installer.install({ version, program, say }));
       text = `ready (source: ${installed.source}${damage ? `; replaced a damaged copy` : ''})`;
       return installed;
     } finally {
@@ -73,8 +73,8 @@ export function createReleases(options: ReleasesOptions = {}): Releases {
   return {
     get(version, program = 'etcd') {
       const subject = `${program} ${version}`;
-      const promise = promised.get(subject) ?? obtain(version, program, subject);
-      promised.set(subject, promise);
+      const promise = requests.get(subject) ?? obtain(version, program, subject);
+      requests.set(subject, promise);
       return promise;
     },
     cached: () => cache.versions(),

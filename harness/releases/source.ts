@@ -19,14 +19,14 @@ export interface FetchRequest {
   program: Program;
   /** An empty folder for the program, and for any other of the release that comes with it. */
   into: string;
-  /** An empty folder for all else. */
+  /** An empty folder for temporary files. */
   scratch: string;
   say: (text: string) => void;
 }
 
 export interface Fetched {
   caveat?: string;
-  /** Called once the program has proved to be the one ordered. */
+  /** Called once the program has proved to be the requested version. */
   onAccepted?: () => Promise<void>;
 }
 
@@ -36,5 +36,5 @@ export type Source = (request: FetchRequest) => Promise<Fetched>;
 /** Every source failed. The message says why each did, and what to do. */
 export class ReleaseUnavailable extends ReproError {}
 
-/** What arrived may have been tampered with. No other source is tried, lest it go unnoticed. */
+/** What arrived may have been tampered with. No other source is tried, so that it is noticed. */
 export class IntegrityError extends ReproError {}

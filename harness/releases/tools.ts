@@ -37,16 +37,16 @@ export async function runTool(
     detached: true,
   });
   const { pid } = child;
-  const spare = pid === undefined ? undefined : killWhenWeDie(pid);
+  const cancelCleanup = pid === undefined ? undefined : killWhenWeDie(pid);
   const killGroup = (): void => {
     if (pid !== undefined) signalGroup(pid, 'SIGKILL');
   };
   const deadline = timeout === undefined ? undefined : AbortSignal.timeout(timeout);
-  const endings = [signal, deadline];
-  for (const it of endings) it?.addEventListener('abort', killGroup);
+  const abortSignals = [signal, deadline];
+  for (const it of abortSignals) it?.addEventListener('abort', killGroup);
   const result = await child;
-  spare?.();
-  for (const it of endings) it?.removeEventListener('abort', killGroup);
+  cancelCleanup?.();
+  for (const it of abortSignals) it?.removeEventListener('abort', killGroup);
   signal.throwIfAborted();
   return {
     ok: !result.failed,
@@ -56,11 +56,11 @@ export async function runTool(
   };
 }
 
-/** The end of a tool's output, where its complaint is, on one line. */
-export function complaintIn(output: string): string {
+/** The end of a tool's output, where its error is, on one line. */
+export function errorSummary(output: string): string {
   const lines = stripVTControlCharacters(output)
     .split('\n')
     .map((line) => line.trim());
-  const telling = lines.filter((line) => line !== '' && !line.startsWith('go: downloading'));
-  return telling.slice(-2).join(' ').slice(0, 500) || 'it printed nothing';
+  const relevant = lines.filter((line) => line !== '' && !line.startsWith('go: downloading'));
+  return relevant.slice(-2).join(' ').slice(0, 500) || 'it printed nothing';
 }

@@ -26,7 +26,7 @@ export interface ContainerOptions {
 }
 
 export interface Containers {
-  /** Makes sure of a release's image. `name` is a matrix's own choice of it. */
+  /** Pulls a release's image if needed, and checks it. `name` is a matrix's override. */
   image(version: Version, name?: string): Promise<Binary>;
   runtime(imageOf: (version: Version) => Binary): Runtime;
 }
@@ -37,14 +37,14 @@ export async function createContainerRuntime(options: ContainerOptions = {}): Pr
   const engine = await connect(env, signal);
   await sweep(engine);
   await sweepFolders();
-  const promised = new Map<string, Promise<Binary>>();
+  const images = new Map<string, Promise<Binary>>();
 
   async function check(version: Version, chosen: string | undefined): Promise<Binary> {
     const path = chosen ?? imageName(version, env);
     const subject = `etcd ${version}`;
-    const news: string[] = [];
+    const reported: string[] = [];
     const say = (text: string): void => {
-      news.push(text);
+      reported.push(text);
       onProgress?.({ subject, text });
     };
     let text = 'failed';
@@ -59,15 +59,15 @@ export async function createContainerRuntime(options: ContainerOptions = {}): Pr
       const [sha256, caveat] = [id.replace('sha256:', ''), standInCaveat(identity, version)];
       return { version, path, source: 'image', sha256, gitSha: identity.gitSha, caveat };
     } finally {
-      if (news.length > 0) onProgress?.({ subject, text, done: true });
+      if (reported.length > 0) onProgress?.({ subject, text, done: true });
     }
   }
 
   return {
     image(version, name) {
       const key = `${version} ${name ?? ''}`;
-      const promise = promised.get(key) ?? check(version, name);
-      promised.set(key, promise);
+      const promise = images.get(key) ?? check(version, name);
+      images.set(key, promise);
       return promise;
     },
     runtime: (imageOf) => ({

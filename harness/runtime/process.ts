@@ -91,11 +91,11 @@ class ProcessSite implements Site {
     for (const stream of [child.stdout, child.stderr])
       stream.setEncoding('utf8').on('data', onOutput);
 
-    const spare = killWhenWeDie(pid);
+    const cancelCleanup = killWhenWeDie(pid);
     const member: RunningMember = {
       command,
       exited: child.then(({ exitCode, signal }) => {
-        spare();
+        cancelCleanup();
         this.running.delete(member);
         return { code: exitCode, signal };
       }),

@@ -2,7 +2,7 @@ import type { Program } from '../model/binary.ts';
 import type { MemberName } from '../model/member.ts';
 import type { Version } from '../model/version.ts';
 
-/** One port of a member, as `host:port` from three sides. */
+/** One port of a member, as `host:port` from three points of view. */
 export interface Address {
   /** What etcd binds. */
   listen: string;
@@ -36,17 +36,17 @@ export interface RunningMember {
   signal(signal: 'SIGTERM' | 'SIGKILL' | 'SIGSTOP' | 'SIGCONT'): Promise<void>;
 }
 
-/** The ground that one cluster stands on. */
+/** Where one cluster runs: its folder, its addresses and its processes or containers. */
 export interface Site {
   /** A private folder, which members and tools see under this same path. */
   readonly folder: string;
   /** A new address, ours until the site closes. As text, it sorts after the member's earlier ones. */
   allocate(member: MemberName): Promise<Address>;
-  /** Throws `PortTaken` if it can tell that a stranger holds one of the addresses. */
+  /** Throws `PortTaken` if it can tell that another process holds one of the addresses. */
   launch(launch: LaunchOptions): Promise<RunningMember>;
   /** Runs a release's own tool to its end. */
   runTool(version: Version, program: Program, args: string[]): Promise<Exit & { output: string }>;
-  /** Kills what still runs and frees all, the folder too unless it is to be kept. */
+  /** Kills what still runs and frees the addresses. Removes the folder, unless `keep` is set. */
   close(options: { keep: boolean }): Promise<void>;
 }
 

@@ -117,7 +117,7 @@ describe('images', () => {
     expect(await refusalOf(checking)).to.include('holds no working etcd');
   });
 
-  it('must hold the series that they stand for', async () => {
+  it('must hold the minor version that they stand for', async () => {
     const runtime = await containers();
     const name = `${repository}:v3.5.21`;
     expect(await refusalOf(runtime.image('3.6.4', name))).to.include(

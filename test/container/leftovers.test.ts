@@ -66,7 +66,7 @@ describe('a run in containers', () => {
       '--format={{.Label "etcd-repro.owner"}}',
     );
     await docker('create', '--name=missed', `--label=etcd-repro.owner=${owner}`, image);
-    await docker('create', '--name=stranger', image);
+    await docker('create', '--name=unrelated', image);
     await docker(
       'create',
       '--name=elsewhere',
@@ -76,8 +76,8 @@ describe('a run in containers', () => {
 
     await createContainerRuntime();
     const left = await leftInEngine();
-    await docker('rm', 'stranger', 'elsewhere');
-    expect(left).to.have.members(['stranger', 'elsewhere']);
+    await docker('rm', 'unrelated', 'elsewhere');
+    expect(left).to.have.members(['unrelated', 'elsewhere']);
     expect(existsSync(folder)).to.equal(false);
   });
 });

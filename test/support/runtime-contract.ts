@@ -134,11 +134,11 @@ export function keepsTheRuntimeContract(makeRuntime: () => Promise<Runtime>) {
       await running.signal(signal);
   });
 
-  it('says so when a stranger holds a port', async () => {
+  it('says so when another process holds a port', async () => {
     const [member] = await layOut(site, ['m1']);
-    const stranger = createServer().listen(portOf(member.client), '127.0.0.1');
-    await once(stranger, 'listening');
-    const error = await rejection(member.launch()).finally(() => stranger.close());
+    const other = createServer().listen(portOf(member.client), '127.0.0.1');
+    await once(other, 'listening');
+    const error = await rejection(member.launch()).finally(() => other.close());
     expect(error).to.be.instanceOf(PortTaken);
   });
 

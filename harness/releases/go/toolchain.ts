@@ -16,7 +16,7 @@ export interface Toolchain {
 export interface Need {
   /** Such as `1.21` or `1.24.9`. */
   version: string;
-  /** No later series will do. */
+  /** A later minor version will not do. */
   exact?: boolean;
 }
 
@@ -31,17 +31,17 @@ export async function findGo(
   context: FetchContext,
 ): Promise<Toolchain> {
   const { env } = context;
-  // Any Go but the user's usual one must not be led to that one's files.
-  const apart = { ...env, GOROOT: undefined, GOTOOLCHAIN: 'local' };
+  // Another Go must not pick up the GOROOT of the user's default one.
+  const isolated = { ...env, GOROOT: undefined, GOTOOLCHAIN: 'local' };
   const minor = need.version.split('.').slice(0, 2).join('.');
   const candidates: [string, NodeJS.ProcessEnv][] = [
     ['go', need.exact ? { ...env, GOTOOLCHAIN: 'local' } : env],
     // Where Debian and Homebrew keep a second Go.
-    [`/usr/lib/go-${minor}/bin/go`, apart],
-    [`/opt/homebrew/opt/go@${minor}/bin/go`, apart],
+    [`/usr/lib/go-${minor}/bin/go`, isolated],
+    [`/opt/homebrew/opt/go@${minor}/bin/go`, isolated],
   ];
   for (const [command, itsEnv] of candidates) {
-    const go = await ask(command, itsEnv, scratch, context);
+    const go = await probe(command, itsEnv, scratch, context);
     if (go && meets(go.version, need)) return go;
   }
 
@@ -50,7 +50,7 @@ export async function findGo(
   try {
     const spec = `go-nocgo${need.exact ? '=' : '>='}${need.version}`;
     const bin = await installFromCondaForge(spec, scratch, context);
-    const go = await ask(join(bin, 'go'), apart, scratch, context);
+    const go = await probe(join(bin, 'go'), isolated, scratch, context);
     if (!go) throw new Error("conda-forge's does not run");
     return go;
   } catch (error) {
@@ -60,7 +60,7 @@ export async function findGo(
   }
 }
 
-async function ask(
+async function probe(
   command: string,
   env: NodeJS.ProcessEnv,
   cwd: string,

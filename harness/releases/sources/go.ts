@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { BASE_GO, type Recipe, recipeFor } from '../go/recipes.ts';
 import { findGo, meets, type Need } from '../go/toolchain.ts';
 import type { FetchContext, Fetched, FetchRequest, Source } from '../source.ts';
-import { complaintIn, runTool } from '../tools.ts';
+import { errorSummary, runTool } from '../tools.ts';
 
 const DOWNLOAD = ['list', '-mod=mod', '-deps', '-f={{/* nothing */}}'];
 // With no debugging information, which takes time to make and changes no code.
@@ -25,7 +25,7 @@ const PLAIN = {
 /** A build of the release's Go module, whose code Go checks against its checksum database. */
 export function goSource(context: FetchContext): Source {
   // One build uses every core, and the next reuses most of what it compiled.
-  const inTurn = pLimit(1);
+  const oneAtATime = pLimit(1);
 
   async function build(recipe: Recipe, need: Need, request: FetchRequest): Promise<Fetched> {
     const { program, into, scratch, say } = request;
@@ -45,9 +45,9 @@ export function goSource(context: FetchContext): Source {
       say(`building with Go ${go.version}, which can take a minute or two`);
       return runTool(go.command, [...BUILD, '-o', join(into, program), recipe.target], options);
     };
-    say(`getting its modules with Go ${go.version}, to be built in its turn`);
+    say(`downloading its modules with Go ${go.version}`);
     const downloaded = await runTool(go.command, [...DOWNLOAD, recipe.target], options);
-    const { ok, output } = downloaded.ok ? await inTurn(compile) : downloaded;
+    const { ok, output } = downloaded.ok ? await oneAtATime(compile) : downloaded;
     if (ok) {
       const rebuild = `A rebuild from the release's Go module with Go ${go.version}, not upstream's bytes.`;
       return { caveat: [rebuild, recipe.difference].filter(Boolean).join(' ') };
@@ -58,8 +58,8 @@ export function goSource(context: FetchContext): Source {
       return build(recipe, { version: newer }, request);
     }
     // Go names a module that it cannot get once for each file that imports it.
-    const complaint = complaintIn(output.replace(/^\S+\.go:\d+:\d+: (?=\S+@v)/gm, ''));
-    throw new Error(`the build failed: ${complaint}`);
+    const reason = errorSummary(output.replace(/^\S+\.go:\d+:\d+: (?=\S+@v)/gm, ''));
+    throw new Error(`the build failed: ${reason}`);
   }
 
   return async (request) => {

@@ -38,7 +38,7 @@ export function releaseSource(context: FetchContext): Source {
     const expected = verifiable
       ? await published(folder, name, scratch)
       : checksumOf(name, await readFile(pin, 'utf8').catch(() => ''));
-    await downloader.save(new URL(name, folder), archive, byFifths(folder.host, say));
+    await downloader.save(new URL(name, folder), archive, progressReporter(folder.host, say));
     const actual = await sha256Of(archive);
     if (expected !== undefined && actual !== expected) {
       throw new IntegrityError(
@@ -75,13 +75,13 @@ export function releaseSource(context: FetchContext): Source {
 }
 
 /** Reports a download in a few steps, since each may become a line of a CI log. */
-function byFifths(host: string, say: FetchRequest['say']) {
-  let said = '';
+function progressReporter(host: string, say: FetchRequest['say']) {
+  let previous = '';
   return (received: number, total: number | undefined): void => {
     const amount = total
       ? `${Math.floor((received / total) * 5) * 20}% of ${(total / 1e6).toFixed(1)} MB`
       : `${Math.floor(received / 5e6) * 5} MB`;
-    if (amount !== said) say(`downloading from ${host}: ${amount}`);
-    said = amount;
+    if (amount !== previous) say(`downloading from ${host}: ${amount}`);
+    previous = amount;
   };
 }

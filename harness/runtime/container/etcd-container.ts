@@ -10,7 +10,7 @@ import { messageOf } from '../../util/errors.ts';
 import { LOOPBACK } from '../ports.ts';
 import type { Exit, LaunchOptions, RunningMember } from '../runtime.ts';
 
-/** A member is ready only with a quorum, and the image has no shell to ask: the engine waits. */
+/** A member is ready only with a quorum, and the image has no shell, so the caller does the waiting. */
 const NO_WAIT: WaitStrategy = {
   waitUntilReady: () => Promise.resolve(),
   withStartupTimeout: () => NO_WAIT,
@@ -24,7 +24,7 @@ export interface Mount {
   readOnly?: boolean;
 }
 
-/** One run of one of etcd's programs. It has no network unless given one, and goes when it ends. */
+/** One run of one of etcd's programs. It has no network unless given one, and is removed when it ends. */
 export class EtcdContainer extends GenericContainer {
   readonly #command: string[];
   #onCreated: (container: Container) => Promise<void> = () => Promise.resolve();
@@ -148,8 +148,8 @@ async function send(
     else if (signal === 'SIGCONT') await container.unpause();
     else await container.kill({ signal });
   } catch (error) {
-    const alreadySo =
+    const nothingToDo =
       [404, 409].includes(statusOf(error) ?? 0) || /is not (paused|running)/.test(messageOf(error));
-    if (!alreadySo) throw error;
+    if (!nothingToDo) throw error;
   }
 }

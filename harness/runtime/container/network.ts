@@ -11,7 +11,7 @@ import type { Mount } from './etcd-container.ts';
 /** What fits into the smallest usual subnet. */
 const MAX_MEMBERS = 250;
 
-const inTurn = pLimit(1);
+const oneAtATime = pLimit(1);
 
 /**
  * A private network on which member `mN` always has the same address, running or not. Names are
@@ -30,11 +30,11 @@ export class Network {
     Labels: Record<string, string>,
   ): Promise<Network> {
     const { dockerode } = engine.container;
-    // Fixed addresses need a subnet of our naming, and only the engine knows which is free.
+    // Fixed addresses need an explicit subnet, and only the engine knows which is free.
     const attempt = async (): Promise<Network> => {
-      const trial = await dockerode.createNetwork({ Name: name, Labels });
-      const subnets = (await trial.inspect()).IPAM?.Config?.map((it) => it.Subnet ?? '') ?? [];
-      await trial.remove();
+      const probe = await dockerode.createNetwork({ Name: name, Labels });
+      const subnets = (await probe.inspect()).IPAM?.Config?.map((it) => it.Subnet ?? '') ?? [];
+      await probe.remove();
       const base = subnets.map((it) => it.replace(/\/.*/, '')).find((it) => isIPv4(it));
       if (!base) throw new ReproError('the container engine gives out no IPv4 subnet');
       const prefix = base.replace(/\.\d+$/, '');
@@ -42,7 +42,7 @@ export class Network {
       await dockerode.createNetwork({ Name: name, Labels, IPAM: { Driver: 'default', Config } });
       return new Network(name, prefix);
     };
-    return pRetry(() => inTurn(attempt), {
+    return pRetry(() => oneAtATime(attempt), {
       minTimeout: 50,
       maxTimeout: 1000,
       randomize: true,

@@ -43,7 +43,7 @@ export class ContainerSite implements Site {
   private readonly ports = new Ports();
   /** Each container from the moment that it is asked for until it has gone. */
   private readonly launched = new Set<Promise<RunningMember>>();
-  private readonly spare: () => void;
+  private readonly cancelWatchdog: () => void;
   private closed = false;
 
   private constructor(
@@ -52,7 +52,7 @@ export class ContainerSite implements Site {
     private readonly imageOf: ImageOf,
     private readonly context: SiteContext,
   ) {
-    this.spare = removeWhenWeDie(engine, context.group);
+    this.cancelWatchdog = removeWhenWeDie(engine, context.group);
   }
 
   static async open(engine: Engine, imageOf: ImageOf): Promise<Site> {
@@ -117,7 +117,7 @@ export class ContainerSite implements Site {
     );
     try {
       await removeGroup(this.engine, this.context.group);
-      this.spare();
+      this.cancelWatchdog();
     } finally {
       await Promise.all([this.ports.close(), closeFolder(this.folder, options)]);
     }

@@ -54,7 +54,7 @@ describe("a user's own build", () => {
     ['is not a working etcd', () => write('etcd', '#!/bin/sh\necho "ls 9.1"')],
     ['is not a working etcd', () => write('etcd', versionTeller('etcdctl', '3.5.21'))],
     [
-      'is etcd 3.6.4, which is of another series',
+      'is etcd 3.6.4, which is a different minor version',
       () => write('etcd', versionTeller('etcd', '3.6.4')),
     ],
   ];
