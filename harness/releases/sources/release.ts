@@ -1,10 +1,10 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../util/errors.ts';
+import { sha256Of } from '../../util/hash.ts';
 import { unpackPrograms } from '../archive.ts';
-import { writeAtomically } from '../cache.ts';
 import { Downloader } from '../download.ts';
-import { sha256Of } from '../identify.ts';
 import {
   type FetchContext,
   type Fetched,
@@ -38,7 +38,7 @@ export function releaseSource(context: FetchContext): Source {
     const expected = verifiable
       ? await published(folder, name, scratch)
       : checksumOf(name, await readFile(pin, 'utf8').catch(() => ''));
-    await downloader.save(new URL(name, folder), archive, byFifths(folder.host, say));
+    await downloader.save(new URL(name, folder), archive, progressReporter(folder.host, say));
     const actual = await sha256Of(archive);
     if (expected !== undefined && actual !== expected) {
       throw new IntegrityError(
@@ -51,7 +51,11 @@ export function releaseSource(context: FetchContext): Source {
     }
     await unpackPrograms(archive, into, context.signal);
     if (verifiable) return {};
-    return { caveat: UNVERIFIED, onAccepted: () => writeAtomically(pin, `${actual}  ${name}\n`) };
+    const savePin = async (): Promise<void> => {
+      await mkdir(dirname(pin), { recursive: true });
+      await writeFileAtomic(pin, `${actual}  ${name}\n`);
+    };
+    return { caveat: UNVERIFIED, onAccepted: savePin };
   }
 
   return async (request) => {
@@ -71,13 +75,13 @@ export function releaseSource(context: FetchContext): Source {
 }
 
 /** Reports a download in a few steps, since each may become a line of a CI log. */
-function byFifths(host: string, say: FetchRequest['say']) {
-  let said = '';
+function progressReporter(host: string, say: FetchRequest['say']) {
+  let previous = '';
   return (received: number, total: number | undefined): void => {
     const amount = total
       ? `${Math.floor((received / total) * 5) * 20}% of ${(total / 1e6).toFixed(1)} MB`
       : `${Math.floor(received / 5e6) * 5} MB`;
-    if (amount !== said) say(`downloading from ${host}: ${amount}`);
-    said = amount;
+    if (amount !== previous) say(`downloading from ${host}: ${amount}`);
+    previous = amount;
   };
 }
