@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import parseDuration from 'parse-duration';
 import type { Version } from '../model/version.ts';
 import { EXIT, exitCodeOf } from './exit.ts';
 import { allFlagsBut, each, type RunFlags, version, withFlags } from './options.ts';
@@ -7,10 +8,9 @@ import { optionsOf, printPlans, printRun, withProgress } from './output.ts';
 type Flags = RunFlags & { budget?: number; first?: boolean };
 
 function seconds(text: string): number {
-  const [, hours = 0, minutes = 0, seconds = 0] =
-    /^(?:([\d.]+)h)?(?:([\d.]+)m)?(?:([\d.]+)s)?$/.exec(text) ?? [];
-  const total = Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
-  if (total > 0) return total;
+  // The parser would guess a missing unit, and pass over what it does not know.
+  const total = /^(\d*\.?\d+[hms])+$/.test(text) && parseDuration(text, 's');
+  if (total) return total;
   throw new InvalidArgumentError('It must be a time with its unit, such as 90s, 10m or 1h30m.');
 }
 

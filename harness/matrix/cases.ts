@@ -9,7 +9,6 @@ import { LIMITS } from './limits.ts';
 import { readPathItem } from './path.ts';
 import { WrittenCase, WrittenMatrix } from './schema.ts';
 import { readCluster, readUpgrade } from './settings.ts';
-import { YamlFile } from './yaml-file.ts';
 
 /** The ids that a matrix may name. */
 export interface KnownIds {
@@ -27,7 +26,7 @@ interface Context {
 }
 
 export function parseMatrix(text: string, file: string, builtIn: KnownIds): Case[] {
-  const root = withoutAnchorKeys(Field.root(new YamlFile(text, file)));
+  const root = withoutAnchorKeys(Field.root(text, file));
   const written = root.parse(WrittenMatrix);
   const { title, issue } = written;
   const matrix = { name: basename(file, extname(file)), file: resolve(file), title, issue };

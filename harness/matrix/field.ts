@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { at, type Place, ReproError } from '../util/errors.ts';
 import { unknown } from '../util/wording.ts';
-import type { Trail, YamlFile } from './yaml-file.ts';
+import { type Trail, YamlNode } from '../util/yaml.ts';
+import { LIMITS } from './limits.ts';
 
 export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -16,14 +17,21 @@ export interface Choice {
 /** A value of a matrix that is not yet validated, and knows where it stands. */
 export class Field {
   private constructor(
-    private readonly source: YamlFile,
+    private readonly source: YamlNode,
     readonly value: unknown,
     readonly trail: Trail,
     private readonly choices: readonly Choice[],
   ) {}
 
-  static root(source: YamlFile): Field {
-    return new Field(source, source.data, [], []);
+  static root(text: string, file: string): Field {
+    // Scalars stay text: as a number, the version 3.10 would turn into 3.1.
+    const [root, second] = YamlNode.parse(file, text, {
+      schema: 'failsafe',
+      customTags: ['null'],
+      merge: true,
+    });
+    if (second) throw new ReproError(at(second.placeOf([]), 'a matrix is one YAML document'));
+    return new Field(root, root.data(LIMITS.aliasExpansion), [], []);
   }
 
   get place(): Place {

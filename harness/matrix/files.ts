@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, dirname, extname, join } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, extname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ReproError } from '../util/errors.ts';
-import { unreadable } from '../util/text.ts';
+import { unreadable } from '../util/file-errors.ts';
+import { type Entry, walk } from '../util/walk.ts';
 import { unknown } from '../util/wording.ts';
 
 export const BUNDLED = fileURLToPath(new URL('../../matrices', import.meta.url));
@@ -12,19 +13,19 @@ const EXTENSION = /\.(ya?ml|json)$/i;
 const MANIFESTS = /^(package|package-lock|tsconfig)\.json$/;
 
 /** So that a project's whole folder can be run, and run again beside its reports. */
-function holdsNoMatrices(folder: string): boolean {
-  return basename(folder) === 'node_modules' || existsSync(join(folder, 'results.json'));
+function isNoMatrix({ path, name, isFolder }: Entry): boolean {
+  if (name.startsWith('.')) return true;
+  if (isFolder) return name === 'node_modules' || existsSync(join(path, 'results.json'));
+  return !EXTENSION.test(name) || MANIFESTS.test(name);
 }
 
 function matricesIn(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => !entry.name.startsWith('.'))
-    .sort((a, b) => (nameOf(a.name) < nameOf(b.name) ? -1 : 1))
-    .flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory()) return holdsNoMatrices(path) ? [] : matricesIn(path);
-      return EXTENSION.test(entry.name) && !MANIFESTS.test(entry.name) ? [path] : [];
-    });
+  // By name at each level, so that `auth.yaml` and `auth/` come before `auth-restore.yaml`.
+  const key = (path: string) => path.replace(EXTENSION, '').replaceAll(sep, '\0');
+  return [...walk(folder, { skip: isNoMatrix })]
+    .filter((it) => !it.isFolder)
+    .map((it) => it.path)
+    .sort((a, b) => (key(a) < key(b) ? -1 : 1));
 }
 
 function nameOf(file: string): string {

@@ -11,7 +11,8 @@ import {
 } from 'node:fs';
 import { dirname, isAbsolute, join, normalize, relative, resolve } from 'node:path';
 import type { RecordHeader } from '../model/record.ts';
-import { codeOf, messageOf, ReproError } from '../util/errors.ts';
+import { ReproError } from '../util/errors.ts';
+import { writingTo } from '../util/file-errors.ts';
 import { REPORT_FILES } from './layout.ts';
 
 /** Lists the files that runs wrote here. Only those are ever replaced. */
@@ -25,7 +26,7 @@ export class OutFolder {
 
   /** Opens a folder, by default a new one under `reports/`. An earlier run in it is left alone. */
   static open(wanted: string | undefined): OutFolder {
-    return guarded(wanted ?? 'reports', () => {
+    return writingTo(wanted ?? 'reports', () => {
       const folder = new OutFolder(resolve(wanted ?? newFolder()));
       mkdirSync(folder.path, { recursive: true });
       appendFileSync(folder.at(MANIFEST), '');
@@ -51,7 +52,7 @@ export class OutFolder {
 
   /** Removes what runs wrote here, or in one folder of it, and nothing else. */
   clear(folder = ''): void {
-    guarded(this.path, () => {
+    writingTo(this.path, () => {
       for (const file of [...this.ours].filter((it) => it.startsWith(folder))) {
         rmSync(this.at(file), { force: true });
         this.ours.delete(file);
@@ -67,16 +68,16 @@ export class OutFolder {
     let number = repeat;
     while (existsSync(this.at(`${parent}/${number}`))) number++;
     const folder = `${parent}/${number}`;
-    guarded(this.at(folder), () => mkdirSync(this.at(folder), { recursive: true }));
+    writingTo(this.at(folder), () => mkdirSync(this.at(folder), { recursive: true }));
     return folder;
   }
 
   write(file: string, content: string | Buffer): void {
-    guarded(this.at(file), () => writeFileSync(this.adopt(file), content));
+    writingTo(this.at(file), () => writeFileSync(this.adopt(file), content));
   }
 
   append(file: string, content: string): void {
-    guarded(this.at(file), () => appendFileSync(this.adopt(file), content));
+    writingTo(this.at(file), () => appendFileSync(this.adopt(file), content));
   }
 
   private adopt(file: string): string {
@@ -119,22 +120,4 @@ export function fileNameOf(name: string): string {
   return safe === name
     ? name
     : `${safe}-${createHash('sha256').update(name).digest('hex').slice(0, 6)}`;
-}
-
-const CAUSES: Record<string, string> = {
-  ENOSPC: 'the disk is full',
-  EACCES: 'permission denied',
-  EROFS: 'the file system is read-only',
-  EEXIST: 'a file is in the way',
-  ENOTDIR: 'a file is in the way',
-};
-
-function guarded<T>(path: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    const code = codeOf(error);
-    if (code === undefined) throw error;
-    throw new ReproError(`cannot write to ${path}: ${CAUSES[code] ?? messageOf(error)}`);
-  }
 }

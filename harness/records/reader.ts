@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
@@ -12,8 +12,9 @@ import {
 } from '../model/record.ts';
 import { Conclusion } from '../model/results.ts';
 import { at, codeOf, type Place, ReproError } from '../util/errors.ts';
+import { unreadable } from '../util/file-errors.ts';
 import { unique } from '../util/lists.ts';
-import { unreadable } from '../util/text.ts';
+import { walk } from '../util/walk.ts';
 import { EVENTS_FILE, logFile, REPORT_FILES } from './layout.ts';
 
 /** The records in a run's folder at any depth, or the one that is named. */
@@ -30,11 +31,9 @@ export function findRecords(path: string): string[] {
 }
 
 function recordsIn(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory()) return recordsIn(path);
-    return entry.name === EVENTS_FILE ? [path] : [];
-  });
+  return [...walk(folder)]
+    .filter((it) => !it.isFolder && it.name === EVENTS_FILE)
+    .map((it) => it.path);
 }
 
 export async function readRecord(file: string): Promise<CaseRecord> {

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import stringWidth from 'string-width';
 
 /**
  * Text from a user or from etcd, made safe for a terminal or a CI log: one line, with no escape
@@ -18,12 +19,11 @@ export function block(title: string, lines: string[], stress = (it: string) => i
 
 /** Columns two spaces apart. Cells may be coloured. */
 export function table(rows: string[][]): string {
-  const widthOf = (cell = ''): number => stripVTControlCharacters(cell).length;
   const widths = (rows[0] ?? []).map((_, column) =>
-    Math.max(...rows.map((row) => widthOf(row[column]))),
+    Math.max(...rows.map((row) => stringWidth(row[column] ?? ''))),
   );
   const pad = (cell: string, column: number): string =>
-    cell + ' '.repeat((widths[column] ?? 0) - widthOf(cell));
+    cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell));
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 

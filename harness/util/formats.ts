@@ -1,22 +1,39 @@
-/** Formats that people hand over by mistake, by the bytes that begin them. */
-const FORMATS: { name: string; magic: string; offset?: number }[] = [
-  { name: 'compressed with gzip: unpack it first', magic: '1f8b' },
-  { name: 'compressed with zstd: unpack it first', magic: '28b52ffd' },
-  { name: 'compressed with xz: unpack it first', magic: 'fd377a585a00' },
-  { name: 'compressed with lz4: unpack it first', magic: '04224d18' },
-  { name: 'compressed with bzip2: unpack it first', magic: '314159265359', offset: 4 },
-  { name: 'a zip archive: unpack it first', magic: '504b0304' },
-  { name: 'a tar archive: unpack it first', magic: '757374617200', offset: 257 },
-  { name: 'a tar archive: unpack it first', magic: '7573746172202000', offset: 257 },
-  { name: 'encrypted with OpenSSL: decrypt it first', magic: '53616c7465645f5f' },
-  { name: 'an SQLite database', magic: '53514c69746520666f726d6174203300' },
-  { name: 'a binary journal: export it with journalctl --file', magic: '4c504b5348485248' },
-  { name: 'a program', magic: '7f454c46' },
-];
+import { chardet } from 'jschardet';
 
-/** Completes "the file is …", if its first bytes are those of a well-known format. */
-export function foreignFormat(head: Buffer): string | undefined {
-  return FORMATS.find(
-    ({ magic, offset = 0 }) => head.toString('hex', offset, offset + magic.length / 2) === magic,
-  )?.name;
+/** How much of a file is looked at to tell what it is. */
+export const HEAD_BYTES = 4096;
+
+const NARROW = ['ascii', 'utf-8', 'windows-1252'];
+const WIDE = ['utf-16', 'utf-16-le', 'utf-16-be'];
+const [ESCAPE, SPACE] = [0x1b, 0x20];
+
+/** What people hand over by mistake, by media type. */
+const MISTAKES: Record<string, string> = {
+  'application/gzip': 'compressed with gzip: unpack it first',
+  'application/zstd': 'compressed with zstd: unpack it first',
+  'application/x-xz': 'compressed with xz: unpack it first',
+  'application/x-bzip2': 'compressed with bzip2: unpack it first',
+  'application/zip': 'a zip archive: unpack it first',
+  'application/x-tar': 'a tar archive: unpack it first',
+  'application/x-sqlite3': 'an SQLite database',
+  'application/x-elf': 'a program',
+};
+
+export interface Format {
+  /** Only text has one. */
+  encoding?: string;
+  /** Completes "the file is …", for a well-known format that is not text. */
+  description?: string;
+}
+
+/** The format of a file that begins with these bytes. */
+export function formatOf(bytes: Uint8Array): Format {
+  // Asked without UTF-16, which the zeros in an archive's header can pass for.
+  const description = MISTAKES[chardet.detect(bytes, { includeEncodings: NARROW }).mimeType ?? ''];
+  if (description) return { description };
+  // The escapes of a coloured log would make it count as binary.
+  const sample = bytes.map((it) => (it === ESCAPE ? SPACE : it));
+  const { encoding } = chardet.detect(sample, { includeEncodings: [...NARROW, ...WIDE] });
+  // What begins as ASCII may go on as UTF-8.
+  return { encoding: encoding === 'ascii' ? 'utf-8' : (encoding ?? undefined) };
 }

@@ -1,4 +1,8 @@
 import { closest, distance } from 'fastest-levenshtein';
+import prettyBytes from 'pretty-bytes';
+
+// British English has no comma before the "and". Users match on texts that hold such lists.
+const LIST = new Intl.ListFormat('en-GB');
 
 /** `1 key`, `2 keys`. */
 export function count(number: number, noun: string): string {
@@ -7,8 +11,7 @@ export function count(number: number, noun: string): string {
 
 /** `m1`, `m1 and m2`, `m1, m2 and m3`. */
 export function and(items: readonly string[]): string {
-  const [last = ''] = items.slice(-1);
-  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${last}` : last;
+  return LIST.format(items);
 }
 
 /** Says that a word is unknown, with the nearest valid spelling, or else all of them. */
@@ -35,8 +38,7 @@ export function shorten(text: string, longest: number): string {
   return `${text.slice(0, longest).replace(/\p{Surrogate}$/u, '')}…`;
 }
 
+/** `512 B`, `1.25 MiB`. */
 export function describeSize(bytes: number): string {
-  const units = ['bytes', 'KiB', 'MiB', 'GiB'];
-  const power = Math.min(units.length - 1, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
-  return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power] ?? ''}`;
+  return prettyBytes(bytes, { binary: true });
 }

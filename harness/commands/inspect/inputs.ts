@@ -1,13 +1,17 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { hasBoltMagic } from '../../etcd/disk/bolt-file.ts';
 import { storeIn } from '../../etcd/disk/data-dir.ts';
 import { at, ReproError } from '../../util/errors.ts';
-import { guessEncoding, HEAD_BYTES, unreadable } from '../../util/text.ts';
+import { unreadable } from '../../util/file-errors.ts';
+import { formatOf, HEAD_BYTES } from '../../util/formats.ts';
+import { type Entry, walk } from '../../util/walk.ts';
 
 /** Enough for a bundle of every node's logs and data, and too little for a whole disk. */
 const DEEPEST = 8;
 const MOST_ENTRIES = 5000;
+
+const PART_OF_DATA_DIR = /^(member|snap|wal|db)$|\.(snap|snap\.db|tmp)$/;
 
 export interface Input {
   kind: 'data-folder' | 'database' | 'text';
@@ -32,37 +36,31 @@ export function inputsAt(path: string): Input[] {
 }
 
 function search(top: string): Input[] {
-  const inputs: Input[] = [];
-  let entries = 0;
-  const visit = (folder: string, depth: number): void => {
-    const isDataDir = storeIn(folder) !== undefined;
-    if (isDataDir) inputs.push({ kind: 'data-folder', path: folder });
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
-      const path = join(folder, entry.name);
-      if (++entries > MOST_ENTRIES) {
-        const cause = `holds over ${MOST_ENTRIES} files: give the backups and logs themselves`;
-        throw new ReproError(at({ file: top }, cause));
-      }
-      if (isDataDir && /^(member|snap|wal|db)$|\.(snap|snap\.db|tmp)$/.test(entry.name)) continue;
-      if (entry.isDirectory()) {
-        if (depth < DEEPEST) guarded(path, () => visit(path, depth + 1));
-      } else guarded(path, () => inputs.push(...foundFile(path)));
-    }
-  };
+  const found = new Map(dataDirAt(top).map((it) => [it.path, it]));
   // One unreadable entry, such as lost+found, should not hide the rest: reading it says why not.
-  const guarded = (path: string, look: () => void) => {
-    try {
-      look();
-    } catch (error) {
-      if (error instanceof ReproError) throw error;
-      inputs.push({ kind: 'text', path, incidental: true });
+  const onUnreadable = (path: string) => found.set(path, { kind: 'text', path, incidental: true });
+  const skip = ({ path, name, isFolder, depth }: Entry) =>
+    (isFolder && depth > DEEPEST) || (PART_OF_DATA_DIR.test(name) && !!storeIn(dirname(path)));
+  let entries = 0;
+  for (const { path, isFolder } of walk(top, { skip, onUnreadable })) {
+    if (++entries > MOST_ENTRIES) {
+      const cause = `holds over ${MOST_ENTRIES} files: give the backups and logs themselves`;
+      throw new ReproError(at({ file: top }, cause));
     }
-  };
-  visit(top, 0);
-  return inputs.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
+    try {
+      for (const input of isFolder ? dataDirAt(path) : fileAt(path)) found.set(path, input);
+    } catch {
+      onUnreadable(path);
+    }
+  }
+  return [...found.values()].sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
 }
 
-function foundFile(path: string): Input[] {
+function dataDirAt(path: string): Input[] {
+  return storeIn(path) ? [{ kind: 'data-folder', path }] : [];
+}
+
+function fileAt(path: string): Input[] {
   if (!statSync(path).isFile()) return [];
   const head = headOf(path);
   return [{ kind: kindOf(head), path, incidental: !hasBoltMagic(head) }];
@@ -70,7 +68,7 @@ function foundFile(path: string): Input[] {
 
 /** Whatever is not text goes to the database's reader, which says what it is instead. */
 function kindOf(head: Buffer): Input['kind'] {
-  return head.length > 0 && guessEncoding(head) ? 'text' : 'database';
+  return head.length > 0 && !hasBoltMagic(head) && formatOf(head).encoding ? 'text' : 'database';
 }
 
 function headOf(file: string): Buffer {

@@ -35,20 +35,18 @@ export interface LogFile {
 export async function readLogFile(file: string): Promise<LogFile> {
   const digests = new Map<string, Digest>();
   let [number, isEtcds] = [0, false];
-  for await (const lines of readLines(file, LONGEST_LINE)) {
-    for (const line of lines) {
-      number++;
-      const text = unwrap(line);
-      isEtcds ||= FROM_ETCD.test(text);
-      const [, service, pod, host] = WRITER.exec(text) ?? [];
-      const writer = service ?? pod ?? host;
-      const named = writer ? `${file} (${writer})` : file;
-      const member = digests.has(named) || digests.size < MOST_WRITERS ? named : file;
-      const digest = digests.get(member) ?? new Digest();
-      digests.set(member, digest);
-      if (BEGINNING.test(text)) digest.restart();
-      digest.add({ member, number, text });
-    }
+  for await (const line of readLines(file, LONGEST_LINE)) {
+    number++;
+    const text = unwrap(line);
+    isEtcds ||= FROM_ETCD.test(text);
+    const [, service, pod, host] = WRITER.exec(text) ?? [];
+    const writer = service ?? pod ?? host;
+    const named = writer ? `${file} (${writer})` : file;
+    const member = digests.has(named) || digests.size < MOST_WRITERS ? named : file;
+    const digest = digests.get(member) ?? new Digest();
+    digests.set(member, digest);
+    if (BEGINNING.test(text)) digest.restart();
+    digest.add({ member, number, text });
   }
   if (!isEtcds) {
     const cause = "is text, and no line of it is etcd's (a member list goes with --members)";

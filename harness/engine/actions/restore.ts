@@ -5,7 +5,7 @@ import { restoreArguments } from '../../etcd/flags.ts';
 import { redact } from '../../etcd/redact.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import { ReproError } from '../../util/errors.ts';
-import { unreadable } from '../../util/text.ts';
+import { unreadable } from '../../util/file-errors.ts';
 import type { Cluster } from '../cluster.ts';
 import { explainExit } from '../exit.ts';
 import { Ledger } from '../ledger.ts';

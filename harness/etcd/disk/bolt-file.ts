@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { at, ReproError } from '../../util/errors.ts';
-import { foreignFormat } from '../../util/formats.ts';
-import { guessEncoding, HEAD_BYTES, unreadable } from '../../util/text.ts';
+import { unreadable } from '../../util/file-errors.ts';
+import { formatOf, HEAD_BYTES } from '../../util/formats.ts';
 import { describeSize } from '../../util/wording.ts';
 
 export const PAGE_HEADER_BYTES = 16;
@@ -117,8 +117,7 @@ function whyNotADatabase(head: Buffer): string {
   if (head.toString('hex', PAGE_HEADER_BYTES, PAGE_HEADER_BYTES + 4) === MAGIC.toString(16)) {
     return 'is the database of a big-endian machine (s390x), which cannot be read here';
   }
-  const format = foreignFormat(head);
-  if (format) return `is ${format}`;
   if (head.every((byte) => byte === 0)) return 'begins with nothing but zero bytes';
-  return guessEncoding(head) ? 'is text, not an etcd database' : 'is not an etcd database';
+  const { encoding, description = 'not an etcd database' } = formatOf(head);
+  return encoding ? 'is text, not an etcd database' : `is ${description}`;
 }

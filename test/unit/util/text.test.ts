@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { execa } from 'execa';
-import { readText } from '../../../harness/util/text.ts';
+import { readLines, readText } from '../../../harness/util/text.ts';
 import { refusalOf } from '../../support/refusal.ts';
 import { useSavedFiles } from '../../support/saved-files.ts';
 
@@ -26,9 +26,10 @@ describe('readText', () => {
     it(`reads ${form}`, async () => expect(await read(bytes)).to.equal(TEXT));
   }
 
-  it('reads UTF-8 and Latin-1 lines of one file', async () => {
-    const bytes = Buffer.concat([Buffer.from(TEXT), Buffer.from(TEXT, 'latin1')]);
-    expect(await read(bytes)).to.equal(TEXT + TEXT);
+  it('reads Windows-1252', async () => {
+    expect(await read(Buffer.from('title: \x93caf\xe9\x94 \x80\n', 'latin1'))).to.equal(
+      'title: “café” €\n',
+    );
   });
 
   it('drops a code fence, and keeps the line numbers', async () => {
@@ -53,5 +54,31 @@ describe('readText', () => {
 
   it('gives up on a file with no end', async () => {
     expect(await refusalOf(readText('/dev/zero', 1000))).to.contain('is binary');
+  });
+});
+
+describe('readLines', () => {
+  const save = useSavedFiles();
+  async function read(content, longest = 100) {
+    const lines = [];
+    for await (const line of readLines(save('a.log', content), longest)) lines.push(line);
+    return lines;
+  }
+
+  it('keeps the start of a huge line, and the lines around it', async () => {
+    const lines = await read(`one\r\ntwo${'x'.repeat(5_000_000)}\r\nthree`, 5);
+    expect(lines).to.deep.equal(['one', 'twoxx', 'three']);
+  });
+
+  it('reads UTF-8 that comes after a long stretch of ASCII', async () => {
+    expect((await read(`${'took 1ms\n'.repeat(50_000)}took 9µs\n`)).at(-1)).to.equal('took 9µs');
+  });
+
+  it('takes a coloured log for text', async () => {
+    expect(await read('\x1b[36ma |\x1b[0m ready\n'.repeat(9))).to.have.length(9);
+  });
+
+  it('names the file and the cause', async () => {
+    expect(await refusalOf(read(gzipSync(TEXT)))).to.contain('a.log: is compressed with gzip');
   });
 });

@@ -1,8 +1,8 @@
 import { parseVersion } from '../../../model/version.ts';
 import { at, ReproError } from '../../../util/errors.ts';
+import type { YamlNode } from '../../../util/yaml.ts';
 import { type Parsed, remark } from './config.ts';
 import { assign, etcdArguments, settingsOf, type Variables } from './invocation.ts';
-import type { YamlNode } from './yaml-tree.ts';
 
 /** A static pod manifest, or a workload with a pod template. */
 export function parsePod(file: string, documents: YamlNode[]): Parsed {

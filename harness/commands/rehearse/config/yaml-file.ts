@@ -1,7 +1,7 @@
+import type { YamlNode } from '../../../util/yaml.ts';
 import { kindOf } from './allowlist.ts';
 import { type Parsed, remark } from './config.ts';
 import type { Word } from './shell-words.ts';
-import type { YamlNode } from './yaml-tree.ts';
 
 /** The sections of an etcd YAML file, and how the flags of their keys begin. */
 const SECTIONS = new Map([
