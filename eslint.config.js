@@ -44,7 +44,7 @@ export default defineConfig(
     rules: { 'import-sort/imports': ['error', { groups: [['^node:', '^@?\\w', '^\\.']] }] },
   },
   {
-    files: ['harness/**/*.{ts,tsx}'],
+    files: ['{harness,scripts}/**/*.{ts,tsx}'],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
@@ -53,7 +53,7 @@ export default defineConfig(
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
   },
-  { files: ['{test,scripts}/**/*.{ts,tsx}'], extends: [ts.configs.recommended] },
+  { files: ['test/**/*.{ts,tsx}'], extends: [ts.configs.recommended] },
   // chai asserts with getters, such as `expect(list).to.be.empty`.
   { files: ['test/**'], rules: { '@typescript-eslint/no-unused-expressions': 'off' } },
   layerRules,

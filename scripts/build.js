@@ -1,14 +1,15 @@
-// Builds what the package ships: the library with its types, and the command.
+// Builds what the package ships: the library with its types, the report's script and the command.
 import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
-import { bundle } from './bundle.js';
+import { bundleCommand, bundleReportScript } from './bundle.js';
 import { installIfNeeded, root } from './install.js';
 
 installIfNeeded();
 rmSync(`${root}dist`, { recursive: true, force: true });
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], {
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], {
   cwd: root,
   stdio: ['ignore', 2, 2],
 });
 rmSync(`${root}dist/cli`, { recursive: true });
-await bundle(`${root}dist/cli/etcd-repro.cjs`);
+await bundleReportScript();
+await bundleCommand(`${root}dist/cli/etcd-repro.cjs`);

@@ -1,5 +1,3 @@
-// Packs the command line into one file. Loading its 500 modules one by one takes Node longer than
-// etcd takes to start a cluster.
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { root } from './install.js';
@@ -15,13 +13,25 @@ const LOADED_APART = [
   'reflect-metadata',
 ];
 
-/** The file must lie two folders below the root, as harness/cli/main.ts does. */
-export async function bundle(file) {
-  const { build } = await import('esbuild');
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: root,
-    entryPoints: ['harness/cli/main.ts'],
-    bundle: true,
+/** Where `#report-script` in package.json leads. */
+export const REPORT_SCRIPT = '.build/report-script.js';
+
+/** Packs the script that every HTML report carries. */
+export async function bundleReportScript() {
+  const { code } = await bundle('harness/report/html/client/main.ts', {
+    target: 'es2022',
+    minify: true,
+  });
+  replace(root + REPORT_SCRIPT, code);
+}
+
+/**
+ * Packs the command line into one file. Loading its 500 modules one by one takes Node longer than
+ * etcd takes to start a cluster.
+ * @param {string} file Two folders below the root, as harness/cli/main.ts is.
+ */
+export async function bundleCommand(file) {
+  const { code, inputs } = await bundle('harness/cli/main.ts', {
     platform: 'node',
     target: 'node20',
     format: 'cjs',
@@ -34,23 +44,42 @@ export async function bundle(file) {
     minifyWhitespace: true,
     lineLimit: 120,
     legalComments: 'none',
+  });
+  replace(join(dirname(file), 'LICENSES.txt'), licences(inputs));
+  replace(file, code, 0o755);
+}
+
+/**
+ * @param {string} entry
+ * @param {import('esbuild').BuildOptions} options
+ */
+async function bundle(entry, options) {
+  // On a fresh clone, it is installed only after this module has loaded.
+  const { build } = await import('esbuild');
+  const { outputFiles, metafile } = await build({
+    ...options,
+    absWorkingDir: root,
+    entryPoints: [entry],
+    bundle: true,
     metafile: true,
     write: false,
   });
-  // Renamed into place, since another run may be starting from it.
+  return { code: outputFiles[0]?.text ?? '', inputs: Object.keys(metafile.inputs) };
+}
+
+/**
+ * Renames the file into place, since another run may be reading it.
+ * @param {string} file
+ * @param {string} text
+ */
+function replace(file, text, mode = 0o644) {
   const draft = `${file}.${process.pid}`;
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(join(dirname(file), 'LICENSES.txt'), licences(Object.keys(metafile.inputs)));
-  writeFileSync(draft, inAscii(outputFiles[0].text), { mode: 0o755 });
+  writeFileSync(draft, text, { mode });
   renameSync(draft, file);
 }
 
-/** esbuild leaves regular expressions alone, and one wide character doubles the text in memory. */
-function inAscii(code) {
-  const escape = (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return code.replace(/[\u0080-\uffff]/g, escape);
-}
-
+/** @param {string[]} inputs */
 function licences(inputs) {
   const packages = new Set(
     inputs.flatMap((it) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(it)?.[0] ?? []),

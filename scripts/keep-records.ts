@@ -6,7 +6,8 @@ import { gzipSync } from 'node:zlib';
 import { judge } from '../harness/checks/judge.ts';
 import { type CaseRecord, lastAttempt } from '../harness/model/record.ts';
 import { findRecords, readRecord } from '../harness/records/reader.ts';
-import { RECORDS } from '../test/support/records.ts';
+
+const RECORDS = new URL('../test/fixtures/records/', import.meta.url);
 
 /** Empties the log lines that no finding cites. Every line keeps its number. */
 function trim(record: CaseRecord): CaseRecord {

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { execa, type Options } from 'execa';
+import { execa, type Options, type ResultPromise } from 'execa';
 import type { Results } from '../harness/model/results.ts';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -19,7 +19,7 @@ export async function prepare(...matrices: string[]): Promise<void> {
   await execa('node', ['scripts/repro.js', 'fetch', ...matrices], { cwd: ROOT, stderr: 'inherit' });
 }
 
-export function repro(args: string[], options: Options = {}) {
+export function repro(args: string[], options: Options = {}): ResultPromise {
   return execa('node', [COMMAND, ...args], { cwd: scratch, reject: false, ...options });
 }
 

@@ -1,5 +1,7 @@
-import type { MemberLog } from './data.ts';
-import type { Tools } from './script.ts';
+import { find, type MemberLog } from './data.ts';
+import { readLogLine } from './log-line.ts';
+
+const PAGE = 200;
 
 export interface LogViewer {
   load: (logs: MemberLog[]) => void;
@@ -16,8 +18,7 @@ interface Line {
   text: string;
 }
 
-export function logViewer({ find, readLogLine }: Tools, section: HTMLElement): LogViewer {
-  const PAGE = 200;
+export function logViewer(section: HTMLElement): LogViewer {
   const control = (name: string) => find(section, `[name=${name}]`) as HTMLInputElement;
   const list = find(section, '.log');
   let lines: Line[] = [];

@@ -1,5 +1,5 @@
-import type { CaseParts } from './data.ts';
-import type { Tools } from './script.ts';
+import { type CaseParts, find, unpack } from './data.ts';
+import { logViewer } from './logs.ts';
 
 export interface Pane {
   /** Shows a case at a step, by default its most telling one. False if there is no such case. */
@@ -8,9 +8,8 @@ export interface Pane {
 }
 
 /** One case on the page. It reports a choice of step, and leaves it to the address to say so. */
-export function casePane(tools: Tools, pane: HTMLElement, choose: (step: number) => void): Pane {
-  const { find, unpack, logViewer, scrollToStep } = tools;
-  const logs = logViewer(tools, find(pane, '.logs'));
+export function casePane(pane: HTMLElement, choose: (step: number) => void): Pane {
+  const logs = logViewer(find(pane, '.logs'));
   let shown: { id: string; parts: CaseParts } | undefined;
   let step = 1;
 

@@ -1,13 +1,13 @@
-import type { Tools } from './script.ts';
+import { find, unpack } from './data.ts';
+import { casePane, scrollToStep } from './pane.ts';
 
 /** Keeps the page as its address says: `#case=ID&step=N`, with `vs`, `vs-step` and `line`. */
-export function route(tools: Tools): void {
-  const { find, casePane } = tools;
+export function route(): void {
   const [overview, frame] = [find(document, '#overview'), find(document, '#case')];
   const compare = find(frame, '[name=vs]') as HTMLSelectElement;
   const address = () => new URLSearchParams(location.hash.slice(1));
   const paneOf = (side: string, stepKey: string) =>
-    casePane(tools, find(frame, `[data-side=${side}]`), (step) => amend(stepKey, String(step)));
+    casePane(find(frame, `[data-side=${side}]`), (step) => amend(stepKey, String(step)));
   const [left, right] = [paneOf('case', 'step'), paneOf('vs', 'vs-step')];
   let shown: string | null = null;
   let overviewScroll = 0;
@@ -61,7 +61,7 @@ export function route(tools: Tools): void {
 }
 
 /** Draws the overview's timelines as their sections open. A step in one leads to its case. */
-export function drawStories({ unpack, scrollToStep }: Tools): void {
+export function drawStories(): void {
   async function draw(slot: HTMLElement, id: string) {
     const parts = await unpack(id, 'parts');
     slot.innerHTML = parts?.html.timeline ?? '';

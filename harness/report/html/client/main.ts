@@ -1,0 +1,4 @@
+import { drawStories, route } from './router.ts';
+
+route();
+drawStories();
