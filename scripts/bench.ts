@@ -10,8 +10,7 @@ import { median, prepare, repro, resultsIn, ROOT, scratch } from './measure.ts';
 const OUT = join(scratch, 'out');
 const AFFECTED = ['learner-promotion', '--case', 'affected', '--out', OUT];
 
-const say = (what: string, figure: string, target: string): void =>
-  console.log(`${what.padEnd(46)}${figure.padEnd(44)}target: ${target}`);
+const say = (what: string, figure: string): void => console.log(what.padEnd(46) + figure);
 
 type Command = () => Promise<{ failed: boolean; durationMs: number; stderr?: unknown }>;
 
@@ -32,13 +31,12 @@ const throughNpm = (args: string[]) => () =>
     execa('npm', ['run', '-s', 'repro', '--', ...args], { cwd: ROOT, reject: false }),
   );
 
-async function againstRealTiming(what: string, args: string[], runs: number, target: string) {
+async function againstRealTiming(what: string, args: string[], runs: number) {
   const fast = await medianOf(runs, throughNpm(args));
   const real = await throughNpm([...args, '--timing', 'real'])();
   say(
     what,
     `${fast.toFixed(1)} s; real timing ${real.toFixed(1)} s (${(real / fast).toFixed(0)}×)`,
-    target,
   );
 }
 
@@ -77,28 +75,24 @@ async function atScale(
 const PARTS: Record<string, () => Promise<void>> = {
   async start() {
     const bare = await medianOf(9, () => secondsOf(() => execa('node', ['-e', ''])));
-    say('Node alone', `${bare.toFixed(2)} s`, 'none');
+    say('Node alone', `${bare.toFixed(2)} s`);
     for (const args of ['--help', 'list', 'learner-promotion --dry-run']) {
       const seconds = await medianOf(9, () => secondsOf(() => repro(args.split(' '))));
-      say(args, `${seconds.toFixed(2)} s`, '0.3 s');
+      say(args, `${seconds.toFixed(2)} s`);
     }
   },
   async learner() {
-    await againstRealTiming('learner-promotion --case affected', AFFECTED, 9, '3 s');
-    await againstRealTiming('learner-promotion', ['learner-promotion', '--out', OUT], 3, '15 s');
+    await againstRealTiming('learner-promotion --case affected', AFFECTED, 9);
+    await againstRealTiming('learner-promotion', ['learner-promotion', '--out', OUT], 3);
     const percent = (share: number): string => `${Math.round(share * 100)}%`;
     const alone = await medianOf(5, () => ownShare(1));
-    say("the harness's own share of --case affected", percent(alone), 'under 25%');
-    say('  of 20 such runs in one command', percent(await ownShare(20)), 'under 25%');
+    say("the harness's own share of --case affected", percent(alone));
+    say('  of 20 such runs in one command', percent(await ownShare(20)));
   },
   async matrices() {
     await prepare('matrices');
     const seconds = await throughNpm(['matrices', '--out', OUT])();
-    say(
-      `all bundled matrices (${resultsIn(OUT).cases.length} cases)`,
-      `${seconds.toFixed(0)} s`,
-      '300 s',
-    );
+    say(`all bundled matrices (${resultsIn(OUT).cases.length} cases)`, `${seconds.toFixed(0)} s`);
   },
   async scale() {
     const [few, many] = [await atScale(30), await atScale(300)];
@@ -106,14 +100,9 @@ const PARTS: Record<string, () => Promise<void>> = {
     say(
       '300 case runs against 30: time',
       `${many.seconds.toFixed(0)} s against ${few.seconds.toFixed(0)} s (${ratio}×)`,
-      '11×',
     );
-    say(
-      '  peak memory of the harness',
-      `${many.megabytes} MB against ${few.megabytes} MB`,
-      'under 300 MB',
-    );
-    say('  clusters on disk at once', `${many.sites} against ${few.sites}`, '--jobs');
+    say('  peak memory of the harness', `${many.megabytes} MB against ${few.megabytes} MB`);
+    say('  clusters on disk at once', `${many.sites} against ${few.sites}`);
   },
 };
 

@@ -9,6 +9,8 @@ import { LongRun } from './long-run.ts';
 export const INTERRUPTED_MATRIX = 'learner-promotion';
 
 const LONGEST_EXIT_MS = 3000;
+/** A closed pipe is noticed at the next write, and a run writes a line as each case ends. */
+const LONGEST_SILENCE_MS = 15_000;
 const LONGEST_ORPHAN_MS = 5000;
 const MANY_CASES = 100;
 
@@ -91,7 +93,13 @@ const WAYS: Way[] = [
     ...EXIT,
     end: (run) => whileRunning().then(() => sendSignal(run)),
   },
-  { name: 'closed pipes', times: 3, ...EXIT, end: closePipes },
+  {
+    name: 'closed pipes',
+    times: 3,
+    measure: 'exit',
+    limitMs: LONGEST_SILENCE_MS + LONGEST_EXIT_MS,
+    end: closePipes,
+  },
   { name: 'SIGKILL', times: 3, measure: 'end of its etcds', limitMs: LONGEST_ORPHAN_MS, end: kill },
   { name: `a signal after ${MANY_CASES} cases`, times: 1, ...EXIT, end: signalAfterManyCases },
 ];
