@@ -2,6 +2,8 @@ import { chardet } from 'jschardet';
 
 /** How much of a file is looked at to tell what it is. */
 export const HEAD_BYTES = 4096;
+/** As far as the mark of a tar archive. */
+const MAGIC_BYTES = 265;
 
 const NARROW = ['ascii', 'utf-8', 'windows-1252'];
 const WIDE = ['utf-16', 'utf-16-le', 'utf-16-be'];
@@ -29,7 +31,8 @@ export interface Format {
 /** The format of a file that begins with these bytes. */
 export function formatOf(bytes: Uint8Array): Format {
   // Asked without UTF-16, which the zeros in an archive's header can pass for.
-  const description = MISTAKES[chardet.detect(bytes, { includeEncodings: NARROW }).mimeType ?? ''];
+  const { mimeType } = chardet.detect(bytes.subarray(0, MAGIC_BYTES), { includeEncodings: NARROW });
+  const description = MISTAKES[mimeType ?? ''];
   if (description) return { description };
   // The escapes of a coloured log would make it count as binary.
   const sample = bytes.map((it) => (it === ESCAPE ? SPACE : it));

@@ -1,9 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import prettyBytes from 'pretty-bytes';
 
-// British English has no comma before the "and". Users match on texts that hold such lists.
-const LIST = new Intl.ListFormat('en-GB');
-
 /** `1 key`, `2 keys`. */
 export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
@@ -11,7 +8,8 @@ export function count(number: number, noun: string): string {
 
 /** `m1`, `m1 and m2`, `m1, m2 and m3`. */
 export function and(items: readonly string[]): string {
-  return LIST.format(items);
+  // British English has no comma before the "and". Users match on texts that hold such lists.
+  return new Intl.ListFormat('en-GB').format(items);
 }
 
 /** Says that a word is unknown, with the nearest valid spelling, or else all of them. */
