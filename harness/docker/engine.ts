@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { connect as dial } from 'node:net';
 import type { ContainerRuntimeClient } from 'testcontainers';
 import { unlessAborted } from '../util/async.ts';
@@ -13,7 +14,7 @@ const CONNECT_MS = 20_000;
 
 /** Connects to the engine in `DOCKER_HOST`, or else to the one that testcontainers finds. */
 export async function connect(env: NodeJS.ProcessEnv, signal?: AbortSignal): Promise<Engine> {
-  const address = env.DOCKER_HOST;
+  const address = env.DOCKER_HOST || otherSocket(env);
   try {
     return await unlessAborted(address ? connectTo(address) : findEngine(), signal);
   } catch (error) {
@@ -41,6 +42,18 @@ export function statusOf(error: unknown): number | undefined {
 export function endpointOf(engine: Engine): Endpoint {
   const { socketPath, host, port } = engine.container.dockerode.modem as Endpoint;
   return { socketPath, host, port };
+}
+
+/** Podman, Colima, OrbStack and Rancher Desktop, which testcontainers does not look for. */
+function otherSocket({ HOME, XDG_RUNTIME_DIR }: NodeJS.ProcessEnv): string | undefined {
+  if (existsSync('/var/run/docker.sock')) return undefined;
+  const atHome = ['.colima/default', '.orbstack/run', '.rd'].map(
+    (it) => `${HOME ?? ''}/${it}/docker.sock`,
+  );
+  const socket = [`${XDG_RUNTIME_DIR ?? ''}/podman/podman.sock`, ...atHome].find((it) =>
+    existsSync(it),
+  );
+  return socket && `unix://${socket}`;
 }
 
 async function findEngine(): Promise<Engine> {

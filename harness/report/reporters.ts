@@ -21,7 +21,9 @@ export function htmlReporter(write: Write): Reporter {
   return {
     onPlanned: (headers) => pages.expect(headers),
     // A page that fails now fails again at the end, once the other reports are written.
-    onCase: async (run, record) => void (await pages.draw(run, record).catch(() => undefined)),
+    async onCase(run, record) {
+      await pages.draw(run, record).catch(() => undefined);
+    },
     onDiscard: (run) => pages.forget(run),
     onEnd: async (run) => write(await renderHtml(run, pages)),
   };
