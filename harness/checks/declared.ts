@@ -1,53 +1,50 @@
 import type { Bug, DeclaredSignature } from '../model/bug.ts';
-import type { Evidence } from '../model/evidence.ts';
+import type { Evidence, LogLine } from '../model/evidence.ts';
 import { describeFailure, type Failure } from '../model/failure.ts';
+import type { Match } from '../model/verdict.ts';
 import { unique } from '../util/lists.ts';
 import { and } from '../util/wording.ts';
-import { linesWith, type Signature } from './signature.ts';
+import { linesWith, type Signature, symptom } from './signature.ts';
 
-/** A signature from data: an error, some lines of one member's log, or both. */
-export function declare({ error = [], log = [], during, ...bug }: DeclaredSignature): Signature {
+type Form = Omit<DeclaredSignature, keyof Bug>;
+
+/** A signature from data: an error, some lines of one member's log, or both; or another such form. */
+export function declare(
+  { error, log, during, ...bug }: DeclaredSignature,
+  ...others: Form[]
+): Signature {
+  const inRun = (evidence: Pick<Evidence, 'logs' | 'failures'>): Match | undefined =>
+    [{ error, log, during }, ...others].map((form) => match(form, evidence)).find(Boolean);
+  return { bug, inRun, inLog: (logs) => inRun({ logs, failures: [] }) };
+}
+
+function match(
+  { error = [], log = [], during }: Form,
+  { logs, failures }: Pick<Evidence, 'logs' | 'failures'>,
+): Match | undefined {
   const [errorTexts, logTexts] = [[error].flat(), [log].flat()];
   const needsFailure = errorTexts.length > 0 || during !== undefined;
+  const loggers = membersThatLogged(logs, logTexts);
+  if (logTexts.length > 0 && loggers.length === 0) return undefined;
 
-  return {
-    bug,
-    match(evidence) {
-      const loggers = membersThatLogged(evidence, logTexts);
-      if (logTexts.length > 0 && loggers.length === 0) return undefined;
-
-      const fits = (failure: Failure): boolean => {
-        if (during !== undefined && failure.during !== during) return false;
-        // An exit is told by the log of the member that exited, and by no other.
-        const isOwnLog = logTexts.length === 0 || loggers.includes(failure.member ?? '');
-        if (failure.kind === 'exit' ? !isOwnLog : !needsFailure) return false;
-        return errorTexts.every((text) => failure.text.includes(text));
-      };
-      const explains = evidence.failures.filter(fits);
-      if (needsFailure && explains.length === 0) return undefined;
-
-      const told = explains.map(describeFailure);
-      const texts = [...logTexts, ...errorTexts];
-      const members = unique([...explains.flatMap((it) => it.member ?? []), ...loggers]);
-      return {
-        kind: 'symptom',
-        summary: told[0] ?? `${and(loggers)} logged "${logTexts.join('", "')}"`,
-        members,
-        facts: told.slice(1),
-        logs: linesWith(evidence, (line) => texts.some((text) => line.includes(text))),
-        explains,
-      };
-    },
+  const fits = (failure: Failure): boolean => {
+    if (during !== undefined && failure.during !== during) return false;
+    // An exit is told by the log of the member that exited, and by no other.
+    const isOwnLog = logTexts.length === 0 || loggers.includes(failure.member ?? '');
+    if (failure.kind === 'exit' ? !isOwnLog : !needsFailure) return false;
+    return errorTexts.every((text) => failure.text.includes(text));
   };
+  const explains = failures.filter(fits);
+  if (needsFailure && explains.length === 0) return undefined;
+
+  const [summary = `${and(loggers)} logged "${logTexts.join('", "')}"`, ...facts] =
+    explains.map(describeFailure);
+  const members = unique([...explains.flatMap((it) => it.member ?? []), ...loggers]);
+  const isCited = (line: string) => [...logTexts, ...errorTexts].some((it) => line.includes(it));
+  return symptom(summary, members, { facts, logs: linesWith({ logs }, isCited), explains });
 }
 
-/** For a bug that shows in different words from one release to the next. */
-export function declareEither(bug: Bug, ...forms: Omit<DeclaredSignature, keyof Bug>[]): Signature {
-  const signatures = forms.map((form) => declare({ ...bug, ...form }));
-  return { bug, match: (evidence) => signatures.map((it) => it.match(evidence)).find(Boolean) };
-}
-
-function membersThatLogged({ logs }: Evidence, texts: string[]): string[] {
+function membersThatLogged(logs: LogLine[], texts: string[]): string[] {
   const loggers = texts.map((text) =>
     unique(logs.filter((it) => it.text.includes(text)).map((it) => it.member)),
   );

@@ -1,40 +1,20 @@
-import type { Evidence, LogLine } from '../model/evidence.ts';
+import type { LogLine } from '../model/evidence.ts';
 import { idFromDecimal, type MemberId } from '../model/member.ts';
 import type { Match } from '../model/verdict.ts';
 import { releaseIn, type Version } from '../model/version.ts';
-import { linesWith, type Signature } from './signature.ts';
-
-/**
- * Whether the evidence is one start of one member's log, and nothing else, as `inspect` has it.
- * A run asks the members, so its verdict never rests on what a log only suggests.
- */
-export function isLogAlone({ roster, views }: Evidence): boolean {
-  return roster === undefined && views.length === 0;
-}
+import { linesWith, type Signature, symptom } from './signature.ts';
 
 /** What a log shows has already happened, so it is a symptom. The summary follows whose log it is. */
 export function seenInLog(summary: string, facts: string[], lines: LogLine[]): Match {
   const members = lines.slice(0, 1).map((it) => it.member);
   const logs = lines.toSorted((a, b) => a.number - b.number);
-  return {
-    kind: 'symptom',
-    summary: `In ${members.join()}, ${summary}`,
-    members,
-    facts,
-    logs,
-    explains: [],
-  };
+  return symptom(`In ${members.join()}, ${summary}`, members, { facts, logs });
 }
 
-/** For a signature that needs a failed step, which a log alone lacks: the line that tells as much. */
-export function orInLog(signature: Signature, line: RegExp, summary: string): Signature {
-  return {
-    bug: signature.bug,
-    match(evidence) {
-      if (!isLogAlone(evidence)) return signature.match(evidence);
-      const lines = linesWith(evidence, (text) => line.test(text));
-      return lines.length > 0 ? seenInLog(summary, [], lines) : undefined;
-    },
+export function lineInLog(line: RegExp, summary: string): Signature['inLog'] {
+  return (logs) => {
+    const lines = linesWith({ logs }, (text) => line.test(text));
+    return lines.length > 0 ? seenInLog(summary, [], lines) : undefined;
   };
 }
 

@@ -17,7 +17,7 @@ export function judge(record: CaseRecord): Verdict {
   const { header } = record;
   const attempt = lastAttempt(record);
   // A matrix's own signature wins, so that one added in a later release cannot change its meaning.
-  const all = [...SIGNATURES, ...header.signatures.map(declare)];
+  const all = [...SIGNATURES, ...header.signatures.map((it) => declare(it))];
   const signatures = [...new Map(all.map((it) => [it.bug.id, it])).values()];
 
   const { timeline, findings, unexplained } = examine(attempt, signatures);
@@ -31,14 +31,8 @@ export function judge(record: CaseRecord): Verdict {
   const reasons = { findings, unexplained, missedTriggers };
   const [outcome, summary] = decide(attempt, reasons);
   const asExpected = meets(header.expect, outcome, reasons);
-  return {
-    outcome,
-    asExpected,
-    summary,
-    signatures: findings.map((it) => it.bug.id),
-    ...reasons,
-    timeline,
-  };
+  const ids = findings.map((it) => it.bug.id);
+  return { outcome, asExpected, summary, signatures: ids, ...reasons, timeline };
 }
 
 function examine(
@@ -50,7 +44,7 @@ function examine(
   const unexplained: Failure[] = [];
   for (const { step, checkpoint, evidence } of momentsOf(attempt)) {
     const seen = signatures.flatMap((signature) => {
-      const match = signature.match(evidence);
+      const match = signature.inRun(evidence);
       return match ? { ...match, bug: signature.bug, step } : [];
     });
     const counts = ({ kind, explains }: Finding): boolean =>

@@ -1,5 +1,5 @@
 import type { Evidence, LogLine } from '../model/evidence.ts';
-import type { Failure } from '../model/failure.ts';
+import { Failure } from '../model/failure.ts';
 import type { Checkpoint, Observation } from '../model/observation.ts';
 import { type Attempt, eventsOf } from '../model/record.ts';
 import { violationsOf } from './invariants.ts';
@@ -17,23 +17,13 @@ export function momentsOf(attempt: Attempt): Moment[] {
     const { step, checkpoint, roster, views } = observation;
     if (!checkpoint) return [];
     const failures = checkpoint === 'failure' ? failuresOf(attempt) : violationsOf(observation);
-    const earlier = observations.slice(0, index);
-    return {
-      step,
-      checkpoint,
-      evidence: { roster, views, earlier, failures, logs: logsAt(attempt, observation) },
-    };
+    const [earlier, logs] = [observations.slice(0, index), logsAt(attempt, observation)];
+    return { step, checkpoint, evidence: { roster, views, earlier, failures, logs } };
   });
 }
 
 function failuresOf(attempt: Attempt): Failure[] {
-  return eventsOf(attempt, 'failure').map(({ kind, step, during, member, text }) => ({
-    kind,
-    step,
-    during,
-    member,
-    text,
-  }));
+  return eventsOf(attempt, 'failure').map((event) => Failure.parse(event));
 }
 
 /** A restart replays old entries and logs them again, so only the latest start is looked at. */

@@ -1,9 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type * as z from 'zod';
-import type { Timing } from '../model/settings.ts';
 import { version as release } from '../model/steps/fields.ts';
 import type { Version } from '../model/version.ts';
-import { OPTIONS, type Selection } from '../runner/options.ts';
+import { type JobOptions, OPTIONS, type RunnerOptions, type Selection } from '../runner/options.ts';
 
 function checked<T>(schema: z.ZodType<T>, value: unknown): T {
   const { data, error } = schema.safeParse(value);
@@ -41,59 +40,50 @@ function binary(text: string, earlier: Record<Version, string> = {}): Record<Ver
   return { ...earlier, [version(name)]: path };
 }
 
-export interface SelectionFlags {
+export interface SelectionFlags extends Pick<Selection, 'shard'> {
   case?: string[];
-  shard?: { index: number; total: number };
   json?: boolean;
 }
 
-export interface RunFlags extends SelectionFlags {
-  out?: string;
-  repeat?: number;
-  jobs?: number;
-  seed?: number;
-  timing?: Timing;
-  runtime?: 'process' | 'container';
+export interface RunFlags
+  extends SelectionFlags, JobOptions, Pick<RunnerOptions, 'out' | 'jobs' | 'runtime' | 'keep'> {
   binary?: Record<Version, string>;
   dryRun?: boolean;
-  keep?: boolean;
+}
+
+function parsed<T>(flags: string, description: string, parse: (text: string, earlier: T) => T) {
+  return new Option(flags, description).argParser(parse);
 }
 
 const FLAGS = {
-  case: () =>
-    new Option('--case <name>', 'only this case or grid; may be repeated').argParser(each(String)),
-  shard: () =>
-    new Option('--shard <i/n>', 'only the Ith of N shares of the cases').argParser(shard),
-  out: () =>
-    new Option('--out <dir>', 'where to write the report (default: a new folder under reports/)'),
-  repeat: () =>
-    new Option('--repeat <n>', 'run each case N times').argParser(numberFor('repeat', 10_000)),
-  jobs: () =>
-    new Option(
-      '--jobs <n>',
-      "how many cases run at once (default: by the machine's cores)",
-    ).argParser(numberFor('jobs', 64)),
-  seed: () =>
-    new Option('--seed <n>', 'seed for random choices (default: 1)').argParser(
-      numberFor('seed', 2 ** 32),
-    ),
-  timing: () =>
-    new Option('--timing <timing>', "real is etcd's defaults, with no shortcut").choices(
-      OPTIONS.timing.options,
-    ),
-  runtime: () =>
-    new Option('--runtime <runtime>', 'how members run (default: process)').choices(
-      OPTIONS.runtime.options,
-    ),
-  binary: () =>
-    new Option(
-      '--binary <version=path>',
-      'your own build in place of a release; may be repeated',
-    ).argParser(binary),
-  dryRun: () => new Option('--dry-run', 'print the numbered plan, and start nothing'),
-  keep: () => new Option('--keep', "leave each cluster's data directories"),
-  json: () => new Option('--json', 'print JSON on standard output'),
-} satisfies Record<keyof RunFlags, () => Option>;
+  case: parsed('--case <name>', 'only this case or grid; may be repeated', each(String)),
+  shard: parsed('--shard <i/n>', 'only the Ith of N shares of the cases', shard),
+  out: new Option(
+    '--out <dir>',
+    'where to write the report (default: a new folder under reports/)',
+  ),
+  repeat: parsed('--repeat <n>', 'run each case N times', numberFor('repeat', 10_000)),
+  jobs: parsed(
+    '--jobs <n>',
+    "how many cases run at once (default: by the machine's cores)",
+    numberFor('jobs', 64),
+  ),
+  seed: parsed('--seed <n>', 'seed for random choices (default: 1)', numberFor('seed', 2 ** 32)),
+  timing: new Option('--timing <timing>', "real is etcd's defaults, with no shortcut").choices(
+    OPTIONS.timing.options,
+  ),
+  runtime: new Option('--runtime <runtime>', 'how members run (default: process)').choices(
+    OPTIONS.runtime.options,
+  ),
+  binary: parsed(
+    '--binary <version=path>',
+    'your own build in place of a release; may be repeated',
+    binary,
+  ),
+  dryRun: new Option('--dry-run', 'print the numbered plan, and start nothing'),
+  keep: new Option('--keep', "leave each cluster's data directories"),
+  json: new Option('--json', 'print JSON on standard output'),
+} satisfies Record<keyof RunFlags, Option>;
 
 type FlagName = keyof RunFlags;
 
@@ -103,6 +93,6 @@ export function allFlagsBut(...names: FlagName[]): FlagName[] {
 
 /** Gives a command some of the shared flags, or by default all. */
 export function withFlags(command: Command, names = allFlagsBut()): Command {
-  for (const name of names) command.addOption(FLAGS[name]());
+  for (const name of names) command.addOption(FLAGS[name]);
   return command;
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { packageFile } from '../util/package-file.ts';
 import { addBisect } from './bisect.ts';
 import { addExplore } from './explore.ts';
 import { addFetch } from './fetch.ts';
@@ -29,7 +30,7 @@ function epilogue(): string {
 }
 
 export function createProgram(): Command {
-  const manifest = readFileSync(new URL('../../package.json', import.meta.url), 'utf8');
+  const manifest = readFileSync(packageFile('package.json'), 'utf8');
   const { version, description } = JSON.parse(manifest) as { version: string; description: string };
   const program = new Command('etcd-repro')
     .description(description)

@@ -3,6 +3,7 @@ import { type Case, versionsOf } from '../model/case.ts';
 import { describeExpectation } from '../model/settings.ts';
 import { plain, table } from '../report/terminal.ts';
 import { checkOptions, type Selection } from '../runner/options.ts';
+import { groupBy } from '../util/lists.ts';
 import { loadCases } from './load.ts';
 
 export interface ListedCase {
@@ -30,15 +31,11 @@ export async function list(
 }
 
 function describe(cases: Case[]): string {
-  const matrices = new Map(cases.map(({ matrix }) => [matrix.name, matrix]));
-  const blocks = [...matrices.values()].map(({ name, title }) => {
-    const rows = cases
-      .filter((it) => it.matrix.name === name)
-      .map((it) => [
-        `  ${plain(it.name)}`,
-        versionsOf(it).join(' → '),
-        plain(describeExpectation(it.expect)),
-      ]);
+  const blocks = groupBy(cases, (it) => it.matrix.name).map((own) => {
+    const { name, title } = own[0].matrix;
+    const rows = own.map((it) =>
+      [`  ${it.name}`, versionsOf(it).join(' → '), describeExpectation(it.expect)].map(plain),
+    );
     return `${plain(title ? `${name}: ${title}` : name)}\n${table(rows)}`;
   });
   return blocks.join('\n\n');

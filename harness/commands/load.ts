@@ -1,15 +1,18 @@
 import { resolve } from 'node:path';
-import { parseMatrix } from '../matrix/cases.ts';
+import { INVARIANT_NAMES } from '../checks/invariants.ts';
+import { SIGNATURES } from '../checks/signatures/index.ts';
+import { TRIGGERS } from '../checks/triggers.ts';
+import { type KnownIds, parseMatrix } from '../matrix/cases.ts';
 import { findMatrices } from '../matrix/files.ts';
 import { LIMITS } from '../matrix/limits.ts';
 import type { Case } from '../model/case.ts';
+import { ACTION_NAMES } from '../plan/titles.ts';
 import type { Selection } from '../runner/options.ts';
 import { allInOrder } from '../util/async.ts';
 import { ReproError } from '../util/errors.ts';
 import { unique } from '../util/lists.ts';
 import { readText } from '../util/text.ts';
 import { unknown } from '../util/wording.ts';
-import { KNOWN_IDS } from './known-ids.ts';
 
 export function casesOf(text: string, file: string): Case[] {
   return parseMatrix(text, file, KNOWN_IDS);
@@ -48,3 +51,9 @@ function ensureDistinctNames(cases: Case[]): void {
     files.set(matrix.name, first);
   }
 }
+
+export const KNOWN_IDS: KnownIds = {
+  signatures: SIGNATURES.map((it) => it.bug.id),
+  triggers: [...TRIGGERS.keys()],
+  failing: [...ACTION_NAMES, ...INVARIANT_NAMES],
+};

@@ -1,3 +1,4 @@
+import { writeCertificates } from '../etcd/certificates.ts';
 import type { Plan, PlannedStep } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';
 import type { Recorder } from '../model/recorder.ts';
@@ -6,7 +7,6 @@ import { handle } from '../model/steps/kind.ts';
 import { PortTaken, type Runtime } from '../runtime/runtime.ts';
 import { unlessAborted } from '../util/async.ts';
 import { codeOf, messageOf, ReproError } from '../util/errors.ts';
-import { makeCertificates } from './certificates.ts';
 import { Cluster } from './cluster.ts';
 import { RetryableError, StepFailure } from './errors.ts';
 import { HANDLERS } from './handlers.ts';
@@ -32,8 +32,10 @@ export async function runAttempt(options: AttemptOptions): Promise<AttemptEnd> {
     const site = await runtime.open();
     try {
       if (keep) recorder.event({ type: 'kept', step: 0, folder: site.folder });
-      const certificates = settings.tls ? await makeCertificates(site.folder, plan) : undefined;
-      return await drive(new Cluster({ ...options, site, certificates }), options);
+      const certificates = settings.tls
+        ? await writeCertificates(site.folder, plan.members)
+        : undefined;
+      return await drive(new Cluster(settings, site, recorder, certificates), options);
     } finally {
       await site.close({ keep });
     }

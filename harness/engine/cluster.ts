@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import type { Certificates } from '../etcd/certificates.ts';
 import type { Login } from '../etcd/client/client.ts';
 import type { MemberId, MemberName } from '../model/member.ts';
+import type { Action, ActionOf } from '../model/plan.ts';
 import type { NewEvent, Recorder } from '../model/recorder.ts';
 import type { ClusterSettings } from '../model/settings.ts';
 import { hasQuorum } from '../model/topology.ts';
 import type { Minor } from '../model/version.ts';
 import type { Site } from '../runtime/runtime.ts';
 import type { Traffic } from '../workloads/traffic.ts';
-import type { Certificates } from './certificates.ts';
 import { Ledger } from './ledger.ts';
 import { type Addresses, Member, type MemberContext } from './member.ts';
 import { type Timeout, until } from './wait.ts';
@@ -16,19 +17,8 @@ import { type Timeout, until } from './wait.ts';
 /** Several of etcd's request timeouts, so that only a cluster that is truly stuck runs out of it. */
 const TIMEOUT_MS = { fast: 20_000, real: 40_000 };
 
-export interface ClusterOptions {
-  settings: ClusterSettings;
-  site: Site;
-  recorder: Recorder;
-  certificates?: Certificates;
-}
-
 /** The state of one attempt, which every action's handler is given. */
 export class Cluster implements MemberContext {
-  readonly settings: ClusterSettings;
-  readonly site: Site;
-  readonly recorder: Recorder;
-  readonly certificates?: Certificates;
   readonly token = randomUUID();
   /** Of every user that a step adds. */
   readonly password = randomUUID();
@@ -57,11 +47,12 @@ export class Cluster implements MemberContext {
   /** Ends every wait: a member has exited, or the attempt is over. */
   readonly signal = this.halt.signal;
 
-  constructor({ settings, site, recorder, certificates }: ClusterOptions) {
-    this.settings = settings;
-    this.site = site;
-    this.recorder = recorder;
-    this.certificates = certificates;
+  constructor(
+    readonly settings: ClusterSettings,
+    readonly site: Site,
+    readonly recorder: Recorder,
+    readonly certificates?: Certificates,
+  ) {
     setMaxListeners(0, this.signal);
   }
 
@@ -125,3 +116,9 @@ export class Cluster implements MemberContext {
     await Promise.all(this.everyone.map((it) => it.end('killed')));
   }
 }
+
+/** Carries out one kind of action. */
+export type Handler<Name extends Action['do']> = (
+  cluster: Cluster,
+  action: ActionOf<Name>,
+) => Promise<void>;

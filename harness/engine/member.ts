@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Certificates } from '../etcd/certificates.ts';
 import type { Client, Login } from '../etcd/client/client.ts';
 import { urlOf } from '../etcd/client/endpoint.ts';
 import { type MemberConfig, serverArguments } from '../etcd/flags.ts';
@@ -11,10 +12,8 @@ import type { ClusterSettings } from '../model/settings.ts';
 import type { RosterEntry } from '../model/topology.ts';
 import { type Minor, minorOf } from '../model/version.ts';
 import type { Address, Exit, RunningMember, Site } from '../runtime/runtime.ts';
-import type { Certificates } from './certificates.ts';
 import { Connection } from './connection.ts';
-import { StepFailure } from './errors.ts';
-import { explainExit } from './exit.ts';
+import { explainExit, StepFailure } from './errors.ts';
 import { MemberLog } from './member-log.ts';
 import { NotYet } from './wait.ts';
 
@@ -76,6 +75,11 @@ export class Member {
           cluster.emit({ type: 'snapshot-received', member: name, from: cluster.nameOf(sender) });
       },
     });
+  }
+
+  get rosterEntry(): RosterEntry {
+    const { name: member, id, version, learner, state } = this;
+    return { member, id, version, learner, state };
   }
 
   get dataDir(): string {

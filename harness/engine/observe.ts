@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { urlOf } from '../etcd/client/endpoint.ts';
 import { EtcdError } from '../etcd/client/errors.ts';
 import { askApis, askMembers, askMetrics, askVersions, probePort } from '../etcd/client/probes.ts';
-import { readStoredMembers } from '../etcd/disk/members.ts';
+import { readStoredMembers } from '../etcd/disk/store.ts';
 import type { MemberEntry } from '../model/member.ts';
 import type { Checkpoint, MemberView, PeerPort } from '../model/observation.ts';
 import type { Minor } from '../model/version.ts';
@@ -38,13 +38,7 @@ export async function observe(cluster: Cluster, depth?: Depth): Promise<void> {
     type: 'observation',
     checkpoint: depth?.checkpoint,
     due: depth?.due,
-    roster: cluster.members.map(({ name, id, version, learner, state }) => ({
-      member: name,
-      id,
-      version,
-      learner,
-      state,
-    })),
+    roster: cluster.members.map((it) => it.rosterEntry),
     views,
     tookMs: Math.round(performance.now() - began),
     logLines: Object.fromEntries(cluster.everyone.map((it) => [it.name, it.log.length])),

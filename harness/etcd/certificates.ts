@@ -3,12 +3,11 @@ import { isIP } from 'node:net';
 import { join } from 'node:path';
 import type { JsonGeneralName } from '@peculiar/x509';
 import { unique } from '../util/lists.ts';
+import type { Tls } from './client/endpoint.ts';
 
-/** Paths of PEM files. */
 export interface Certificates {
-  ca: string;
-  cert: string;
-  key: string;
+  files: Record<keyof Tls, string>;
+  pems: Tls;
 }
 
 const ECDSA = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
@@ -65,14 +64,12 @@ export async function writeCertificates(folder: string, names: string[]): Promis
     'PRIVATE KEY',
   );
 
+  const pem = (text: string): Buffer => Buffer.from(`${text}\n`);
+  const pems = { ca: pem(ca.toString('pem')), cert: pem(cert.toString('pem')), key: pem(key) };
+  const at = (name: string): string => join(folder, name);
+  const files = { ca: at('ca.crt'), cert: at('member.crt'), key: at('member.key') };
   await mkdir(folder, { recursive: true });
-  const write = async (name: string, pem: string): Promise<string> => {
-    await writeFile(join(folder, name), `${pem}\n`, { mode: 0o600 });
-    return join(folder, name);
-  };
-  return {
-    ca: await write('ca.crt', ca.toString('pem')),
-    cert: await write('member.crt', cert.toString('pem')),
-    key: await write('member.key', key),
-  };
+  for (const it of ['ca', 'cert', 'key'] as const)
+    await writeFile(files[it], pems[it], { mode: 0o600 });
+  return { files, pems };
 }

@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, relative, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { ReproError } from '../util/errors.ts';
 import { unreadable } from '../util/file-errors.ts';
+import { packageFile } from '../util/package-file.ts';
 import { type Entry, walk } from '../util/walk.ts';
 import { unknown } from '../util/wording.ts';
 
-export const BUNDLED = fileURLToPath(new URL('../../matrices', import.meta.url));
+export const BUNDLED = packageFile('matrices');
 
 const EXTENSION = /\.(ya?ml|json)$/i;
 

@@ -1,5 +1,5 @@
 import type { Failure } from './failure.ts';
-import type { MemberName } from './member.ts';
+import type { MemberEntry, MemberName } from './member.ts';
 import type { MemberView, Observation } from './observation.ts';
 import type { RosterEntry } from './topology.ts';
 
@@ -10,14 +10,20 @@ export interface LogLine {
   text: string;
 }
 
-/** All that a signature may look at. A run supplies it at each checkpoint, and `inspect` once. */
+/** A backup's member records, and the true membership as far as it is known. */
+export interface StoreEvidence {
+  file: string;
+  store: MemberEntry[];
+  roster: RosterEntry[];
+}
+
+/** All that a signature may look at, at one checkpoint of a run. */
 export interface Evidence {
-  /** The true membership, where it is known. */
-  roster?: RosterEntry[];
+  roster: RosterEntry[];
   views: MemberView[];
   /** The observations before this one, oldest first. */
   earlier: Observation[];
   failures: Failure[];
-  /** In a run, what each member has logged since its latest start. */
+  /** What each member has logged since its latest start. */
   logs: LogLine[];
 }

@@ -1,4 +1,4 @@
-import type { Binary } from '../model/binary.ts';
+import type { Binary, Program } from '../model/binary.ts';
 import type { Tool } from '../model/plan.ts';
 import type { Version } from '../model/version.ts';
 import { createReleases } from '../releases/releases.ts';
@@ -17,24 +17,23 @@ export interface Programs {
 /** Gets the programs that a plan runs, and a runtime that runs them. Each is fetched only once. */
 export type ProgramLoader = (tools: Tool[], images: Record<Version, string>) => Promise<Programs>;
 
-export function createProgramLoader(options: ProgramOptions): Promise<ProgramLoader> {
-  return options.runtime === 'container'
-    ? imageLoader(options)
-    : Promise.resolve(binaryLoader(options));
-}
-
-function binaryLoader(options: ProgramOptions): ProgramLoader {
+export async function createProgramLoader(options: ProgramOptions): Promise<ProgramLoader> {
+  if (options.runtime === 'container') return imageLoader(options);
   const releases = createReleases(options);
   return async (tools) => {
     const binaries = await allInOrder(tools.map((it) => releases.get(it.version, it.program)));
-    const runtime = processRuntime((version, program) => {
-      const binary =
-        binaries[tools.findIndex((it) => it.version === version && it.program === program)];
-      if (!binary) throw new Error(`the plan does not name ${program} ${version}`);
-      return binary.path;
-    });
-    return { binaries, runtime };
+    const indexOf = (version: Version, program: Program): number =>
+      tools.findIndex((it) => it.version === version && it.program === program);
+    return {
+      binaries,
+      runtime: processRuntime((...tool) => planned(binaries[indexOf(...tool)]).path),
+    };
   };
+}
+
+function planned(binary: Binary | undefined): Binary {
+  if (!binary) throw new Error('the plan does not name a program that it runs');
+  return binary;
 }
 
 async function imageLoader(options: ProgramOptions): Promise<ProgramLoader> {
@@ -49,11 +48,7 @@ async function imageLoader(options: ProgramOptions): Promise<ProgramLoader> {
     const binaries: Binary[] = [];
     for (const version of unique(tools.map((it) => it.version)))
       binaries.push(await containers.image(version, names[version]));
-    const runtime = containers.runtime((version) => {
-      const image = binaries.find((it) => it.version === version);
-      if (!image) throw new Error(`the plan does not name etcd ${version}`);
-      return image;
-    });
-    return { binaries, runtime };
+    const imageOf = (version: Version) => planned(binaries.find((it) => it.version === version));
+    return { binaries, runtime: containers.runtime(imageOf) };
   };
 }

@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { createServer, type Server } from 'node:net';
+import pLimit from 'p-limit';
 import { ReproError } from '../util/errors.ts';
 
 export const LOOPBACK = '127.0.0.1';
@@ -35,12 +36,10 @@ export async function isFree(port: number): Promise<boolean> {
 export class Ports {
   private readonly claims: Server[] = [];
   private last = 0;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   next(): Promise<number> {
-    const port = this.queue.then(() => this.findNext());
-    this.queue = port.catch(() => undefined);
-    return port;
+    return this.inTurn(() => this.findNext());
   }
 
   async close(): Promise<void> {

@@ -17,7 +17,8 @@ const causeOf = (error: unknown) => CAUSES[codeOf(error) ?? ''];
 /** Words a system error in reading a user's file. */
 export function unreadable(file: string, error: unknown): ReproError {
   if (error instanceof ReproError) return error;
-  return new ReproError(at({ file }, causeOf(error) ?? `cannot be read: ${messageOf(error)}`));
+  const cause = codeOf(error) === 'ENOTDIR' ? CAUSES.ENOENT : causeOf(error);
+  return new ReproError(at({ file }, cause ?? `cannot be read: ${messageOf(error)}`));
 }
 
 /** Does work that writes to a path, and words a system error in it. */

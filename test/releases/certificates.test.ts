@@ -27,7 +27,7 @@ describe('the throwaway certificates', () => {
     it(`give mutual TLS between the members of ${version}, and to its clients`, async () => {
       const { path } = await createReleases().get(version);
       site = await processRuntime(() => path).open();
-      const files = await writeCertificates(join(site.folder, 'tls'), ['m1', 'm2']);
+      const { files } = await writeCertificates(join(site.folder, 'tls'), ['m1', 'm2']);
       const flags = ['--', '--peer-'].flatMap((it) => [
         `${it}cert-file=${files.cert}`,
         `${it}key-file=${files.key}`,

@@ -1,7 +1,7 @@
 import { describeFailure } from '../../model/failure.ts';
 import { hasQuorum } from '../../model/topology.ts';
 import { and } from '../../util/wording.ts';
-import { linesWith, type Signature } from '../signature.ts';
+import { linesWith, type Signature, symptom, upstream } from '../signature.ts';
 
 const NEWCOMER = { learner: false, state: 'unstarted' } as const;
 
@@ -13,18 +13,15 @@ export const addNeedsEveryMember: Signature = {
       'The strict reconfiguration check wants every voter connected before it allows an addition, ' +
       'even where the running ones would be a quorum of the larger cluster. So a failed member ' +
       'cannot be replaced by adding first and removing after.',
-    issues: [
-      'https://github.com/etcd-io/etcd/pull/21667',
-      'https://github.com/etcd-io/etcd/pull/21669',
-    ],
+    issues: upstream('pull/21667', 'pull/21669'),
     affected: '3.1 to 3.5.29, 3.6.0 to 3.6.10',
     fixed: '3.5.30, 3.6.11',
     workarounds: ['Remove the member that is down, and then add the new one.'],
     matrix: 'add-while-one-is-down',
   },
 
-  match(evidence) {
-    const { roster = [], views, failures } = evidence;
+  inRun(evidence) {
+    const { roster, views, failures } = evidence;
     const refusal = failures.find(
       (it) => it.during === 'add' && it.kind === 'timeout' && it.text.endsWith('unhealthy cluster'),
     );
@@ -35,13 +32,11 @@ export const addNeedsEveryMember: Signature = {
     const isSafe =
       hasQuorum([...roster, NEWCOMER]) && views.every((it) => it.members?.length === roster.length);
     if (!refusal?.member || down.length === 0 || !isSafe) return undefined;
-    return {
-      kind: 'symptom',
-      summary: `${refusal.member} would add no member with ${and(down)} down, though the quorum was safe`,
-      members: [refusal.member],
+    const summary = `${refusal.member} would add no member with ${and(down)} down, though the quorum was safe`;
+    return symptom(summary, [refusal.member], {
       facts: [`The harness ${describeFailure(refusal)}.`],
       logs: linesWith(evidence, (text) => text.includes('rejecting member add')),
       explains: [refusal],
-    };
+    });
   },
 };

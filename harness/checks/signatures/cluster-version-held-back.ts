@@ -8,12 +8,11 @@ import {
   caught,
   clusterVersions,
   includes,
-  isLogAlone,
   raftConfigurations,
   releaseOf,
   seenInLog,
 } from '../in-log.ts';
-import { linesWith, type Signature } from '../signature.ts';
+import { linesWith, type Signature, symptom } from '../signature.ts';
 
 export const clusterVersionHeldBack: Signature = {
   bug: {
@@ -33,9 +32,10 @@ export const clusterVersionHeldBack: Signature = {
     matrix: 'cluster-version-lag',
   },
 
-  match(evidence) {
-    if (isLogAlone(evidence)) return inLog(evidence.logs);
-    const { roster = [], views, earlier, failures } = evidence;
+  inLog,
+
+  inRun(evidence) {
+    const { roster, views, earlier, failures } = evidence;
     const lag = lagOf(views);
     if (!lag) return undefined;
     const past = earlier.filter((it) => it.checkpoint).map((it) => it.views);
@@ -56,25 +56,26 @@ export const clusterVersionHeldBack: Signature = {
 
     const isAboutCause = (text: string): boolean =>
       causes.some(({ id }) => id && text.includes(id));
-    return {
-      kind: 'symptom',
-      summary: `The cluster version is ${lag.cluster}.0, not ${lag.server}.0, because ${causes.map((it) => it.why).join(', and ')}`,
-      members: causes.map((it) => it.member),
-      facts: views.map(
-        (it) =>
-          `${it.member} reports etcdserver ${it.server ?? 'nothing'} and etcdcluster ${it.cluster ?? 'nothing'}.`,
-      ),
-      logs: [
-        ...linesWith(
-          evidence,
-          (text) =>
-            /failed to (reach the peer|get version)|cannot get the version/.test(text) &&
-            isAboutCause(text),
+    const summary = `The cluster version is ${lag.cluster}.0, not ${lag.server}.0, because ${causes.map((it) => it.why).join(', and ')}`;
+    return symptom(
+      summary,
+      causes.map((it) => it.member),
+      {
+        facts: views.map(
+          (it) =>
+            `${it.member} reports etcdserver ${it.server ?? 'nothing'} and etcdcluster ${it.cluster ?? 'nothing'}.`,
         ),
-        ...linesWith(evidence, (text) => /setting up (the )?initial cluster version/.test(text)),
-      ],
-      explains: [],
-    };
+        logs: [
+          ...linesWith(
+            evidence,
+            (text) =>
+              /failed to (reach the peer|get version)|cannot get the version/.test(text) &&
+              isAboutCause(text),
+          ),
+          ...linesWith(evidence, (text) => /setting up (the )?initial cluster version/.test(text)),
+        ],
+      },
+    );
   },
 };
 

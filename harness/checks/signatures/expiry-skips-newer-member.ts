@@ -1,5 +1,5 @@
 import { minorsBetween } from '../../model/version.ts';
-import type { Signature } from '../signature.ts';
+import { type Signature, symptom, upstream } from '../signature.ts';
 
 export const expirySkipsNewerMember: Signature = {
   bug: {
@@ -8,31 +8,25 @@ export const expirySkipsNewerMember: Signature = {
     explanation:
       'A 3.2 leader revokes an expired lease as nobody. From 3.3 a member wants a user for that, ' +
       'and skips the entry without a word. It keeps the keys, and its revisions differ from then on.',
-    issues: [
-      'https://github.com/etcd-io/etcd/issues/11689',
-      'https://github.com/etcd-io/etcd/pull/11691',
-    ],
+    issues: upstream('issues/11689', 'pull/11691'),
     affected: 'A leader on 3.2.30 or earlier, with followers on 3.3',
     fixed: '3.2.31',
     workarounds: ['Go to 3.3 by way of 3.2.31 or later.', 'Disable authentication for the roll.'],
     matrix: 'lease-expiry-mid-upgrade',
   },
 
-  match({ roster = [], views, failures }) {
+  inRun({ roster, views, failures }) {
     const failure = failures.find((it) => it.during === 'await-expiry' && it.kind === 'unmet');
     const keeper = views.find((it) => it.member === failure?.member);
     const leader = roster.find((it) => it.id === keeper?.leader);
     if (!failure || !keeper?.server || !leader?.version) return undefined;
     if (minorsBetween(leader.version, keeper.server) <= 0) return undefined;
-    return {
-      kind: 'symptom',
-      summary: `${keeper.member} kept the key of a lease that its leader had expired`,
-      members: [keeper.member],
+    const summary = `${keeper.member} kept the key of a lease that its leader had expired`;
+    return symptom(summary, [keeper.member], {
       facts: [
         `${keeper.member} runs ${keeper.server}, and ${leader.member} leads on ${leader.version}.`,
       ],
-      logs: [],
       explains: [failure],
-    };
+    });
   },
 };

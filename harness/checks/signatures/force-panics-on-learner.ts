@@ -1,4 +1,5 @@
 import { declare } from '../declared.ts';
+import { upstream } from '../signature.ts';
 
 export const forcePanicsOnLearner = declare({
   id: 'force-panics-on-learner',
@@ -6,10 +7,7 @@ export const forcePanicsOnLearner = declare({
   explanation:
     'A forced start reads the membership changes since the last snapshot, and does not know the ' +
     'kind that adds a learner. The way to recover a lost quorum fails just when it is needed.',
-  issues: [
-    'https://github.com/etcd-io/etcd/issues/12285',
-    'https://github.com/etcd-io/etcd/pull/12288',
-  ],
+  issues: upstream('issues/12285', 'pull/12288'),
   affected: '3.4.0 to 3.4.13',
   fixed: '3.4.14',
   workarounds: ['Do the forced start with 3.4.14 or later.'],

@@ -2,7 +2,7 @@ import type { Failure } from '../../model/failure.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
 import { violates } from '../invariants.ts';
-import { linesWith, type Signature } from '../signature.ts';
+import { linesWith, type Signature, symptom, upstream } from '../signature.ts';
 
 const TOOK_SNAPSHOT = /finished applying incoming snapshot|applied snapshot/;
 const CANNOT_REVOKE = /failed to revoke.*invalid auth token/;
@@ -15,17 +15,17 @@ export const joinerRefusesTokens: Signature = {
     explanation:
       'A member that learns from a snapshot that authentication is on does not start keeping ' +
       'tokens, so it refuses them all. That includes its own: while it leads, no lease expires.',
-    issues: [
-      'https://github.com/etcd-io/etcd/pull/13172',
-      'https://github.com/etcd-io/etcd/pull/13205',
-    ],
+    issues: upstream('pull/13172', 'pull/13205'),
     affected: 'Up to 3.4.18, 3.5.0 to 3.5.4',
     fixed: '3.4.19, 3.5.5',
     workarounds: ['Restart a new member once it has joined.'],
     matrix: 'tokens-after-snapshot',
   },
 
-  match(evidence) {
+  inLog: (logs) =>
+    joinerRefusesTokens.inRun({ roster: [], views: [], earlier: [], failures: [], logs }),
+
+  inRun(evidence) {
     const snapshots = linesWith(evidence, (text) => TOOK_SNAPSHOT.test(text));
     const isJoiner = (member?: string): boolean => snapshots.some((it) => it.member === member);
     const revocations = linesWith(evidence, (text) => CANNOT_REVOKE.test(text)).filter((it) =>
@@ -46,13 +46,10 @@ export const joinerRefusesTokens: Signature = {
     const leaks = evidence.failures.filter(
       (it) => revocations.length > 0 && it.during === 'await-expiry' && it.kind === 'timeout',
     );
-    return {
-      kind: 'symptom',
-      summary: `${and(members)} took a raft snapshot, and has refused auth tokens since`,
-      members,
-      facts: revocations.length > 0 ? ['As leader, it cannot revoke the leases that expire.'] : [],
+    const summary = `${and(members)} took a raft snapshot, and has refused auth tokens since`;
+    return symptom(summary, members, {
       logs: [...snapshots.filter((it) => members.includes(it.member)), ...revocations],
       explains: [...refusals, ...leaks],
-    };
+    });
   },
 };

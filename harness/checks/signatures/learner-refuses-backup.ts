@@ -1,4 +1,5 @@
 import { declare } from '../declared.ts';
+import { upstream } from '../signature.ts';
 
 export const learnerRefusesBackup = declare({
   id: 'learner-refuses-backup',
@@ -6,10 +7,7 @@ export const learnerRefusesBackup = declare({
   explanation:
     'A learner is the natural place to take a backup from, since it has all the data and no vote. ' +
     'Early 3.4 refuses the call there, and etcdctl retries it without end.',
-  issues: [
-    'https://github.com/etcd-io/etcd/pull/12890',
-    'https://github.com/etcd-io/etcd/pull/16990',
-  ],
+  issues: upstream('pull/12890', 'pull/16990'),
   affected: '3.4.0 to 3.4.27',
   fixed: '3.4.28, 3.5.0',
   workarounds: ['Take the backup from a voter.'],

@@ -3,7 +3,7 @@ import type { MemberId } from '../../model/member.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
 import { violates } from '../invariants.ts';
-import { linesWith, nameOf, type Signature } from '../signature.ts';
+import { linesWith, nameOf, type Signature, symptom, upstream } from '../signature.ts';
 
 export const learnerSurvivesForce: Signature = {
   bug: {
@@ -12,21 +12,18 @@ export const learnerSurvivesForce: Signature = {
     explanation:
       'A forced start removes the other members that it finds in the last snapshot and the log. ' +
       "It overlooks the snapshot's learners, so the new cluster still lists them and dials them.",
-    issues: [
-      'https://github.com/etcd-io/etcd/pull/20894',
-      'https://github.com/etcd-io/etcd/pull/20896',
-    ],
+    issues: upstream('pull/20894', 'pull/20896'),
     affected: '3.4, 3.5.0 to 3.5.24, 3.6.0 to 3.6.5',
     fixed: '3.5.25, 3.6.6',
     workarounds: ['Remove the learner after the forced start.'],
     matrix: 'forced-cluster-keeps-learner',
   },
 
-  match(evidence) {
+  inRun(evidence) {
     const dropped = learnersForcedOut(evidence);
     const listing = evidence.views.flatMap(({ member, members = [] }) => {
       const unknownMembers = members.filter(
-        ({ id }) => !evidence.roster?.some((it) => it.id === id),
+        ({ id }) => !evidence.roster.some((it) => it.id === id),
       );
       const kept = unknownMembers.filter((it) => it.learner && dropped.includes(it.id));
       return kept.length > 0 ? { member, kept, isAll: kept.length === unknownMembers.length } : [];
@@ -35,23 +32,20 @@ export const learnerSurvivesForce: Signature = {
 
     const members = listing.map((it) => it.member);
     const learners = unique(listing.flatMap((it) => it.kept.map(({ id }) => nameOf(evidence, id))));
-    return {
-      kind: 'symptom',
-      summary: `After a forced start, ${and(members)} still listed the learner ${and(learners)}`,
-      members,
-      facts: [],
+    const summary = `After a forced start, ${and(members)} still listed the learner ${and(learners)}`;
+    return symptom(summary, members, {
       logs: linesWith(evidence, (text) => text.includes('forcing restart')),
       explains: evidence.failures.filter(
         (failure) =>
           violates(failure, 'no-strangers') &&
           listing.some((it) => it.isAll && it.member === failure.member),
       ),
-    };
+    });
   },
 };
 
 /** The learners that left while no member ran, from a cluster that one member then carried on. */
-export function learnersForcedOut({ roster = [], earlier }: Evidence): MemberId[] {
+export function learnersForcedOut({ roster, earlier }: Evidence): MemberId[] {
   const rosters = [...earlier.map((it) => it.roster), roster];
   return rosters.flatMap((before, index) => {
     const [survivor, ...others] = rosters[index + 1] ?? [];

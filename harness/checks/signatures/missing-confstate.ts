@@ -2,9 +2,9 @@ import type { LogLine } from '../../model/evidence.ts';
 import type { Failure } from '../../model/failure.ts';
 import type { Match } from '../../model/verdict.ts';
 import { and } from '../../util/wording.ts';
-import { isLogAlone, seenInLog } from '../in-log.ts';
+import { seenInLog } from '../in-log.ts';
 import { violates } from '../invariants.ts';
-import { linesWith, type Signature } from '../signature.ts';
+import { linesWith, type Signature, symptom, upstream } from '../signature.ts';
 
 const GAVE_UP = /failed to update storage version.*missing confstate information/;
 
@@ -16,18 +16,16 @@ export const missingConfstate: Signature = {
       'Early 3.6 tells 3.5 data by a field that 3.5 writes only at a change of membership. If the ' +
       'last change was on 3.4, and a snapshot covers it, the field is never written. The cluster ' +
       'serves, but its storage version stays unknown, and it logs an error every 4 s.',
-    issues: [
-      'https://github.com/etcd-io/etcd/issues/20495',
-      'https://github.com/etcd-io/etcd/pull/20496',
-    ],
+    issues: upstream('issues/20495', 'pull/20496'),
     affected: '3.6.0 to 3.6.4',
     fixed: '3.6.5',
     workarounds: ['On 3.5, change the membership once: add a learner and remove it.'],
     matrix: 'missing-confstate',
   },
 
-  match(evidence) {
-    if (isLogAlone(evidence)) return inLog(evidence.logs);
+  inLog,
+
+  inRun(evidence) {
     const logs = linesWith(evidence, (text) => GAVE_UP.test(text));
     const members = evidence.views
       .filter((view) => view.storage === 'unknown' && logs.some((it) => it.member === view.member))
@@ -41,7 +39,7 @@ export const missingConfstate: Signature = {
     const explains = evidence.failures.filter(follows);
     if (explains.length === 0) return undefined;
     const summary = `The storage version of ${and(members)} stays unknown: missing confstate information`;
-    return { kind: 'symptom', summary, members, facts: [], logs, explains };
+    return symptom(summary, members, { logs, explains });
   },
 };
 

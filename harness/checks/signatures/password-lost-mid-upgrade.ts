@@ -1,6 +1,6 @@
 import { describeFailure } from '../../model/failure.ts';
 import { minorsBetween } from '../../model/version.ts';
-import type { Signature } from '../signature.ts';
+import { type Signature, symptom, upstream } from '../signature.ts';
 
 export const passwordLostMidUpgrade: Signature = {
   bug: {
@@ -9,13 +9,13 @@ export const passwordLostMidUpgrade: Signature = {
     explanation:
       "A 3.5 member puts a new user's password in the raft log as a hash, in a field that 3.4 does " +
       'not read. The 3.4 members store another password, and keep it after their own upgrade.',
-    issues: ['https://github.com/etcd-io/etcd/pull/11943'],
+    issues: upstream('pull/11943'),
     affected: '3.4 beside 3.5. Upstream does not support this hop with authentication on',
     workarounds: ['Add no user during the roll, or add it through a member that is still on 3.4.'],
     matrix: 'user-added-mid-upgrade',
   },
 
-  match({ failures, earlier }) {
+  inRun({ failures, earlier }) {
     const refusal = failures.find(
       (it) => it.during === 'login' && it.text.includes('or password; the same login works'),
     );
@@ -29,13 +29,7 @@ export const passwordLostMidUpgrade: Signature = {
         : [];
     });
     if (!lag) return undefined;
-    return {
-      kind: 'symptom',
-      summary: describeFailure(refusal),
-      members: [member],
-      facts: [`Earlier, ${lag}.`],
-      logs: [],
-      explains: [refusal],
-    };
+    const summary = describeFailure(refusal);
+    return symptom(summary, [member], { facts: [`Earlier, ${lag}.`], explains: [refusal] });
   },
 };

@@ -2,8 +2,8 @@ import type { LogLine } from '../../model/evidence.ts';
 import type { PeerPort } from '../../model/observation.ts';
 import type { Match } from '../../model/verdict.ts';
 import { and } from '../../util/wording.ts';
-import { caught, isLogAlone, seenInLog } from '../in-log.ts';
-import { linesWith, type Signature } from '../signature.ts';
+import { caught, seenInLog } from '../in-log.ts';
+import { latent, linesWith, type Signature, symptom, upstream } from '../signature.ts';
 
 export const silentPeerListener: Signature = {
   bug: {
@@ -13,18 +13,16 @@ export const silentPeerListener: Signature = {
       'Every peer server is started on the listener whose URL sorts last. The others accept ' +
       'connections and never answer. Members get by while one of any two can reach the other, so ' +
       'a rolling upgrade looks fine until its last member, and then no leader can be elected.',
-    issues: [
-      'https://github.com/etcd-io/etcd/issues/8383',
-      'https://github.com/etcd-io/etcd/pull/8414',
-    ],
+    issues: upstream('issues/8383', 'pull/8414'),
     affected: '3.2.0 to 3.2.5',
     fixed: '3.2.6',
     workarounds: ['Listen on one peer URL only.', 'Advertise the URL that sorts last.'],
     matrix: 'two-peer-urls',
   },
 
-  match(evidence) {
-    if (isLogAlone(evidence)) return inLog(evidence.logs);
+  inLog,
+
+  inRun(evidence) {
     const deaf = evidence.views.flatMap(({ member, peerPorts = [] }) => {
       const urls = (test: (port: PeerPort) => boolean): string[] =>
         peerPorts.filter(test).map((it) => it.url);
@@ -49,24 +47,11 @@ export const silentPeerListener: Signature = {
       (it) => it.kind === 'timeout' && deaf.filter((it) => it.isCutOff).length > 1,
     );
     if (explains.length === 0) {
-      return {
-        kind: 'latent',
-        summary: `The cluster works, but ${silence}`,
-        members,
-        facts,
-        logs: [],
-        explains,
-      };
+      return latent(`The cluster works, but ${silence}`, members, { facts, explains });
     }
     const logs = linesWith(evidence, (text) => /became candidate at term|publish error/.test(text));
-    return {
-      kind: 'symptom',
-      summary: `The cluster cannot agree on a leader: ${silence}`,
-      members,
-      facts,
-      logs,
-      explains,
-    };
+    const summary = `The cluster cannot agree on a leader: ${silence}`;
+    return symptom(summary, members, { facts, logs, explains });
   },
 };
 

@@ -2,8 +2,8 @@ import type { LogLine } from '../../model/evidence.ts';
 import type { Match } from '../../model/verdict.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
-import { clusterVersions, isLogAlone, releaseOf, seenInLog } from '../in-log.ts';
-import { linesWith, type Signature } from '../signature.ts';
+import { clusterVersions, releaseOf, seenInLog } from '../in-log.ts';
+import { linesWith, type Signature, symptom } from '../signature.ts';
 
 export const staleClusterVersionMetric: Signature = {
   bug: {
@@ -19,8 +19,9 @@ export const staleClusterVersionMetric: Signature = {
     matrix: 'two-cluster-versions',
   },
 
-  match(evidence) {
-    if (isLogAlone(evidence)) return inLog(evidence.logs);
+  inLog,
+
+  inRun(evidence) {
     const doubled = evidence.views.flatMap(({ member, metrics = [] }) => {
       // A sound release keeps the old series too, at 0.
       const current = metrics.filter((it) => it.name === 'etcd_cluster_version' && it.value === 1);
@@ -30,16 +31,13 @@ export const staleClusterVersionMetric: Signature = {
     });
     if (doubled.length === 0) return undefined;
     const members = doubled.map((it) => it.member);
-    return {
-      kind: 'symptom',
-      summary: `${and(members)} exported more than one etcd_cluster_version series at 1`,
-      members,
+    const summary = `${and(members)} exported more than one etcd_cluster_version series at 1`;
+    return symptom(summary, members, {
       facts: doubled.map(({ member, versions }) => `${member} has both ${and(versions)} at 1.`),
       logs: linesWith(evidence, (text) =>
         /(set|updated) (the )?(initial )?cluster version/.test(text),
       ),
-      explains: [],
-    };
+    });
   },
 };
 

@@ -4,9 +4,9 @@ import type { MemberEntry } from '../../model/member.ts';
 import type { Match } from '../../model/verdict.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
-import { caught, isLogAlone, raftConfigurations, seenInLog } from '../in-log.ts';
+import { caught, raftConfigurations, seenInLog } from '../in-log.ts';
 import { violates } from '../invariants.ts';
-import { linesWith, nameOf, type Signature } from '../signature.ts';
+import { latent, linesWith, nameOf, type Signature, symptom, upstream } from '../signature.ts';
 
 const TOO_MANY = 'too many learner members';
 const UNKNOWN = 'failed to update; member unknown';
@@ -22,10 +22,7 @@ export const staleLearnerFlag: Signature = {
       'for learners, and refuses to add another. From 3.5.20 a restart repairs the restarted ' +
       "member's record, but only on members that run 3.5.20 or later by then. So even a roll to " +
       'the latest 3.5 leaves wrong records on the first member, if that is upgraded last.',
-    issues: [
-      'https://github.com/etcd-io/etcd/issues/20793',
-      'https://github.com/etcd-io/etcd/issues/19557',
-    ],
+    issues: upstream('issues/20793', 'issues/19557'),
     affected: 'Clusters that promoted a learner on 3.5.0 to 3.5.19. It shows when they reach 3.6',
     fixed: '3.5.24',
     workarounds: [
@@ -35,8 +32,17 @@ export const staleLearnerFlag: Signature = {
     matrix: 'learner-promotion',
   },
 
-  match(evidence) {
-    if (isLogAlone(evidence)) return inLog(evidence.logs);
+  inLog,
+  inStore: ({ file: member, store, roster }) =>
+    staleLearnerFlag.inRun({
+      roster,
+      views: [{ member, store }],
+      earlier: [],
+      failures: [],
+      logs: [],
+    }),
+
+  inRun(evidence) {
     const stale = staleFlags(evidence);
     if (stale.length === 0) return undefined;
     const explains = evidence.failures.filter((it) => follows(it, stale, evidence));
@@ -56,11 +62,11 @@ export const staleLearnerFlag: Signature = {
       const summary = failure
         ? describeFailure(failure)
         : `${and(members)} took a voter for a learner`;
-      return { kind: 'symptom', summary, members, facts, logs, explains };
+      return symptom(summary, members, { facts, logs, explains });
     }
     const members = unique(stale.map((it) => it.holder));
     const summary = `The v3 store of ${and(members)} marks a voter as a learner, which 3.6 would believe`;
-    return { kind: 'latent', summary, members, facts, logs, explains };
+    return latent(summary, members, { facts, logs, explains });
   },
 };
 
@@ -72,17 +78,15 @@ interface StaleFlag {
 
 function staleFlags(evidence: Evidence): StaleFlag[] {
   const { roster, views, earlier } = evidence;
-  // With no roster, anyone's word that a member is a voter will do: no voter becomes a learner.
-  const claims = roster ?? views.flatMap((it) => [...(it.members ?? []), ...(it.store ?? [])]);
   const votersIn = (entries: MemberEntry[] = []): string[] =>
     entries
-      .filter(({ id, learner }) => learner && claims.some((it) => it.id === id && !it.learner))
+      .filter(({ id, learner }) => learner && roster.some((it) => it.id === id && !it.learner))
       .map(({ id }) => nameOf(evidence, id))
       .sort();
 
   // A member that has exited cannot be asked, so go by what it last said.
   const past = earlier.flatMap((it) => it.views);
-  const lastSaid = (roster ?? [])
+  const lastSaid = roster
     .filter((it) => it.state === 'exited')
     .map(({ member }) => ({
       member,

@@ -1,4 +1,5 @@
 import { declare } from '../declared.ts';
+import { upstream } from '../signature.ts';
 
 export const unknownRequestPanic = declare({
   id: 'unknown-request-panic',
@@ -6,7 +7,7 @@ export const unknownRequestPanic = declare({
   explanation:
     'A 3.5 member sends `etcdctl auth status` through raft, even while the cluster version is 3.4. ' +
     'Every 3.4 member panics in applying the entry, and again at each restart.',
-  issues: ['https://github.com/etcd-io/etcd/pull/17330'],
+  issues: upstream('pull/17330'),
   affected: '3.4.0 to 3.4.30, beside a 3.5 member',
   fixed: '3.4.31',
   workarounds: [

@@ -3,7 +3,7 @@ import type { MemberEntry } from '../../model/member.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
 import { violates } from '../invariants.ts';
-import type { Signature } from '../signature.ts';
+import { type Signature, symptom, upstream } from '../signature.ts';
 
 export const updateClearsLearnerFlag: Signature = {
   bug: {
@@ -13,19 +13,15 @@ export const updateClearsLearnerFlag: Signature = {
       "An update replaces the part of a member's record that holds both its peer URLs and its " +
       'learner flag, and leaves the flag out. Raft still has a learner, which can no longer be ' +
       'promoted, and the member list promises a voter that the cluster does not have.',
-    issues: [
-      'https://github.com/etcd-io/etcd/pull/21719',
-      'https://github.com/etcd-io/etcd/pull/21736',
-      'https://github.com/etcd-io/etcd/pull/21737',
-    ],
+    issues: upstream('pull/21719', 'pull/21736', 'pull/21737'),
     affected: '3.4, 3.5.0 to 3.5.30, 3.6.0 to 3.6.11',
     fixed: '3.5.31, 3.6.12',
     workarounds: ['Remove the learner, and add it again at its new URL.'],
     matrix: 'learner-peer-url-update',
   },
 
-  match(evidence) {
-    const learners = (evidence.roster ?? []).filter((it) => it.learner);
+  inRun(evidence) {
+    const learners = evidence.roster.filter((it) => it.learner);
     const cleared = evidence.views.flatMap(({ member: lister, members = [] }) =>
       learners
         .filter(({ id }) => members.some((it) => it.id === id && lostFlagInMoving(it, evidence)))
@@ -43,7 +39,7 @@ export const updateClearsLearnerFlag: Signature = {
       ),
     );
     const summary = `${and(members)} listed the learner ${moved} as a voter, once its peer URL had changed`;
-    return { kind: 'symptom', summary, members, facts: [], logs: [], explains };
+    return symptom(summary, members, { explains });
   },
 };
 

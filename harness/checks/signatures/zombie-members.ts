@@ -5,9 +5,9 @@ import type { MemberView, Observation } from '../../model/observation.ts';
 import type { Match } from '../../model/verdict.ts';
 import { unique } from '../../util/lists.ts';
 import { and, count } from '../../util/wording.ts';
-import { caught, includes, isLogAlone, raftConfigurations, seenInLog } from '../in-log.ts';
+import { caught, includes, raftConfigurations, seenInLog } from '../in-log.ts';
 import { violates } from '../invariants.ts';
-import { linesWith, type Signature } from '../signature.ts';
+import { latent, linesWith, type Signature, symptom, upstream } from '../signature.ts';
 import { learnersForcedOut } from './learner-survives-force.ts';
 
 export const zombieMembers: Signature = {
@@ -18,10 +18,7 @@ export const zombieMembers: Signature = {
       "The restore tool of 3.4 and earlier leaves the old cluster's members in the v3 store. " +
       'Releases that read their members from the v2 store never notice. 3.5.0 and 3.6 read them ' +
       'from the v3 store: they list the dead members, dial them, and wait for their versions.',
-    issues: [
-      'https://github.com/etcd-io/etcd/issues/13196',
-      'https://github.com/etcd-io/etcd/issues/20967',
-    ],
+    issues: upstream('issues/13196', 'issues/20967'),
     affected:
       'Clusters restored with 3.4 or earlier. It shows on 3.5.0 and 3.6, and 3.5.1 to 3.5.25 hide it',
     fixed: '3.5.26',
@@ -29,8 +26,17 @@ export const zombieMembers: Signature = {
     matrix: 'zombie-members',
   },
 
-  match(evidence) {
-    if (isLogAlone(evidence)) return inLog(evidence.logs);
+  inLog,
+  inStore: ({ file: member, store, roster }) =>
+    zombieMembers.inRun({
+      roster,
+      views: [{ member, store }],
+      earlier: [],
+      failures: [],
+      logs: [],
+    }) ?? sharedAddresses(member, store),
+
+  inRun(evidence) {
     const isZombie = zombieTest(evidence);
     const idsIn = (entries: MemberEntry[] = []): string[] =>
       entries.filter(isZombie).map((it) => it.id);
@@ -40,7 +46,7 @@ export const zombieMembers: Signature = {
       stored: idsIn(view.store),
     }));
     const ids = unique(seen.flatMap((it) => [...it.listed, ...it.stored])).sort();
-    if (ids.length === 0) return evidence.roster ? undefined : sharedAddresses(evidence);
+    if (ids.length === 0) return undefined;
 
     const listers = seen.filter((it) => it.listed.length > 0).map((it) => it.member);
     const holders = seen.filter((it) => it.stored.length > 0).map((it) => it.member);
@@ -48,14 +54,8 @@ export const zombieMembers: Signature = {
     const stored = `The v3 store of ${and(holders)} holds ${zombies}`;
     const facts = [`No such member: ${and(ids)}.`];
     if (listers.length === 0) {
-      return {
-        kind: 'latent',
-        summary: `${stored}, which 3.6 would list`,
-        members: holders,
-        facts,
-        logs: [],
-        explains: [],
-      };
+      const summary = `${stored}, which 3.6 would list`;
+      return latent(summary, holders, { facts });
     }
 
     const explains = evidence.failures.filter(
@@ -77,22 +77,14 @@ export const zombieMembers: Signature = {
       ...explains.filter((it) => it.kind !== 'invariant').map((it) => `${describeFailure(it)}.`),
     );
     const summary = `${and(listers)} listed ${zombies}`;
-    return {
-      kind: 'symptom',
-      summary,
-      members: listers,
-      facts,
-      logs: [...probes, ...lookups],
-      explains,
-    };
+    return symptom(summary, listers, { facts, logs: [...probes, ...lookups], explains });
   },
 };
 
 function zombieTest(evidence: Evidence): (entry: MemberEntry) => boolean {
-  const { roster, views, earlier, failures } = evidence;
+  const { roster, earlier, failures } = evidence;
   // Raft still has a learner that a forced start overlooked, so that is no zombie.
   const overlooked = learnersForcedOut(evidence);
-  const known = roster ?? views.flatMap((it) => it.members ?? []);
   // An add that failed on one member may have gone through on others. That one is no zombie.
   const wasAdding = failures.some((it) => it.during === 'add' || it.during === 'start');
   const before = earlier
@@ -101,8 +93,8 @@ function zombieTest(evidence: Evidence): (entry: MemberEntry) => boolean {
   const isHalfAdded = ({ id, name }: MemberEntry): boolean =>
     wasAdding && name === '' && !before.some((it) => it.id === id);
   return (entry) =>
-    known.length > 0 &&
-    known.every((it) => it.id !== undefined && it.id !== entry.id) &&
+    roster.length > 0 &&
+    roster.every((it) => it.id !== undefined && it.id !== entry.id) &&
     !overlooked.includes(entry.id) &&
     !isHalfAdded(entry);
 }
@@ -123,19 +115,14 @@ function follows(failure: Failure): boolean {
 }
 
 /** etcd gives no two members one peer URL, so of two such records one is a zombie's. */
-function sharedAddresses({ views }: Evidence): Match | undefined {
-  const [found] = views.flatMap(({ member, store = [] }) => {
-    const ids = store
-      .filter((a) =>
-        store.some((b) => a !== b && a.peerUrls.some((url) => b.peerUrls.includes(url))),
-      )
-      .map((it) => it.id);
-    return ids.length > 0 ? { member, ids } : [];
-  });
-  if (!found) return undefined;
-  const summary = `The v3 store of ${found.member} holds several members at one address, which 3.6 would list`;
-  const facts = [`Each of ${and(found.ids)} shares a peer URL with another, so not all exist.`];
-  return { kind: 'latent', summary, members: [found.member], facts, logs: [], explains: [] };
+function sharedAddresses(file: string, store: MemberEntry[]): Match | undefined {
+  const ids = store
+    .filter((a) => store.some((b) => a !== b && a.peerUrls.some((url) => b.peerUrls.includes(url))))
+    .map((it) => it.id);
+  if (ids.length === 0) return undefined;
+  const summary = `The v3 store of ${file} holds several members at one address, which 3.6 would list`;
+  const facts = [`Each of ${and(ids)} shares a peer URL with another, so not all exist.`];
+  return latent(summary, [file], { facts });
 }
 
 /** A zombie is a member that etcd loads or dials, and that raft has never heard of. */

@@ -6,33 +6,23 @@ import type { Version } from '../../model/version.ts';
 import { Random } from '../../util/random.ts';
 import type { MaintenanceStep, Procedure, Stage } from './procedure.ts';
 
-// A value is listed as often as it is to be drawn.
-const SIZES = [1, 2, 3, 3, 3, 3, 5];
-const BOOTSTRAPS = ['static', 'static', 'learners', 'learners', 'voters'] as const;
-const STRATEGIES = [
-  'in-place',
-  'in-place',
-  'in-place',
-  'replace',
-  'replace',
-  'replace',
-  'replace',
-  'all-at-once',
-] as const;
-const ORDERS = ['oldest-first', 'oldest-first', 'newest-first', 'random'] as const;
-const LEADERS = ['last', 'last', 'first', 'first', 'unsteered'] as const;
-const MAINTENANCE: MaintenanceStep[][] = [
-  [],
-  [],
-  [],
-  [],
-  [],
-  ['snapshot'],
-  ['snapshot'],
-  ['restart-each'],
-  ['snapshot', 'restart-each'],
-  ['restart-each', 'snapshot'],
-];
+/** A list to draw from, with each value as often as its weight says. */
+function weighted<const T>(...weights: [T, number][]): T[] {
+  return weights.flatMap(([value, weight]) => Array<T>(weight).fill(value));
+}
+
+const SIZES = weighted<number>([1, 1], [2, 1], [3, 4], [5, 1]);
+const BOOTSTRAPS = weighted(['static', 2], ['learners', 2], ['voters', 1]);
+const STRATEGIES = weighted(['in-place', 3], ['replace', 4], ['all-at-once', 1]);
+const ORDERS = weighted(['oldest-first', 2], ['newest-first', 1], ['random', 1]);
+const LEADERS = weighted(['last', 2], ['first', 2], ['unsteered', 1]);
+const MAINTENANCE = weighted<MaintenanceStep[]>(
+  [[], 5],
+  [['snapshot'], 2],
+  [['restart-each'], 1],
+  [['snapshot', 'restart-each'], 1],
+  [['restart-each', 'snapshot'], 1],
+);
 
 /** A procedure that left damage on its way. */
 interface Lead {

@@ -5,9 +5,14 @@ import { readStore } from '../../etcd/disk/store.ts';
 import { unreadable } from '../../util/file-errors.ts';
 import { unique } from '../../util/lists.ts';
 import { doubtsAbout } from './doubts.ts';
-import { evidenceOf, findingOf } from './findings.ts';
 import type { Input } from './inputs.ts';
-import type { Doubt, InspectedMember, InspectedStore, InspectionFinding } from './inspection.ts';
+import {
+  type Doubt,
+  findingOf,
+  type InspectedMember,
+  type InspectedStore,
+  type InspectionFinding,
+} from './inspection.ts';
 import type { ListedMember } from './member-list.ts';
 import { establishMembers, standing, type StoreWithHistory } from './witnesses.ts';
 
@@ -48,10 +53,9 @@ export function inspectBackup(
   return { store, findings: findingsIn(store), doubts: doubtsAbout(backup, members, list) };
 }
 
-function findingsIn({ file, members, clusterVersion }: InspectedStore): InspectionFinding[] {
+function findingsIn({ file, members }: InspectedStore): InspectionFinding[] {
   // Names are often hosts' names, which a rehearsal's report must not show. Ids stand in for them.
   const store = members.map((it) => ({ ...it, name: it.id }));
-  const views = [{ member: file, store, cluster: clusterVersion }];
   // Where nothing speaks against a record, it is believed.
   const roster = members
     .filter((it) => it.truly !== 'none')
@@ -63,9 +67,7 @@ function findingsIn({ file, members, clusterVersion }: InspectedStore): Inspecti
     }));
 
   return SIGNATURES.flatMap((signature) => {
-    // With no roster, a signature may still see that the records cannot all be true.
-    const match =
-      signature.match(evidenceOf({ views, roster })) ?? signature.match(evidenceOf({ views }));
+    const match = signature.inStore?.({ file, store, roster });
     if (!match) return [];
     const facts = [...match.facts, ...sources(members, match.facts.join())];
     return findingOf(signature.bug, file, { ...match, facts });

@@ -60,3 +60,12 @@ export interface Inspection {
   /** Files of a given folder that were passed over, each with the reason. */
   skipped: string[];
 }
+
+export function findingOf(
+  { id, ...about }: Bug,
+  file: string,
+  { kind, summary, facts, logs }: Match,
+): InspectionFinding {
+  const lines = logs.map(({ number, text }) => ({ line: number, text }));
+  return { signature: id, file, kind, summary, facts, logs: lines, ...about };
+}

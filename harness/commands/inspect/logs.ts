@@ -2,8 +2,7 @@ import type { Signature } from '../../checks/signature.ts';
 import { SIGNATURES } from '../../checks/signatures/index.ts';
 import { unique } from '../../util/lists.ts';
 import { count } from '../../util/wording.ts';
-import { evidenceOf, findingOf } from './findings.ts';
-import type { InspectedLog, Inspection } from './inspection.ts';
+import { findingOf, type InspectedLog, type Inspection } from './inspection.ts';
 import { readLogFile, type Start } from './log-file.ts';
 
 export async function inspectLog(
@@ -23,8 +22,7 @@ export async function inspectLog(
 
 /** As in a run, a signature sees one start at a time: a restart replays and logs old entries. */
 function lastSeen(signature: Signature, file: string, starts: Start[]) {
-  const matchIn = (some: Start[]) =>
-    signature.match(evidenceOf({ logs: some.flatMap((it) => it.lines) }));
+  const matchIn = (some: Start[]) => signature.inLog?.(some.flatMap((it) => it.lines));
   const index = starts.findLastIndex((start) => matchIn([start]));
   const match = index < 0 ? undefined : matchIn(starts.slice(index, index + 1));
   if (!match) return undefined;

@@ -104,7 +104,9 @@ async function findSafePath(
   for (const subject of alternativesTo(asked.subject, bugs)) {
     if (runner.signal.aborted) break;
     const news = subject.versions.filter((it) => !asked.subject.versions.includes(it));
-    const missing = await firstMissing(runner, news);
+    const missing = await firstMissing(runner, news).catch((error: unknown) => {
+      if (!runner.signal.aborted) throw error;
+    });
     if (missing) {
       rejected.push({ subject, reason: `passed over, since ${missing} cannot be had.` });
       continue;
@@ -128,12 +130,6 @@ function alternativesTo(subject: Subject, bugs: string[]): Subject[] {
 }
 
 async function firstMissing(runner: Runner, versions: string[]): Promise<string | undefined> {
-  for (const version of versions) {
-    const reason = await runner.whyUnavailable(version).catch((error: unknown) => {
-      if (runner.signal.aborted) return 'interrupted';
-      throw error;
-    });
-    if (reason) return version;
-  }
+  for (const version of versions) if (await runner.whyUnavailable(version)) return version;
   return undefined;
 }

@@ -4,7 +4,7 @@ import { unlessItSays } from '../../etcd/client/errors.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import { ROOT } from '../../model/steps/requests.ts';
 import { and } from '../../util/wording.ts';
-import type { Cluster } from '../cluster.ts';
+import type { Cluster, Handler } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import { StepFailure } from '../errors.ts';
 import type { Member } from '../member.ts';
@@ -52,20 +52,14 @@ export async function addUser(
   await change(cluster, via, `${name}'s role`, (it) => it.userGrantRole({ user: name, role }));
 }
 
-export function permit(
-  cluster: Cluster,
-  { member, role, prefix }: ActionOf<'permit'>,
-): Promise<void> {
+export const permit: Handler<'permit'> = (cluster, { member, role, prefix }) => {
   const range = { key: Buffer.from(prefix), range_end: endOf(prefix) };
   return change(cluster, cluster.member(member), `a permission for ${role}`, (it) =>
     it.roleGrantPermission({ name: role, perm: { permType: 'Readwrite', ...range } }),
   );
-}
+};
 
-export async function enableAuth(
-  cluster: Cluster,
-  { member }: ActionOf<'enable-auth'>,
-): Promise<void> {
+export const enableAuth: Handler<'enable-auth'> = async (cluster, { member }) => {
   const via = cluster.member(member);
   await addRole(cluster, { member, name: ROOT });
   await addUser(cluster, { member, name: ROOT, role: ROOT });
@@ -75,9 +69,9 @@ export async function enableAuth(
   await cluster.until('authentication to be enabled', enable, via);
   cluster.login = loginOf(cluster, ROOT);
   await awaitAgreement(cluster);
-}
+};
 
-export async function logIn(cluster: Cluster, { member, user }: ActionOf<'login'>): Promise<void> {
+export const logIn: Handler<'login'> = async (cluster, { member, user }) => {
   const logInOn = (it: Member): Promise<string> =>
     cluster.until(
       `${user} to log in`,
@@ -96,4 +90,4 @@ export async function logIn(cluster: Cluster, { member, user }: ActionOf<'login'
     const text = `${error.message}; the same login works on ${and(takers.map((it) => it.name))}`;
     throw new StepFailure('refused', text, member);
   }
-}
+};

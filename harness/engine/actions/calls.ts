@@ -3,7 +3,7 @@ import type { Etcd3 } from 'etcd3';
 import { EtcdError } from '../../etcd/client/errors.ts';
 import type { HttpCall, Reply } from '../../etcd/client/http.ts';
 import type { ActionOf } from '../../model/plan.ts';
-import type { Cluster } from '../cluster.ts';
+import type { Cluster, Handler } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import { clientFor } from './auth.ts';
 
@@ -44,10 +44,10 @@ async function request(
   await awaitAgreement(cluster);
 }
 
-export function health(cluster: Cluster, { member }: ActionOf<'health'>): Promise<void> {
+export const health: Handler<'health'> = (cluster, { member }) => {
   return request(cluster, member, '/health');
-}
+};
 
-export function v2(cluster: Cluster, { member, path, ...call }: ActionOf<'v2'>): Promise<void> {
+export const v2: Handler<'v2'> = (cluster, { member, path, ...call }) => {
   return request(cluster, member, `/v2${path}`, call);
-}
+};

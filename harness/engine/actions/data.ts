@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import type { ActionOf } from '../../model/plan.ts';
 import { count } from '../../util/wording.ts';
-import type { Cluster } from '../cluster.ts';
+import type { Cluster, Handler } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import { StepFailure } from '../errors.ts';
 import { KEY_PREFIX } from '../ledger.ts';
@@ -26,7 +25,7 @@ async function write(
   );
 }
 
-export async function put(cluster: Cluster, action: ActionOf<'put'>): Promise<void> {
+export const put: Handler<'put'> = async (cluster, action) => {
   const via = cluster.member(action.member);
   const writes = Array.from({ length: action.count }, () => cluster.ledger.nextWrite());
   await pLimit(WRITES_AT_ONCE).map(writes, async (it) => {
@@ -34,7 +33,7 @@ export async function put(cluster: Cluster, action: ActionOf<'put'>): Promise<vo
     cluster.ledger.acknowledge(it);
   });
   await awaitAgreement(cluster);
-}
+};
 
 /** From here on, only the writes that this member still holds must read back. */
 export async function writeOffLosses(cluster: Cluster, member: Member): Promise<void> {
@@ -48,7 +47,7 @@ export async function writeOffLosses(cluster: Cluster, member: Member): Promise<
 /** Twice the largest default `snapshot-count`. */
 const MOST_FILLER_WRITES = 200_000;
 
-export async function snapshot(cluster: Cluster, { member }: ActionOf<'snapshot'>): Promise<void> {
+export const snapshot: Handler<'snapshot'> = async (cluster, { member }) => {
   const via = cluster.member(member);
   const since = performance.now();
   const isPending = (it: Member): boolean => (it.log.timeOf('savedSnapshot') ?? 0) < since;
@@ -60,20 +59,20 @@ export async function snapshot(cluster: Cluster, { member }: ActionOf<'snapshot'
     await Promise.all(Array.from({ length: WRITES_AT_ONCE }, fill));
   }
   await awaitAgreement(cluster);
-}
+};
 
-export async function backup(cluster: Cluster, { member }: ActionOf<'backup'>): Promise<void> {
+export const backup: Handler<'backup'> = async (cluster, { member }) => {
   const via = cluster.member(member);
   const file = join(cluster.site.folder, `backup-${via.name}.db`);
   const ledger = cluster.ledger.copy();
   await awaitAgreement(cluster);
   await cluster.until('a backup', () => via.client.saveDatabase(file), via);
   cluster.backup = { file, ledger, login: cluster.login, downgradingTo: cluster.downgradingTo };
-}
+};
 
-export function awaitLog(cluster: Cluster, { text }: ActionOf<'await-log'>): Promise<void> {
+export const awaitLog: Handler<'await-log'> = (cluster, { text }) => {
   return cluster.until(`a log line with "${text}"`, () => {
     const isLogged = cluster.running.some(({ log }) => log.lines.some((it) => it.includes(text)));
     if (!isLogged) throw new NotYet('none');
   });
-}
+};

@@ -1,15 +1,11 @@
-import type { ActionOf } from '../../model/plan.ts';
 import { minorOf } from '../../model/version.ts';
 import { applyOnce } from '../apply-once.ts';
-import type { Cluster } from '../cluster.ts';
+import type { Cluster, Handler } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import type { Member } from '../member.ts';
 import { NotYet } from '../wait.ts';
 
-export async function setDowngrade(
-  cluster: Cluster,
-  action: ActionOf<'downgrade' | 'cancel-downgrade'>,
-): Promise<void> {
+export const setDowngrade: Handler<'downgrade' | 'cancel-downgrade'> = async (cluster, action) => {
   const via = cluster.member(action.via);
   const to = action.do === 'downgrade' ? action.to : undefined;
   const enabled = to !== undefined;
@@ -22,7 +18,7 @@ export async function setDowngrade(
   });
   cluster.downgradingTo = to;
   await awaitAgreement(cluster);
-}
+};
 
 /**
  * The leader ends a downgrade some time after the last member has gone down. A member that is

@@ -1,11 +1,10 @@
-import type { ActionOf } from '../../model/plan.ts';
-import type { Cluster } from '../cluster.ts';
+import type { Cluster, Handler } from '../cluster.ts';
 import { awaitAgreement, statusOf } from '../conditions.ts';
 import { RetryableError } from '../errors.ts';
 import type { Member } from '../member.ts';
 import { NotYet } from '../wait.ts';
 
-export async function moveLeader(cluster: Cluster, action: ActionOf<'move-leader'>): Promise<void> {
+export const moveLeader: Handler<'move-leader'> = async (cluster, action) => {
   const target = cluster.member(action.member);
   await cluster.until(`${target.name} to lead`, async () => {
     const { leader } = await awaitAgreement(cluster);
@@ -13,12 +12,12 @@ export async function moveLeader(cluster: Cluster, action: ActionOf<'move-leader
     await leader.client.moveLeader(target.knownId);
     throw new NotYet(`${leader.name} was handing over`);
   });
-}
+};
 
 const MOST_ELECTIONS = 40;
 
 /** With no handover call, freeze whoever leads until another stands, and see who wins. */
-export async function elect(cluster: Cluster, action: ActionOf<'elect'>): Promise<void> {
+export const elect: Handler<'elect'> = async (cluster, action) => {
   const target = cluster.member(action.member);
   for (let elections = 0; elections < MOST_ELECTIONS; elections++) {
     const { leader } = await awaitAgreement(cluster);
@@ -26,7 +25,7 @@ export async function elect(cluster: Cluster, action: ActionOf<'elect'>): Promis
     await forceElection(cluster, leader, target);
   }
   throw new RetryableError(`${target.name} lost ${MOST_ELECTIONS} elections`);
-}
+};
 
 async function forceElection(cluster: Cluster, leader: Member, witness: Member): Promise<void> {
   await leader.setPaused(true);

@@ -1,7 +1,6 @@
 import { unlessItSays } from '../../etcd/client/errors.ts';
-import type { ActionOf } from '../../model/plan.ts';
 import { and } from '../../util/wording.ts';
-import type { Cluster } from '../cluster.ts';
+import type { Handler } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import { StepFailure } from '../errors.ts';
 import type { Member } from '../member.ts';
@@ -15,10 +14,7 @@ async function holdsKeyOf(member: Member, lease: number): Promise<boolean> {
   return (await member.client.readLocal(keyOf(lease))).size > 0;
 }
 
-export async function grantLease(
-  cluster: Cluster,
-  { member, id, ttl }: ActionOf<'grant-lease'>,
-): Promise<void> {
+export const grantLease: Handler<'grant-lease'> = async (cluster, { member, id, ttl }) => {
   const via = cluster.member(member);
   const grant = async (): Promise<void> => {
     await via.client
@@ -29,12 +25,9 @@ export async function grantLease(
   await cluster.until(`lease ${id}`, grant, via);
   cluster.leaseSeconds.set(id, ttl);
   await awaitAgreement(cluster);
-}
+};
 
-export async function checkLease(
-  cluster: Cluster,
-  { member, id }: ActionOf<'check-lease'>,
-): Promise<void> {
+export const checkLease: Handler<'check-lease'> = async (cluster, { member, id }) => {
   const via = cluster.member(member);
   const ask = () =>
     via.client
@@ -47,12 +40,9 @@ export async function checkLease(
     ? `${member} has lost lease ${id}, and still holds its key`
     : `lease ${id} has expired`;
   throw new StepFailure('unmet', text, member);
-}
+};
 
-export async function awaitExpiry(
-  cluster: Cluster,
-  { id }: ActionOf<'await-expiry'>,
-): Promise<void> {
+export const awaitExpiry: Handler<'await-expiry'> = async (cluster, { id }) => {
   const holders = async (): Promise<Member[]> => {
     const { running } = cluster;
     const holds = await Promise.all(running.map((it) => holdsKeyOf(it, id)));
@@ -72,4 +62,4 @@ export async function awaitExpiry(
     `lease ${id} expired, and its key stays on ${and(names)}`,
     names[0],
   );
-}
+};

@@ -1,8 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { loadEtcd3 } from '../../etcd/client/etcd3.ts';
-import type { ActionOf } from '../../model/plan.ts';
 import { lowest, minorOf } from '../../model/version.ts';
-import type { Cluster } from '../cluster.ts';
+import type { Cluster, Handler } from '../cluster.ts';
 import { launchAndListen, reportedVersions, waitForStable } from '../conditions.ts';
 import { RetryableError } from '../errors.ts';
 import { NotYet } from '../wait.ts';
@@ -17,10 +16,7 @@ export async function setInitialMembers(cluster: Cluster, names: string[]): Prom
   for (const member of cluster.members) member.origin = { initialCluster, state: 'new' };
 }
 
-export async function bootstrap(
-  cluster: Cluster,
-  { initialMembers, launches }: ActionOf<'found'>,
-): Promise<void> {
+export const bootstrap: Handler<'found'> = async (cluster, { initialMembers, launches }) => {
   await setInitialMembers(cluster, initialMembers);
   // An initial member first asks its peers whether the cluster exists, and waits a second for each that is
   // doing the same. With the first one up, it has its answer at once.
@@ -40,22 +36,22 @@ export async function bootstrap(
   if (launches.length === initialMembers.length && decided !== expected) {
     throw new RetryableError('a leader was elected before every initial member had started');
   }
-}
+};
 
-export async function start(cluster: Cluster, launch: ActionOf<'start'>): Promise<void> {
+export const start: Handler<'start'> = async (cluster, launch) => {
   const member = cluster.member(launch.member);
   if (launch.forceNewCluster) cluster.members = [member];
   if (member.origin) await launchAndListen(cluster, launch);
   else await join(cluster, member, launch);
   await waitForStable(cluster);
   if (launch.forceNewCluster?.mayLoseWrites) await writeOffLosses(cluster, member);
-}
+};
 
 /** Old releases can sit out a request timeout in handing over, and a stuck one never stops. */
 const GRACE_MS = { fast: 2000, real: 30_000 };
 const LINGER_MS = 30;
 
-export async function stop(cluster: Cluster, action: ActionOf<'stop'>): Promise<void> {
+export const stop: Handler<'stop'> = async (cluster, action) => {
   const member = cluster.member(action.member);
   const graceMs = GRACE_MS[cluster.settings.timing];
   const timers = new AbortController();
@@ -81,17 +77,14 @@ export async function stop(cluster: Cluster, action: ActionOf<'stop'>): Promise<
     await member.end('stopped');
   }
   await waitForStable(cluster);
-}
+};
 
-export async function kill(cluster: Cluster, { member }: ActionOf<'kill'>): Promise<void> {
+export const kill: Handler<'kill'> = async (cluster, { member }) => {
   await cluster.member(member).end('killed');
   await waitForStable(cluster);
-}
+};
 
-export async function pauseOrResume(
-  cluster: Cluster,
-  action: ActionOf<'pause' | 'resume'>,
-): Promise<void> {
+export const pauseOrResume: Handler<'pause' | 'resume'> = async (cluster, action) => {
   await cluster.member(action.member).setPaused(action.do === 'pause');
   await waitForStable(cluster);
-}
+};

@@ -1,16 +1,15 @@
 import type { MemberId } from '../../model/member.ts';
-import type { ActionOf } from '../../model/plan.ts';
 import { applyOnce } from '../apply-once.ts';
-import type { Cluster } from '../cluster.ts';
+import type { Cluster, Handler } from '../cluster.ts';
 import { listOf, unknownMembersIn, waitForStable } from '../conditions.ts';
 import type { Member } from '../member.ts';
 
-export async function add(cluster: Cluster, action: ActionOf<'add'>): Promise<void> {
+export const add: Handler<'add'> = async (cluster, action) => {
   const member = await cluster.prepare(action.member);
   member.learner = action.learner;
   member.addedVia = cluster.member(action.via);
   await addMember(cluster, member, member.addedVia);
-}
+};
 
 export async function addMember(cluster: Cluster, member: Member, via: Member): Promise<void> {
   const { peerUrls, learner } = member;
@@ -24,7 +23,7 @@ export async function addMember(cluster: Cluster, member: Member, via: Member): 
   await waitForStable(cluster);
 }
 
-export async function promote(cluster: Cluster, action: ActionOf<'promote'>): Promise<void> {
+export const promote: Handler<'promote'> = async (cluster, action) => {
   const [member, via] = [cluster.member(action.member), cluster.member(action.via)];
   const id = member.knownId;
   await applyOnce(cluster, {
@@ -35,12 +34,9 @@ export async function promote(cluster: Cluster, action: ActionOf<'promote'>): Pr
   });
   member.learner = false;
   await waitForStable(cluster);
-}
+};
 
-export async function updatePeerUrl(
-  cluster: Cluster,
-  action: ActionOf<'update-peer-url'>,
-): Promise<void> {
+export const updatePeerUrl: Handler<'update-peer-url'> = async (cluster, action) => {
   const [member, via] = [cluster.member(action.member), cluster.member(action.via)];
   const { peers } = await cluster.allocate(member.name);
   member.addresses = { ...member.addresses, peers };
@@ -49,11 +45,11 @@ export async function updatePeerUrl(
   const update = (): Promise<void> => via.client.updateMember(member.knownId, member.peerUrls);
   await cluster.until(`${member.name}'s new peer URL`, update, via);
   await waitForStable(cluster);
-}
+};
 
-export async function remove(cluster: Cluster, action: ActionOf<'remove'>): Promise<void> {
+export const remove: Handler<'remove'> = async (cluster, action) => {
   await removeMember(cluster, cluster.member(action.member), cluster.member(action.via));
-}
+};
 
 export async function removeMember(cluster: Cluster, member: Member, via: Member): Promise<void> {
   // It will exit by itself, and a Status call that meets its removal would crash it.
@@ -69,10 +65,7 @@ export async function removeMember(cluster: Cluster, member: Member, via: Member
   await waitForStable(cluster);
 }
 
-export async function removeUnknownMember(
-  cluster: Cluster,
-  action: ActionOf<'remove-stranger'>,
-): Promise<void> {
+export const removeUnknownMember: Handler<'remove-stranger'> = async (cluster, action) => {
   const via = cluster.member(action.via);
   const [unknown] = unknownMembersIn(
     cluster,
@@ -85,7 +78,7 @@ export async function removeUnknownMember(
   cluster.emit({ type: 'note', text: `The unknown member to remove is ${unknown.id}.` });
   await removeId(cluster, unknown.id, via);
   await waitForStable(cluster);
-}
+};
 
 async function removeId(cluster: Cluster, id: MemberId, via: Member): Promise<void> {
   await applyOnce(cluster, {

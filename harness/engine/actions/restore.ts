@@ -1,21 +1,17 @@
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readStoredMembers } from '../../etcd/disk/members.ts';
+import { readStoredMembers } from '../../etcd/disk/store.ts';
 import { restoreArguments } from '../../etcd/flags.ts';
 import { redact } from '../../etcd/redact.ts';
-import type { ActionOf } from '../../model/plan.ts';
 import { ReproError } from '../../util/errors.ts';
 import { unreadable } from '../../util/file-errors.ts';
-import type { Cluster } from '../cluster.ts';
-import { explainExit } from '../exit.ts';
+import type { Cluster, Handler } from '../cluster.ts';
+import { explainExit } from '../errors.ts';
 import { Ledger } from '../ledger.ts';
 import type { Member } from '../member.ts';
 import { setInitialMembers } from './lifecycle.ts';
 
-export async function restore(
-  cluster: Cluster,
-  { initialMembers, tool, file }: ActionOf<'restore'>,
-): Promise<void> {
+export const restore: Handler<'restore'> = async (cluster, { initialMembers, tool, file }) => {
   const backup = file === undefined ? cluster.backup : await copyIn(cluster, file);
   if (!backup) throw new Error('the plan restores before any backup');
   cluster.ledger = backup.ledger.copy();
@@ -31,7 +27,7 @@ export async function restore(
       if (file !== undefined) ensureOnlyOurPeers(cluster, member);
     }),
   );
-}
+};
 
 /** Tools get only a copy of a user's backup, since some have altered their input. */
 async function copyIn(cluster: Cluster, original: string): Promise<Cluster['backup']> {

@@ -1,8 +1,7 @@
 import { EtcdError } from '../../etcd/client/errors.ts';
-import type { ActionOf } from '../../model/plan.ts';
 import { type Minor, minorOf } from '../../model/version.ts';
 import { has, storageVersionFor } from '../../model/version-table.ts';
-import type { Cluster } from '../cluster.ts';
+import type { Cluster, Handler } from '../cluster.ts';
 import {
   awaitAgreement,
   listOf,
@@ -15,10 +14,7 @@ import { observe } from '../observe.ts';
 import { NotYet } from '../wait.ts';
 import { awaitEndOfDowngrade } from './downgrade.ts';
 
-export async function settle(
-  cluster: Cluster,
-  { checkpoint, expected }: ActionOf<'settle'>,
-): Promise<void> {
+export const settle: Handler<'settle'> = async (cluster, { checkpoint, expected }) => {
   const stable = await waitForStable(cluster);
   if (!stable) return observe(cluster, { checkpoint });
 
@@ -33,7 +29,7 @@ export async function settle(
     due: isExpected ? expected : undefined,
     applied: { ledger, revision },
   });
-}
+};
 
 /** A leader that lists a member which does not exist will never raise the cluster version. */
 async function reachesEveryMember(cluster: Cluster, leader: Member): Promise<boolean> {

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { MemberEntry, MemberId } from '../../model/member.ts';
-import { DecimalId, parseKeepingDigits } from '../member-json.ts';
-import { readBuckets } from './bolt.ts';
-import { membersOf } from './members.ts';
+import { at, ReproError } from '../../util/errors.ts';
+import { DecimalId, parseKeepingDigits, parseMember } from '../member-json.ts';
+import { type Database, readBuckets } from './bolt.ts';
 
 /** Raft's own account of who is in the cluster: each member's id, and whether it is a learner. */
 export type RaftMembers = Map<MemberId, { learner: boolean }>;
@@ -57,4 +57,22 @@ function parseConfState(json = 'null'): RaftMembers | undefined {
     // It is only one witness of several, and an inspection says what the others cannot settle.
     return undefined;
   }
+}
+
+/** The member records in a v3 store: a `db` file, even one in use, or a saved snapshot. */
+export function readStoredMembers(file: string): MemberEntry[] {
+  return membersOf(file, readBuckets(file, ['members', 'meta']));
+}
+
+export function membersOf(file: string, { buckets }: Database): MemberEntry[] {
+  if (!buckets.has('meta')) {
+    throw new ReproError(at({ file }, "is a bbolt database, but not etcd's"));
+  }
+  return [...(buckets.get('members')?.values() ?? [])].map((record) => {
+    try {
+      return parseMember(record.toString());
+    } catch {
+      throw new ReproError(at({ file }, 'is damaged: one of its member records cannot be read'));
+    }
+  });
 }

@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs';
 import type { Program } from '../../model/binary.ts';
 import type { Version } from '../../model/version.ts';
 import { has } from '../../model/version-table.ts';
-import { REQUIREMENTS_OF_3_2 } from './requirements-of-3.2.ts';
+import { packageFile } from '../../util/package-file.ts';
 
 /** The oldest Go that can read our go.mod, and the newest with the loop rules that 3.2 relies on. */
 export const BASE_GO = '1.21';
@@ -35,8 +36,9 @@ export function recipeFor(version: Version, program: Program): Recipe | undefine
   }
   if (/^3\.2\.\d$/.test(version) && program === 'etcd') {
     const target = 'github.com/coreos/etcd';
+    const libraries = readFileSync(packageFile('libexec/etcd-3.2.mod'), 'utf8');
     return {
-      requirements: `require ${target} v${version}+incompatible\n${REQUIREMENTS_OF_3_2}`,
+      requirements: `require ${target} v${version}+incompatible\n${libraries}`,
       target,
       needsOldGo: true,
       difference: "Its libraries, grpc and bolt among them, are later than the release's own.",

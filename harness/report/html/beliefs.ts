@@ -49,23 +49,14 @@ function statusRows({ views, due }: Observation, { nameOf }: History): Row[] {
     if (id) return nameOf(id) ?? id;
     return term === undefined ? undefined : 'nobody';
   };
-  const cluster = compared(
-    'Cluster version',
-    views.map((it) => it.cluster),
-  );
+  const cluster = compared('Cluster version', views, (it) => it.cluster);
   const marked = (it: Cell | undefined) =>
     it && due && minorOf(it.text) !== due ? { ...it, odd: `should be ${due}` } : it;
   return [
     { ...cluster, expected: due && `${due}, by the plan`, cells: cluster.cells.map(marked) },
-    compared(
-      'Storage version',
-      views.map((it) => it.storage),
-    ),
-    compared('Leader', views.map(leader)),
-    unmarked(
-      'Term',
-      views.map((it) => it.term?.toString()),
-    ),
+    compared('Storage version', views, (it) => it.storage),
+    compared('Leader', views, leader),
+    unmarked('Term', views, (it) => it.term?.toString()),
   ];
 }
 
@@ -111,19 +102,12 @@ function memberRows(
 }
 
 function checkRows(views: MemberView[]): Row[] {
-  const hashes = views.map(({ hash }) => hash && `${hash.value} at revision ${hash.revision}`);
   return [
     { label: 'Writes read back', cells: views.map(writesCell) },
-    compared('KV hash', hashes),
+    compared('KV hash', views, ({ hash }) => hash && `${hash.value} at revision ${hash.revision}`),
     { label: 'Peer ports', cells: views.map(portsCell) },
-    unmarked(
-      'HTTP APIs',
-      views.map((it) => it.apis?.join(' ')),
-    ),
-    unmarked(
-      'No answer',
-      views.map((it) => it.unanswered?.join('\n')),
-    ),
+    unmarked('HTTP APIs', views, (it) => it.apis?.join(' ')),
+    unmarked('No answer', views, (it) => it.unanswered?.join('\n')),
   ];
 }
 
@@ -156,20 +140,17 @@ export function metricRows({ views }: Observation): Row[] {
     ({ metrics = [] }) => new Map(metrics.map((it) => [seriesOf(it), String(it.value)])),
   );
   const series = unique(values.flatMap((it) => [...it.keys()])).sort();
-  return series.map((name) =>
-    unmarked(
-      name,
-      values.map((it) => it.get(name)),
-    ),
-  );
+  return series.map((name) => unmarked(name, values, (it) => it.get(name)));
 }
 
-function unmarked(label: string, answers: (string | undefined)[]): Row {
-  return { label, cells: answers.map((text) => (text ? { text } : undefined)) };
+type Answer<T> = (it: T) => string | undefined;
+
+function unmarked<T>(label: string, views: T[], answer: Answer<T>): Row {
+  return { label, cells: views.map(answer).map((text) => (text ? { text } : undefined)) };
 }
 
-function compared(label: string, answers: (string | undefined)[]): Row {
-  const usual = commonest(answers.filter((it) => it !== undefined));
+function compared(label: string, views: MemberView[], answer: Answer<MemberView>): Row {
+  const usual = commonest(views.flatMap((it) => answer(it) ?? []));
   const mark = (it: Cell | undefined) => (it && it.text !== usual ? { ...it, odd: OTHERS } : it);
-  return { label, cells: unmarked(label, answers).cells.map(mark) };
+  return { label, cells: unmarked(label, views, answer).cells.map(mark) };
 }

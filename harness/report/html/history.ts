@@ -1,7 +1,9 @@
 import type { MemberId, MemberName } from '../../model/member.ts';
 import type { Observation } from '../../model/observation.ts';
 import { type Attempt, type CaseRecord, eventsOf, lastAttempt } from '../../model/record.ts';
+import type { CaseRun } from '../../model/results.ts';
 import { commonest, unique } from '../../util/lists.ts';
+import type { Palette } from './palette.ts';
 
 /** The attempt that counts, indexed for drawing. */
 export interface History {
@@ -50,4 +52,11 @@ export function timeOf({ attempt }: History, step: number): number | undefined {
   const start = events.find((it) => it.type === 'step-started');
   const end = events.find((it) => it.type === 'step-finished') ?? events.at(-1);
   return start && end && end.at - start.at;
+}
+
+/** What every part of a case's page is drawn from. */
+export interface CaseProps {
+  run: CaseRun;
+  history: History;
+  palette: Palette;
 }

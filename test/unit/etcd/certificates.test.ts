@@ -11,7 +11,7 @@ describe('writeCertificates', () => {
   afterEach(() => rmSync(folder, { recursive: true }));
 
   it('writes a certificate for both uses and all names, signed by its CA', async () => {
-    const files = await writeCertificates(join(folder, 'tls'), ['m1', '10.0.0.2', 'localhost']);
+    const { files } = await writeCertificates(join(folder, 'tls'), ['m1', '10.0.0.2', 'localhost']);
     const [ca, cert] = [files.ca, files.cert].map((it) => new X509Certificate(readFileSync(it)));
     expect(ca.ca).to.equal(true);
     expect(cert.verify(ca.publicKey)).to.equal(true);

@@ -8,6 +8,7 @@ import { shorten } from '../../../util/wording.ts';
 import { IssueLink } from '../badges.tsx';
 import { readLogLine } from '../client/log-line.ts';
 import { caseLink } from '../links.ts';
+import { List } from '../list.tsx';
 import { StepLink } from './step-link.tsx';
 
 /** The rest of a long line, such as a stack trace, is one click away. */
@@ -20,25 +21,19 @@ export function Findings({ run }: { run: CaseRun }): VNode {
       {unexplained.length > 0 && (
         <section class="card finding broken">
           <h2>Failures that no known bug explains</h2>
-          <ul>
-            {unexplained.map((it) => (
-              <li>
-                <StepLink run={run} step={it.step} />: {describeFailure(it)}
-              </li>
-            ))}
-          </ul>
+          <List
+            items={unexplained.map((it) => [
+              <StepLink run={run} step={it.step} />,
+              ': ',
+              describeFailure(it),
+            ])}
+          />
         </section>
       )}
       {missedTriggers.length > 0 && (
         <section class="card finding inconclusive">
           <h2>What had to happen, and did not</h2>
-          <ul>
-            {missedTriggers.map(({ id, reason }) => (
-              <li>
-                <code>{id}</code>: {reason}
-              </li>
-            ))}
-          </ul>
+          <List items={missedTriggers.map((it) => [<code>{it.id}</code>, `: ${it.reason}`])} />
         </section>
       )}
       {findings.map((it) => (
@@ -61,11 +56,7 @@ function FindingCard({ run, finding }: { run: CaseRun; finding: Finding }) {
           <p>
             <StepLink run={run} step={step} />: {summary}
           </p>
-          <ul>
-            {facts.map((it) => (
-              <li>{it}</li>
-            ))}
-          </ul>
+          <List items={facts} />
           {logs.length > 0 && <div class="log">{logs.map((it) => logLine(run, it))}</div>}
         </div>
         <About bug={bug} />
@@ -79,15 +70,7 @@ function About({ bug }: { bug: Bug }) {
     Upstream: bug.issues?.map((url) => <IssueLink url={url} />),
     Affected: bug.affected && [bug.affected],
     Fixed: bug.fixed && [bug.fixed],
-    Workarounds: bug.workarounds?.length
-      ? [
-          <ul>
-            {bug.workarounds.map((it) => (
-              <li>{it}</li>
-            ))}
-          </ul>,
-        ]
-      : [],
+    Workarounds: bug.workarounds?.length ? [<List items={bug.workarounds} />] : [],
   }).flatMap(([term, values]) => (values && values.length > 0 ? [{ term, values }] : []));
   if (!bug.explanation && facts.length === 0) return null;
   return (

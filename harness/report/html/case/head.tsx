@@ -4,8 +4,7 @@ import { describeExpectation } from '../../../model/settings.ts';
 import { duration } from '../../../util/wording.ts';
 import { runName } from '../../account.ts';
 import { Expected, OutcomeBadge, Path } from '../badges.tsx';
-import { reachedBy } from '../history.ts';
-import type { CaseProps } from '../props.ts';
+import { type CaseProps, reachedBy } from '../history.ts';
 import { describeEvent } from './events.ts';
 import { StepLink } from './step-link.tsx';
 

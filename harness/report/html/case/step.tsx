@@ -5,9 +5,8 @@ import type { Finding, Verdict } from '../../../model/verdict.ts';
 import { count, duration } from '../../../util/wording.ts';
 import { VersionChip } from '../badges.tsx';
 import { beliefsOf, type Cell, metricRows, oddCells, type Row } from '../beliefs.ts';
-import { timeOf } from '../history.ts';
+import { type CaseProps, timeOf } from '../history.ts';
 import { isPassing } from '../matches.ts';
-import type { CaseProps } from '../props.ts';
 import { Table } from '../table.tsx';
 import { describeEvent } from './events.ts';
 

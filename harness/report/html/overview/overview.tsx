@@ -6,6 +6,7 @@ import { caseTitle } from '../../account.ts';
 import { headline, INTERRUPTED, isGood } from '../../headline.ts';
 import { Expected, OUTCOME_WORDS, OutcomeBadge } from '../badges.tsx';
 import { caseLink } from '../links.ts';
+import { List } from '../list.tsx';
 import type { Palette } from '../palette.ts';
 import { Matrix } from './matrix.tsx';
 
@@ -48,11 +49,7 @@ function Reasons({ sections }: Conclusion) {
       {sections.map(({ title, lines }) => (
         <>
           <h2>{title}</h2>
-          <ul>
-            {lines.map((it) => (
-              <li>{it}</li>
-            ))}
-          </ul>
+          <List items={lines} />
         </>
       ))}
     </section>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { count } from '../../../util/wording.ts';
+import type { CaseProps } from '../history.ts';
 import { caseId } from '../links.ts';
-import type { CaseProps } from '../props.ts';
 import { layoutOf, NAMES_WIDTH } from './layout.ts';
 import { legendOf, SAMPLE } from './legend.tsx';
 import { captionOf } from './milestones.ts';

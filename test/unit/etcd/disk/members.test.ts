@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { execa } from 'execa';
 import fc from 'fast-check';
-import { readStoredMembers } from '../../../../harness/etcd/disk/members.ts';
+import { readStoredMembers } from '../../../../harness/etcd/disk/store.ts';
 import { ReproError } from '../../../../harness/util/errors.ts';
 import { refusal } from '../../../support/refusal.ts';
 import { storeBytes, useStores } from '../../../support/stores.ts';
