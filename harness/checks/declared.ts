@@ -8,14 +8,17 @@ import { linesWith, type Signature, symptom } from './signature.ts';
 
 type Form = Omit<DeclaredSignature, keyof Bug>;
 
-/** A signature from data: an error, some lines of one member's log, or both; or another such form. */
-export function declare(
-  { error, log, during, ...bug }: DeclaredSignature,
-  ...others: Form[]
-): Signature {
+/** A matrix's own signature. */
+export function declare({ error, log, during, ...bug }: DeclaredSignature): Signature {
+  return { bug, ...matching({ error, log, during }) };
+}
+
+/** Matchers from data: an error, some lines of one member's log, or both, in any of these forms. */
+export function matching(...forms: Form[]): Pick<Signature, 'inRun' | 'inLog' | 'phrases'> {
   const inRun = (evidence: Pick<Evidence, 'logs' | 'failures'>): Match | undefined =>
-    [{ error, log, during }, ...others].map((form) => match(form, evidence)).find(Boolean);
-  return { bug, inRun, inLog: (logs) => inRun({ logs, failures: [] }) };
+    forms.map((form) => match(form, evidence)).find(Boolean);
+  const phrases = forms.flatMap(({ log = [], error = [] }) => [log, error].flat());
+  return { inRun, inLog: (logs) => inRun({ logs, failures: [] }), phrases };
 }
 
 function match(

@@ -1,50 +1,109 @@
 import { describeFailure, type Failure } from '../model/failure.ts';
-import { type Attempt, type CaseRecord, eventsOf, lastAttempt } from '../model/record.ts';
+import {
+  type Attempt,
+  type CaseRecord,
+  type EventOf,
+  eventsOf,
+  lastAttempt,
+  type RecordHeader,
+  stepsOf,
+} from '../model/record.ts';
 import type { Expectation } from '../model/settings.ts';
 import { hasQuorum } from '../model/topology.ts';
 import type { Finding, Outcome, Verdict } from '../model/verdict.ts';
 import { unique } from '../util/lists.ts';
 import { declare } from './declared.ts';
-import { momentsOf } from './moments.ts';
-import type { Signature } from './signature.ts';
+import { withFields } from './format-1.ts';
+import { historiesOf } from './histories.ts';
+import { machineFault } from './machine.ts';
+import { uncheckedIn } from './unchecked.ts';
+import { type Moment, momentsOf } from './moments.ts';
+import { matchInRun, type Signature } from './signature.ts';
 import { SIGNATURES } from './signatures/index.ts';
 import { TRIGGERS } from './triggers.ts';
 
-type Reasons = Pick<Verdict, 'findings' | 'unexplained' | 'missedTriggers'>;
+type Reasons = Pick<Verdict, 'findings' | 'unexplained' | 'missedTriggers' | 'unchecked'>;
 
 /** The verdict on a record, or on any beginning of one. */
-export function judge(record: CaseRecord): Verdict {
-  const { header } = record;
-  const attempt = lastAttempt(record);
-  // A matrix's own signature wins, so that one added in a later release cannot change its meaning.
-  const all = [...SIGNATURES, ...header.signatures.map((it) => declare(it))];
-  const signatures = [...new Map(all.map((it) => [it.bug.id, it])).values()];
+export function judge(stored: CaseRecord): Verdict {
+  const record = withFields(stored);
+  const verdictOn = (attempt: Attempt, index: number): Verdict =>
+    judgeAttempt(record.header, attempt, index + 1);
+  const last = verdictOn(lastAttempt(record), Math.max(0, record.tries.length - 1));
+  if (last.outcome === 'error' && endOf(lastAttempt(record)).how !== 'spoiled') return last;
+  // What etcd did wrong in an earlier attempt is never retried away.
+  const earlier = record.tries.slice(0, -1).map(verdictOn);
+  const worst = (['broken', 'reproduced'] as const)
+    .map((outcome) => [last, ...earlier].find((it) => it.outcome === outcome))
+    .find(Boolean);
+  return worst ?? last;
+}
 
-  const { timeline, findings, unexplained } = examine(attempt, signatures);
-  const finished = eventsOf(attempt, 'try-ended').at(-1)?.how === 'finished';
-  const missedTriggers = (finished ? header.requires : []).flatMap((id) => {
-    const trigger = TRIGGERS.get(id);
-    const reason = trigger ? trigger.whyMissed(header, attempt) : 'this release does not know it';
-    return reason === undefined ? [] : { id, reason };
-  });
+/** A matrix's own signature wins, so that one added in a later release cannot change its meaning. */
+export function signaturesFor({ signatures }: Pick<RecordHeader, 'signatures'>): Signature[] {
+  return [
+    ...new Map([...SIGNATURES, ...signatures.map(declare)].map((it) => [it.bug.id, it])).values(),
+  ];
+}
 
-  const reasons = { findings, unexplained, missedTriggers };
-  const [outcome, summary] = decide(attempt, reasons);
+function judgeAttempt(header: RecordHeader, attempt: Attempt, number: number): Verdict {
+  const histories = historiesOf(attempt);
+  const { moments, later } = momentsOf(header, attempt, histories);
+  const { timeline, findings, unexplained } = examine(moments, signaturesFor(header));
+  unexplained.push(...later);
+  const missedTriggers = (endOf(attempt).how === 'finished' ? header.requires : []).flatMap(
+    (id) => {
+      const trigger = TRIGGERS.get(id);
+      const reason = trigger ? trigger.whyMissed(header, attempt) : 'this release does not know it';
+      return reason === undefined ? [] : { id, reason };
+    },
+  );
+
+  const reasons = {
+    findings,
+    unexplained,
+    missedTriggers,
+    unchecked: uncheckedIn(header, attempt, histories),
+  };
+  const failures = [
+    ...findings.flatMap((it) => (it.kind === 'symptom' ? it.explains : [])),
+    ...unexplained,
+  ];
+  const error = whyNoVerdict(header, attempt) ?? machineFault(attempt, failures);
+  const [outcome, summary] = error ? (['error', error] as const) : decide(attempt, reasons);
   const asExpected = meets(header.expect, outcome, reasons);
-  const ids = findings.map((it) => it.bug.id);
-  return { outcome, asExpected, summary, signatures: ids, ...reasons, timeline };
+  const signatures = findings.map((it) => it.bug.id);
+  return { outcome, asExpected, summary, signatures, ...reasons, attempt: number, timeline };
+}
+
+function endOf(attempt: Attempt): Partial<EventOf<'try-ended'>> {
+  return eventsOf(attempt, 'try-ended').at(-1) ?? {};
+}
+
+function whyNoVerdict(header: RecordHeader, attempt: Attempt): string | undefined {
+  const { how, reason = 'The harness failed.' } = endOf(attempt);
+  if (how === undefined || how === 'interrupted') return 'The run was interrupted.';
+  if (how === 'error') return reason;
+  const observed = new Set(eventsOf(attempt, 'observation').map((it) => it.checkpoint && it.step));
+  const done = new Set(eventsOf(attempt, 'step-finished').map((it) => it.step));
+  const missing = stepsOf(header).find(
+    ({ number, action }) =>
+      action.do === 'settle' && (how === 'finished' || done.has(number)) && !observed.has(number),
+  );
+  return missing && `The record is not whole: it lacks the checkpoint of step ${missing.number}.`;
 }
 
 function examine(
-  attempt: Attempt,
+  moments: Moment[],
   signatures: Signature[],
 ): Pick<Verdict, 'timeline' | 'findings' | 'unexplained'> {
   const timeline: Finding[] = [];
   const counted: Finding[] = [];
   const unexplained: Failure[] = [];
-  for (const { step, checkpoint, evidence } of momentsOf(attempt)) {
+  for (const { step, evidence } of moments) {
+    const { checkpoint } = evidence;
     const seen = signatures.flatMap((signature) => {
-      const match = signature.inRun(evidence);
+      const match = matchInRun(signature, evidence);
       return match ? { ...match, bug: signature.bug, step } : [];
     });
     const counts = ({ kind, explains }: Finding): boolean =>
@@ -71,23 +130,22 @@ function examine(
 
 function decide(
   attempt: Attempt,
-  { findings, unexplained, missedTriggers }: Reasons,
+  { findings, unexplained, missedTriggers, unchecked }: Reasons,
 ): [Outcome, string] {
-  const { how, reason = 'The harness failed.' } = eventsOf(attempt, 'try-ended').at(-1) ?? {};
-  if (how === undefined || how === 'interrupted') return ['error', 'The run was interrupted.'];
-  if (how === 'error') return ['error', reason];
-  if (how === 'spoiled')
-    return ['error', `Every attempt had to be redone. In the last, ${reason}.`];
-
+  const { how, reason = '' } = endOf(attempt);
   const [[failure], [finding], [missed]] = [unexplained, findings, missedTriggers];
   if (failure) return ['broken', describeFailure(failure)];
   if (finding?.kind === 'symptom') return ['reproduced', finding.summary];
+  if (how === 'spoiled')
+    return ['error', `Every attempt had to be redone. In the last, ${reason}.`];
   if (how === 'failed') return ['error', 'The record says that a step failed, but not how.'];
   if (missed) return ['inconclusive', `${missed.id} did not happen: ${missed.reason}.`];
   if (finding) return ['latent', finding.summary];
   const { roster = [] } = eventsOf(attempt, 'observation').at(-1) ?? {};
-  if (hasQuorum(roster)) return ['healthy', 'Every step finished, and every invariant held.'];
-  return ['inconclusive', 'The path ends with no quorum, so the cluster could not be checked.'];
+  if (!hasQuorum(roster))
+    return ['inconclusive', 'The path ends with no quorum, so the cluster could not be checked.'];
+  const limits = unchecked.length > 0 ? ` Not checked: ${unchecked.join(' ')}` : '';
+  return ['healthy', `Every step finished, and every invariant held.${limits}`];
 }
 
 function meets(

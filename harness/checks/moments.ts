@@ -1,29 +1,47 @@
-import type { Evidence, LogLine } from '../model/evidence.ts';
+import type { DoneStep, Evidence, LogLine } from '../model/evidence.ts';
 import { Failure } from '../model/failure.ts';
-import type { Checkpoint, Observation } from '../model/observation.ts';
-import { type Attempt, eventsOf } from '../model/record.ts';
-import { violationsOf } from './invariants.ts';
+import type { Observation } from '../model/observation.ts';
+import { type Attempt, eventsOf, type RecordHeader, stepsOf } from '../model/record.ts';
+import type { History } from './histories.ts';
+import { crashAtShutdown, violationsIn, violationsOf } from './invariants/index.ts';
 
 export interface Moment {
   step: number;
-  checkpoint: Checkpoint;
   evidence: Evidence;
 }
 
-/** The evidence at each checkpoint of an attempt. */
-export function momentsOf(attempt: Attempt): Moment[] {
+/** The evidence at each checkpoint, and the failures that came after the last one. */
+export function momentsOf(
+  header: RecordHeader,
+  attempt: Attempt,
+  histories: History[],
+): { moments: Moment[]; later: Failure[] } {
   const observations = eventsOf(attempt, 'observation');
-  return observations.flatMap((observation, index) => {
+  const steps = stepsOf(header).map(({ number: step, action }): DoneStep => {
+    return { ...action, step, before: observations.findLast((it) => it.step < step)?.roster ?? [] };
+  });
+  // Each of these belongs to the first checkpoint at or after its step.
+  let later = [
+    ...eventsOf(attempt, 'failure').map((event) => Failure.parse(event)),
+    ...eventsOf(attempt, 'member-ended').flatMap(crashAtShutdown),
+    ...histories.flatMap(violationsIn),
+  ];
+  const moments = observations.flatMap((observation, index) => {
     const { step, checkpoint, roster, views } = observation;
     if (!checkpoint) return [];
-    const failures = checkpoint === 'failure' ? failuresOf(attempt) : violationsOf(observation);
+    const isNow = (it: Failure) =>
+      it.step <= step && (it.kind === 'invariant' || checkpoint === 'failure');
+    const [now, violations] = [later.filter(isNow), violationsOf(observation)];
+    // The first is the verdict's summary: what failed the step, or else what the members show.
+    const failures = checkpoint === 'failure' ? [...now, ...violations] : [...violations, ...now];
+    later = later.filter((it) => !isNow(it));
     const [earlier, logs] = [observations.slice(0, index), logsAt(attempt, observation)];
-    return { step, checkpoint, evidence: { roster, views, earlier, failures, logs } };
+    return {
+      step,
+      evidence: { checkpoint, steps: steps.slice(0, step), roster, views, earlier, failures, logs },
+    };
   });
-}
-
-function failuresOf(attempt: Attempt): Failure[] {
-  return eventsOf(attempt, 'failure').map((event) => Failure.parse(event));
+  return { moments, later };
 }
 
 /** A restart replays old entries and logs them again, so only the latest start is looked at. */

@@ -1,20 +1,83 @@
 import type { Bug } from '../model/bug.ts';
-import type { Evidence, LogLine, StoreEvidence } from '../model/evidence.ts';
+import type { DoneStep, Evidence, LogLine, StoreEvidence } from '../model/evidence.ts';
 import type { MemberId, MemberName } from '../model/member.ts';
+import { isIn } from '../model/version-table.ts';
+import type { Version } from '../model/version.ts';
 import type { Match } from '../model/verdict.ts';
 
 /** Each matcher looks only at what was observed: never at a case's name or its `expect`. */
 export interface Signature {
   bug: Bug;
+  /** The semver range of the releases that are known to have it. No outcome depends on it. */
+  releases?: string;
+  /** Whether what sets the bug off has happened. Without that, a like symptom is another bug's. */
+  hasCause?(evidence: Evidence): boolean;
   inRun(evidence: Evidence): Match | undefined;
   /** In one start of one member's log, with nothing else to go by, as `inspect` has it. */
   inLog?(logs: LogLine[]): Match | undefined;
   inStore?(evidence: StoreEvidence): Match | undefined;
+  /** What it looks for in a log outside etcd's `msg`, and so what redaction must leave. */
+  phrases?: string[];
 }
 
-/** Links to etcd's repository, such as `pull/21667`. */
-export function upstream(...paths: string[]): string[] {
-  return paths.map((it) => `https://github.com/etcd-io/etcd/${it}`);
+interface KnownBug extends Omit<Bug, 'affected' | 'fixed'> {
+  /** Written as `3.4.0 - 3.4.13 || 3.5.x || <=3.3.20`, which also reads well. `*` is by design. */
+  releases: string;
+  /** What else it takes, to follow the releases in a sentence. */
+  when?: string;
+  fixedIn?: Version[];
+}
+
+/** A link such as `pull/21667` is to etcd's repository. */
+export function knownBug({
+  releases,
+  when,
+  fixedIn,
+  issues,
+  ...bug
+}: KnownBug): Pick<Signature, 'bug' | 'releases'> {
+  const range = releases
+    .replaceAll(' - ', ' to ')
+    .replaceAll(' || ', ', ')
+    .replace('<=', 'Up to ')
+    .replaceAll('.x', '')
+    .replace('*', 'Every release');
+  const links = issues?.map((it) => new URL(it, 'https://github.com/etcd-io/etcd/').href);
+  const affected = when ? `${range}, ${when}` : range;
+  return { releases, bug: { ...bug, issues: links, affected, fixed: fixedIn?.join(', ') } };
+}
+
+export function matchInRun(signature: Signature, evidence: Evidence): Match | undefined {
+  const { releases, bug } = signature;
+  const match = (signature.hasCause?.(evidence) ?? true) ? signature.inRun(evidence) : undefined;
+  if (!match || !releases || hasRun(evidence, releases)) return match;
+  return {
+    ...match,
+    summary: `${match.summary}. It looks like ${bug.id}, on a release that should not have it`,
+  };
+}
+
+/** Whether any member has run one of these releases. A user's own backup may come from any. */
+export function hasRun({ steps, roster }: Evidence, range: string): boolean {
+  const entries = [...steps.flatMap((it) => it.before), ...roster];
+  const isUsersBackup =
+    steps.find((it) => it.do === 'backup' || it.do === 'restore')?.do === 'restore';
+  return isUsersBackup || entries.some(({ version }) => version && isIn(version, range));
+}
+
+export function stepsThat({ steps }: Evidence, ...names: string[]): DoneStep[] {
+  return steps.filter((it) => names.includes(it.do));
+}
+
+/** By a step, or in the backup that was restored. */
+export function hasAuth(evidence: Evidence): boolean {
+  const views = [...evidence.earlier, evidence].flatMap((it) => it.views);
+  return stepsThat(evidence, 'enable-auth').length > 0 || views.some((it) => it.auth?.enabled);
+}
+
+/** The release that a member ran as a step began. */
+export function versionAt({ before }: DoneStep, member?: MemberName): Version | undefined {
+  return before.find((it) => it.member === member)?.version;
 }
 
 type Support = Partial<Pick<Match, 'facts' | 'logs' | 'explains'>>;

@@ -23,7 +23,7 @@ export async function fetchReleases(
   });
   const cases = await loadCases(
     wanted.filter((it) => !looksLikeVersion(it)),
-    options,
+    { cases: options.cases, shard: options.shard },
   );
   const tools = distinctTools([...named, ...planJobs(cases, {}).flatMap((job) => job.plan.tools)]);
   const images = Object.fromEntries(cases.flatMap((it) => Object.entries(it.images)));

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { INVARIANT_NAMES } from '../checks/invariants.ts';
+import { INVARIANT_NAMES } from '../checks/invariants/index.ts';
 import { SIGNATURES } from '../checks/signatures/index.ts';
 import { TRIGGERS } from '../checks/triggers.ts';
 import { type KnownIds, parseMatrix } from '../matrix/cases.ts';
@@ -7,7 +7,8 @@ import { findMatrices } from '../matrix/files.ts';
 import { LIMITS } from '../matrix/limits.ts';
 import type { Case } from '../model/case.ts';
 import { ACTION_NAMES } from '../plan/titles.ts';
-import type { Selection } from '../runner/options.ts';
+import { releasesOf } from '../runner/jobs.ts';
+import { checkBinaries, type ProgramOptions, type Selection } from '../runner/options.ts';
 import { allInOrder } from '../util/async.ts';
 import { ReproError } from '../util/errors.ts';
 import { unique } from '../util/lists.ts';
@@ -19,14 +20,18 @@ export function casesOf(text: string, file: string): Case[] {
 }
 
 /** The cases of files, folders and bundled matrices. */
-export async function loadCases(matrices: string[], selection: Selection = {}): Promise<Case[]> {
+export async function loadCases(
+  matrices: string[],
+  options: Selection & ProgramOptions = {},
+): Promise<Case[]> {
   const files = matrices.flatMap(findMatrices);
   const texts = await allInOrder(files.map((it) => readText(it, LIMITS.fileBytes)));
   // A file that is named twice counts once.
   const byFile = new Map(files.map((it, index) => [resolve(it), casesOf(texts[index] ?? '', it)]));
   const all = [...byFile.values()].flat();
   ensureDistinctNames(all);
-  return selectCases(all, selection);
+  if (options.binaries) checkBinaries(options, releasesOf(all));
+  return selectCases(all, options);
 }
 
 export function selectCases(all: Case[], { cases: names = [], shard }: Selection): Case[] {

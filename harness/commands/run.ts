@@ -1,7 +1,12 @@
 import { stringify } from 'yaml';
 import type { CaseRun } from '../model/results.ts';
-import { planJobs } from '../runner/jobs.ts';
-import { checkOptions, type RunnerOptions, type Selection } from '../runner/options.ts';
+import { planJobs, releasesOf } from '../runner/jobs.ts';
+import {
+  checkBinaries,
+  checkOptions,
+  type RunnerOptions,
+  type Selection,
+} from '../runner/options.ts';
 import { ReproError } from '../util/errors.ts';
 import { casesOf, loadCases } from './load.ts';
 import { finish, type FinishedRun, openRunner, storeMatrix } from './reported-run.ts';
@@ -12,14 +17,6 @@ export type RunOptions = RunnerOptions & Selection;
 export async function run(matrices: string[], options: RunOptions = {}): Promise<FinishedRun> {
   checkOptions(options);
   const jobs = planJobs(await loadCases(matrices, options), options);
-  const used = new Set(jobs.flatMap((job) => job.plan.tools.map((it) => it.version)));
-  for (const version of Object.keys(options.binaries ?? {}).filter((it) => !used.has(it))) {
-    options.onProgress?.({
-      subject: 'Warning',
-      text: `no case runs ${version}, so its --binary is not used`,
-      done: true,
-    });
-  }
   const runner = await openRunner(
     options,
     jobs.map((job) => job.scenario.matrix.file),
@@ -47,7 +44,7 @@ export async function runCase(
     throw new ReproError(
       'runCase takes one case, and this is a grid: put it in a matrix, and use run',
     );
-  planJobs(cases, options);
+  checkBinaries(options, releasesOf(cases));
 
   const runner = await openRunner(options);
   const [caseRun] = await runner.run(

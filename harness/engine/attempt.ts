@@ -1,3 +1,5 @@
+import { urlOf } from '../etcd/client/endpoint.ts';
+import type { LiveStep } from '../model/live-step.ts';
 import { writeCertificates } from '../etcd/certificates.ts';
 import type { Plan, PlannedStep } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';
@@ -20,7 +22,11 @@ export interface AttemptOptions {
   /** Leave the data directories. */
   keep: boolean;
   signal: AbortSignal;
-  onStep: (number: number) => void;
+  /** What signatures look for in logs, which redaction must leave. */
+  phrases: string[];
+  beforeStep: (number: number) => void;
+  /** Is awaited. What it throws fails the step. */
+  afterStep?: (step: LiveStep) => unknown;
 }
 
 export type AttemptEnd = Pick<EventOf<'try-ended'>, 'how' | 'reason'>;
@@ -35,7 +41,10 @@ export async function runAttempt(options: AttemptOptions): Promise<AttemptEnd> {
       const certificates = settings.tls
         ? await writeCertificates(site.folder, plan.members)
         : undefined;
-      return await drive(new Cluster(settings, site, recorder, certificates), options);
+      return await drive(
+        new Cluster(settings, site, recorder, certificates, options.phrases),
+        options,
+      );
     } finally {
       await site.close({ keep });
     }
@@ -54,13 +63,13 @@ export async function runAttempt(options: AttemptOptions): Promise<AttemptEnd> {
 
 async function drive(
   cluster: Cluster,
-  { plan, signal, onStep }: AttemptOptions,
+  { plan, signal, beforeStep, afterStep }: AttemptOptions,
 ): Promise<AttemptEnd> {
   try {
     for (const step of plan.phases.flatMap((phase) => phase.steps)) {
       signal.throwIfAborted();
-      onStep(step.number);
-      const failure = await unlessAborted(attempt(cluster, step), signal);
+      beforeStep(step.number);
+      const failure = await unlessAborted(runStep(cluster, step, afterStep), signal);
       if (!failure) continue;
       await unlessAborted(recordFailure(cluster, step, failure), signal);
       return { how: 'failed' };
@@ -71,16 +80,23 @@ async function drive(
   }
 }
 
-async function attempt(
+async function runStep(
   cluster: Cluster,
-  { number, action }: PlannedStep,
+  step: PlannedStep,
+  afterStep: AttemptOptions['afterStep'],
 ): Promise<StepFailure | undefined> {
+  const { number, action } = step;
   cluster.step = number;
   cluster.emit({ type: 'step-started' });
   try {
     await unlessAborted(handle(HANDLERS, cluster, action), cluster.signal);
     // `settle` has just observed, in depth.
     if (action.do !== 'settle') await observe(cluster);
+    try {
+      await afterStep?.(liveStepOf(cluster, step));
+    } catch (error) {
+      throw new StepFailure('unmet', messageOf(error), undefined, { code: 'on-step' });
+    }
     cluster.signal.throwIfAborted();
   } catch (error) {
     if (error instanceof StepFailure) return error;
@@ -95,13 +111,41 @@ async function recordFailure(
   { action }: PlannedStep,
   first: StepFailure,
 ): Promise<void> {
-  await observe(cluster, { checkpoint: 'failure' });
+  const suspects = cluster.everyone.filter(
+    (it) => it.name === first.member || it.state === 'running',
+  );
+  const [suspicions] = await Promise.all([
+    Promise.all(suspects.map((it) => it.whySuspect())),
+    observe(cluster, { checkpoint: 'failure' }),
+  ]);
+  const suspicion = suspicions.find(Boolean);
+  if (suspicion) throw new ReproError(`${suspicion} (${first.message})`);
   // Other members may have gone down with the first, and the machine may be behind all of it.
   for (const error of new Set([first, ...cluster.unexpectedExits])) {
     if (!(error instanceof StepFailure)) throw error;
-    const { kind, member, message: text } = error;
-    const suspicion = cluster.everyone.find((it) => it.name === member)?.whySuspect();
-    if (suspicion) throw new ReproError(`${suspicion} (${text})`);
-    cluster.emit({ type: 'failure', kind, during: action.do, member, text });
+    const { kind, member, message: text, details } = error;
+    cluster.emit({ type: 'failure', kind, during: action.do, member, text, ...details });
   }
+}
+
+function liveStepOf(cluster: Cluster, { number, title }: PlannedStep): LiveStep {
+  const members = cluster.members.map(
+    ({ rosterEntry: { member: name, ...entry }, addresses, dataDir }) => ({
+      name,
+      ...entry,
+      endpoint: urlOf(addresses.client.dial, cluster.settings.tls),
+      dataDir,
+    }),
+  );
+  const endpoints = members
+    .filter((it) => it.state === 'running' && !it.learner)
+    .map((it) => it.endpoint);
+  return {
+    number,
+    title,
+    endpoints,
+    certificates: cluster.certificates?.files,
+    login: cluster.login,
+    members,
+  };
 }

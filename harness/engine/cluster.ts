@@ -9,7 +9,7 @@ import type { ClusterSettings } from '../model/settings.ts';
 import { hasQuorum } from '../model/topology.ts';
 import type { Minor } from '../model/version.ts';
 import type { Site } from '../runtime/runtime.ts';
-import type { Traffic } from '../workloads/traffic.ts';
+import type { Workload } from '../workloads/workload.ts';
 import { Ledger } from './ledger.ts';
 import { type Addresses, Member, type MemberContext } from './member.ts';
 import { type Timeout, until } from './wait.ts';
@@ -28,7 +28,7 @@ export class Cluster implements MemberContext {
   readonly everyone: Member[] = [];
   ledger = new Ledger();
   backup?: { file: string; ledger: Ledger; login?: Login; downgradingTo?: Minor };
-  traffic?: Traffic;
+  traffic?: Workload;
   /** What may be stored of a line that etcd or a tool logs: less, once a user's data is in. */
   redactLine = (line: string): string => line;
   /** From the call that enables a downgrade, until etcd has ended it or it is cancelled. */
@@ -52,6 +52,8 @@ export class Cluster implements MemberContext {
     readonly site: Site,
     readonly recorder: Recorder,
     readonly certificates?: Certificates,
+    /** What signatures look for in logs, which redaction must leave. */
+    readonly phrases: string[] = [],
   ) {
     setMaxListeners(0, this.signal);
   }
@@ -102,6 +104,11 @@ export class Cluster implements MemberContext {
 
   until<T>(wanted: string, probe: () => T | Promise<T>, member?: Member): Promise<T> {
     return until(wanted, probe, this.timeout(), member?.name);
+  }
+
+  /** Does work while no workload writes. */
+  whileQuiet<T>(work: () => Promise<T>): Promise<T> {
+    return this.traffic ? this.traffic.whilePaused(work) : work();
   }
 
   interrupt(reason: Error): void {

@@ -46,13 +46,11 @@ function awaitServing(cluster: Cluster): Promise<void> {
 
 export interface Agreement {
   leader: Member;
-  /** A revision that every running member has. */
-  revision: number;
 }
 
 /** Waits until the running members follow one leader, and have applied all that was committed. */
 export function awaitAgreement(cluster: Cluster): Promise<Agreement> {
-  let target: number | undefined;
+  let target: { index: number; revision: number } | undefined;
   return cluster.until('one leader, and every member to catch up', async () => {
     const all = await Promise.all(
       cluster.running.map(async (member) => ({ member, ...(await statusOf(member)) })),
@@ -64,11 +62,16 @@ export function awaitAgreement(cluster: Cluster): Promise<Agreement> {
       );
       throw new NotYet(following.join(', '));
     }
-    const goal = (target ??= Math.max(...all.map((it) => it.committed)));
+    const { index: goal } = (target ??= {
+      index: Math.max(...all.map((it) => it.committed)),
+      revision: Math.max(...all.map((it) => it.revision)),
+    });
     const behind = all.find((it) => it.applied < goal);
     if (behind) throw new NotYet(`${behind.member.name} had applied ${behind.applied} of ${goal}`);
     cluster.lastLeader = leader;
-    return { leader, revision: Math.min(...all.map((it) => it.revision)) };
+    for (const { member, applied } of all) member.applied = applied;
+    cluster.ledger.confirm(target);
+    return { leader };
   });
 }
 

@@ -1,5 +1,5 @@
-import { fatalLine } from '../etcd/log-lines.ts';
-import type { Failure } from '../model/failure.ts';
+import { crashIn, fatalLine } from '../etcd/log-lines.ts';
+import type { Failure, FailureDetails } from '../model/failure.ts';
 import type { MemberName } from '../model/member.ts';
 import { type Exit, PortTaken } from '../runtime/runtime.ts';
 import { ReproError } from '../util/errors.ts';
@@ -10,6 +10,7 @@ export class StepFailure extends Error {
     readonly kind: Failure['kind'],
     text: string,
     readonly member?: MemberName,
+    readonly details: FailureDetails = {},
   ) {
     super(text);
   }
@@ -18,10 +19,7 @@ export class StepFailure extends Error {
 /** Chance kept the attempt from being the planned one. It says nothing about etcd. */
 export class RetryableError extends Error {}
 
-const SENT_FROM_OUTSIDE = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP'];
-
-const MACHINE_FAULT =
-  /no space left on device|disk quota exceeded|too many open files|cannot allocate memory|out of memory/;
+const SENT_FROM_OUTSIDE = ['SIGKILL', 'SIGTERM', 'SIGINT', 'SIGHUP', 'SIGXCPU', 'SIGXFSZ'];
 
 /** Not every exit is etcd's fault, and one that is not must never be judged as its bug. */
 export function explainExit(member: MemberName, { code, signal }: Exit, log: string[]): Error {
@@ -30,10 +28,10 @@ export function explainExit(member: MemberName, { code, signal }: Exit, log: str
   }
   const words = fatalLine(log);
   if (words.includes('address already in use')) return new PortTaken(words);
-  if (MACHINE_FAULT.test(words)) return new ReproError(`the machine failed ${member}: ${words}`);
   return new StepFailure(
     'exit',
     `${member} exited with ${signal ?? `code ${String(code)}`}: ${words}`,
     member,
+    crashIn(log) ?? { message: words },
   );
 }

@@ -1,6 +1,6 @@
 import type { Action } from '../model/plan.ts';
 import type { Handlers } from '../model/steps/kind.ts';
-import { Traffic } from '../workloads/traffic.ts';
+import { startTraffic, stopTraffic } from './actions/workloads.ts';
 import { addRole, addUser, enableAuth, logIn, permit } from './actions/auth.ts';
 import { call, health, v2 } from './actions/calls.ts';
 import { awaitLog, backup, put, snapshot } from './actions/data.ts';
@@ -31,8 +31,8 @@ export const HANDLERS: Handlers<Action, Cluster, Promise<void>> = {
   downgrade: setDowngrade,
   'cancel-downgrade': setDowngrade,
   settle,
-  'start-traffic': async (cluster) => void (cluster.traffic = await Traffic.start(cluster)),
-  'stop-traffic': async (cluster) => cluster.traffic?.stop(),
+  'start-traffic': startTraffic,
+  'stop-traffic': stopTraffic,
   put,
   snapshot,
   backup,

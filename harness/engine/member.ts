@@ -2,8 +2,10 @@ import { join } from 'node:path';
 import type { Certificates } from '../etcd/certificates.ts';
 import type { Client, Login } from '../etcd/client/client.ts';
 import { urlOf } from '../etcd/client/endpoint.ts';
+import { EtcdError } from '../etcd/client/errors.ts';
+import { askVersions } from '../etcd/client/probes.ts';
 import { type MemberConfig, serverArguments } from '../etcd/flags.ts';
-import { snapshotSenderOf } from '../etcd/log-lines.ts';
+import { crashIn, snapshotSenderOf } from '../etcd/log-lines.ts';
 import type { MemberId, MemberName } from '../model/member.ts';
 import type { Launch } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';
@@ -53,7 +55,10 @@ export class Member {
   addedVia?: Member;
   /** Set once we have asked for its end, so that the end is no failure. */
   ending?: Ending;
+  /** The last raft index that it was seen to have applied. */
+  applied = 0;
   readonly log: MemberLog;
+  private lastExit?: Exit;
   private run?: { process: RunningMember; connection: Connection; ended: Promise<void> };
 
   constructor(
@@ -118,15 +123,31 @@ export class Member {
   /** A learner takes no login, but honours the token of a voter's. */
   private async logIn(login: Login): Promise<string> {
     const voter = [this, ...this.cluster.members].find((it) => it.isServing && !it.learner);
-    if (!voter) throw new NotYet('no voter serves clients');
+    if (!voter) throw new EtcdError('no voter serves clients', 'transient');
     return voter.clientAs(undefined).logIn(login);
   }
 
-  /** Every etcd logs as it starts. If this start has not, its failure says nothing of etcd. */
-  whySuspect(): string | undefined {
-    if (!this.run || this.log.lines.length > 0) return undefined;
-    const [program] = this.run.process.command;
-    return `${program ?? 'the binary'} is not a working etcd: as ${this.name} it logged nothing`;
+  /** Why a failure of this start may say nothing of etcd, if it may not. */
+  async whySuspect(): Promise<string | undefined> {
+    if (!this.run) return undefined;
+    const { process, connection } = this.run;
+    if (this.log.lines.length === 0)
+      return `${process.command[0] ?? 'the binary'} is not a working etcd: as ${this.name} it logged nothing`;
+    if (this.state !== 'running' || this.ending || this.isServing) return undefined;
+    const call = this.isListening
+      ? connection.grpc().read('/etcd-repro/none')
+      : connection.askPeer((port) => askVersions(port, 1000));
+    const answers = await call.then(
+      () => true,
+      (error: unknown) => error instanceof EtcdError && error.kind === 'refused',
+    );
+    if (!answers) return undefined;
+    return `${this.name} answers calls, but has not logged that in words that this tool knows: use a later etcd-upgrade-repro`;
+  }
+
+  /** Whether its last start ended before it had closed its data. */
+  get wasKilled(): boolean {
+    return this.lastExit?.signal === 'SIGKILL' && this.log.timeOf('closedData') === undefined;
   }
 
   get knownId(): MemberId {
@@ -147,7 +168,7 @@ export class Member {
       state: this.origin?.state ?? 'new',
       token,
       certificates: certificates?.files,
-      forceNewCluster: launch.forceNewCluster !== undefined,
+      forceNewCluster: launch.forceNewCluster,
       timing: settings.timing,
       downgradedTo: minorOf(launch.version ?? '') === downgradingTo ? launch.version : undefined,
       flags: launch.flags ?? {},
@@ -207,16 +228,15 @@ export class Member {
   private onExit(exit: Exit): void {
     this.log.end();
     this.state = this.ending ? 'stopped' : 'exited';
+    this.lastExit = exit;
+    const crash = this.ending && crashIn(this.log.lines);
     this.cluster.emit({
       type: 'member-ended',
       member: this.name,
       how: this.ending ?? 'exited',
       ...exit,
+      crash,
     });
-    // Only a note: whether a release panics on its way out is chance, and it is going anyway.
-    const panic = this.ending && this.log.lines.find((it) => it.startsWith('panic:'));
-    if (panic)
-      this.cluster.emit({ type: 'note', text: `${this.name} crashed as it ended: ${panic}` });
     if (!this.ending) this.cluster.interrupt(explainExit(this.name, exit, this.log.lines));
   }
 

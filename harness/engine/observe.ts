@@ -1,16 +1,14 @@
-import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
 import { urlOf } from '../etcd/client/endpoint.ts';
 import { EtcdError } from '../etcd/client/errors.ts';
 import { askApis, askMembers, askMetrics, askVersions, probePort } from '../etcd/client/probes.ts';
-import { readStoredMembers } from '../etcd/disk/store.ts';
-import type { MemberEntry } from '../model/member.ts';
 import type { Checkpoint, MemberView, PeerPort } from '../model/observation.ts';
 import type { Minor } from '../model/version.ts';
-import { has } from '../model/version-table.ts';
+import { unique } from '../util/lists.ts';
 import type { Cluster } from './cluster.ts';
+import { awaitAgreement } from './conditions.ts';
 import { StepFailure } from './errors.ts';
-import { KEY_PREFIX, type Ledger } from './ledger.ts';
+import { makeLastCalls } from './last-calls.ts';
+import { readData } from './member-data.ts';
 import type { Member } from './member.ts';
 import { NotYet } from './wait.ts';
 
@@ -18,20 +16,24 @@ import { NotYet } from './wait.ts';
 export interface Depth {
   checkpoint: Checkpoint;
   due?: Minor;
-  /** Writes and a revision that every member is known to have applied. */
-  applied?: { ledger: Ledger; revision: number };
+  /** The running members are a quorum, and have caught up. */
+  isSettled?: boolean;
 }
 
 type Questions = Record<string, (() => Promise<Partial<MemberView>>) | false | undefined>;
 
 /** Silence at a settled checkpoint counts against etcd, so there each question is pressed. */
-const TIMEOUT_MS = { passing: 2000, settled: 15_000 };
+const TIMEOUT_MS = { passing: 2000, settled: 15_000, settledData: 120_000 };
+
+/** A lease may expire, or a late write land, while the members are being read. */
+const MOST_ROUNDS = 10;
 
 /** Asks every member what it believes, and records the answers. */
 export async function observe(cluster: Cluster, depth?: Depth): Promise<void> {
   const began = performance.now();
-  const listening = cluster.members.filter((it) => it.isListening);
-  const views = await Promise.all(listening.map((it) => queryMember(cluster, it, depth)));
+  const views = await (depth
+    ? cluster.whileQuiet(() => examine(cluster, depth))
+    : queryAll(cluster));
   // A member that exited meanwhile has failed the step, and the failure is observed by itself.
   if (depth?.checkpoint !== 'failure') cluster.signal.throwIfAborted();
   cluster.emit({
@@ -45,8 +47,31 @@ export async function observe(cluster: Cluster, depth?: Depth): Promise<void> {
   });
 }
 
+async function examine(cluster: Cluster, depth: Depth): Promise<MemberView[]> {
+  if (!depth.isSettled) return queryAll(cluster, depth);
+  let views: MemberView[] = [];
+  for (let round = 0; round < MOST_ROUNDS && !areOfOneMoment(views); round++) {
+    await awaitAgreement(cluster);
+    views = await queryAll(cluster, depth);
+    if (views.some((it) => it.unanswered)) break;
+  }
+  if (depth.checkpoint !== 'end') return views;
+  const probes = await makeLastCalls(cluster);
+  return views.map((it) => ({ ...it, probes: probes.get(it.member) }));
+}
+
+function areOfOneMoment(views: MemberView[]): boolean {
+  const [index, ...others] = unique(views.map((it) => it.applied));
+  return index !== undefined && others.length === 0;
+}
+
+function queryAll(cluster: Cluster, depth?: Depth): Promise<MemberView[]> {
+  const listening = cluster.members.filter((it) => it.isListening);
+  return Promise.all(listening.map((it) => queryMember(cluster, it, depth)));
+}
+
 async function queryMember(cluster: Cluster, member: Member, depth?: Depth): Promise<MemberView> {
-  const timeoutMs = depth?.applied ? TIMEOUT_MS.settled : TIMEOUT_MS.passing;
+  const timeoutMs = depth?.isSettled ? TIMEOUT_MS.settled : TIMEOUT_MS.passing;
   const questions = {
     ...basics(member, timeoutMs),
     ...(depth && inDepth(cluster, member, depth, timeoutMs)),
@@ -55,7 +80,7 @@ async function queryMember(cluster: Cluster, member: Member, depth?: Depth): Pro
     Object.entries(questions).map(async ([name, ask]) => {
       try {
         if (!ask) return {};
-        return await (depth?.applied ? cluster.until('an answer', ask) : ask());
+        return await (depth?.isSettled ? cluster.until('an answer', ask) : ask());
       } catch (error) {
         const isEtcds =
           error instanceof EtcdError || error instanceof NotYet || error instanceof StepFailure;
@@ -88,26 +113,22 @@ function basics(member: Member, timeoutMs: number): Questions {
 function inDepth(
   cluster: Cluster,
   member: Member,
-  { applied }: Depth,
+  { isSettled }: Depth,
   timeoutMs: number,
 ): Questions {
-  const { isServing, learner, version = '3.0.0' } = member;
-  const sharesDatabase = isServing && (!learner || has(version, 'learnerBackup'));
-  const hashes = !learner && has(version, 'hashKv');
+  const { isServing } = member;
   return {
     'peer ports': async () => ({ peerPorts: await probePeerPorts(cluster, member, timeoutMs) }),
-    store: sharesDatabase && (async () => ({ store: await readStore(member) })),
     metrics:
       isServing && (async () => ({ metrics: await askMetrics(member.connection.http, timeoutMs) })),
     apis:
       isServing &&
       cluster.settings.traffic &&
       (async () => ({ apis: await askApis(member.connection.http, timeoutMs) })),
-    hash:
-      applied && hashes && (async () => ({ hash: await member.client.hashAt(applied.revision) })),
-    writes:
-      applied &&
-      (async () => ({ writes: applied.ledger.audit(await member.client.readLocal(KEY_PREFIX)) })),
+    // The hash of a large database takes a while.
+    data:
+      isServing &&
+      (() => readData(member, cluster.ledger, isSettled ? TIMEOUT_MS.settledData : timeoutMs)),
   };
 }
 
@@ -126,15 +147,4 @@ function probePeerPorts(
       };
     }),
   );
-}
-
-/** Through the snapshot call, which needs no stop and does not disturb the damage that it shows. */
-async function readStore(member: Member): Promise<MemberEntry[]> {
-  const copy = `${member.dataDir}.${randomUUID()}.db`;
-  try {
-    await member.client.saveDatabase(copy);
-    return readStoredMembers(copy);
-  } finally {
-    await rm(copy, { force: true });
-  }
 }

@@ -1,11 +1,19 @@
 import pRetry from 'p-retry';
 import { EtcdError } from '../etcd/client/errors.ts';
+import type { FailureDetails } from '../model/failure.ts';
 import type { MemberName } from '../model/member.ts';
 import { startClock } from './clock.ts';
 import { StepFailure } from './errors.ts';
 
 /** Thrown by a probe whose condition does not hold yet. The message is what it saw instead. */
-export class NotYet extends Error {}
+export class NotYet extends Error {
+  constructor(
+    message: string,
+    readonly details: FailureDetails = {},
+  ) {
+    super(message);
+  }
+}
 
 export interface Timeout {
   signal: AbortSignal;
@@ -39,9 +47,15 @@ export async function until<T>(
   } catch (error) {
     if (isWorthRetrying(error)) {
       const text = `waited ${limitMs / 1000} s for ${wanted}; last saw: ${error.message}`;
-      throw new StepFailure('timeout', text, member);
+      throw new StepFailure(
+        'timeout',
+        text,
+        member,
+        error instanceof NotYet ? error.details : { message: error.message },
+      );
     }
-    throw error instanceof EtcdError ? new StepFailure('refused', error.message, member) : error;
+    if (!(error instanceof EtcdError)) throw error;
+    throw new StepFailure('refused', error.message, member, { message: error.message });
   } finally {
     clock.stop();
   }

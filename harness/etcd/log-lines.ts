@@ -1,6 +1,7 @@
 // The lines that the engine waits for. Each pattern covers the text logs of 3.1 to 3.4 and the
 // JSON logs of later releases.
 import * as z from 'zod';
+import type { FailureDetails } from '../model/failure.ts';
 import type { MemberId } from '../model/member.ts';
 
 const MILESTONES = {
@@ -40,4 +41,18 @@ export function fatalLine(lines: readonly string[]): string {
   } catch {
     return line.replace(/^\d{4}-\d\d-\d\d \S+ [A-Z] \| /, '').slice(0, 500);
   }
+}
+
+/** A line of a Go stack trace that names a function, other than those that only raise the panic. */
+const FRAME = /^(?!panic\(|runtime\.|log\.|\S*(?:\/zap|\/capnslog|[Ll]ogger\)))(\S+)\(.*\)$/;
+
+/** The fatal line, and for a panic the function in which it arose; nothing if there is none. */
+export function crashIn(lines: readonly string[]): FailureDetails | undefined {
+  const start = lines.findIndex((it) => FATAL.test(it));
+  if (start < 0) return undefined;
+  const frame = lines
+    .slice(start)
+    .map((it) => FRAME.exec(it)?.[1])
+    .find(Boolean);
+  return { message: fatalLine(lines), frame: frame?.replace(/^.*\//, '') };
 }

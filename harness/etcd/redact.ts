@@ -10,7 +10,7 @@ const OWN_FIELD =
 
 /** etcd's fixed errors, and the last part of a system error. */
 const OWN_ERROR =
-  /^(etcdserver|membership|mvcc|context|unrecognized feature gate)\b[a-z\d :,;'-]*$|(connection refused|connection reset by peer|address already in use|no space left on device|disk quota exceeded|too many open files|cannot allocate memory|EOF)$/i;
+  /^(etcdserver|membership|mvcc|context|unrecognized feature gate)\b[a-z\d :,;'-]*$|(connection refused|connection reset by peer|address already in use|no space left on device|disk quota exceeded|file too large|read-only file system|input\/output error|too many open files|cannot allocate memory|EOF)$/i;
 
 /** Of lines that are not JSON: complaints about flags, the Go runtime's own, and stack frames. */
 const OWN_TEXT =
@@ -18,15 +18,28 @@ const OWN_TEXT =
 
 const Fields = z.record(z.string(), z.unknown());
 
-/** A log line of a cluster that holds a user's data, with all that could be of that data left out. */
-export function redact(line: string): string {
+/** A function in a stack trace. Its arguments are only addresses, but may be of any form. */
+const FRAME = /^(?:[\w.-]+\/)+[\w-]+\.[\w.()*]+(?=\((?:[{.]|0x|\)))/;
+
+/**
+ * A log line of a cluster that holds a user's data, with all that could be of that data left out.
+ * The phrases are those that signatures look for: being constants, they may stay wherever they are.
+ */
+export function redact(line: string, phrases: readonly string[] = []): string {
+  const withhold = (text: string): string =>
+    [WITHHELD, ...phrases.filter((it) => text.includes(it))].join(' ');
   const fields = fieldsOf(line);
-  if (fields) {
-    const kept = Object.entries(fields).map(([name, value]) => [name, redactField(name, value)]);
-    return JSON.stringify(Object.fromEntries(kept));
+  if (!fields) {
+    const own = OWN_TEXT.exec(line)?.[0] ?? FRAME.exec(line)?.[0]?.concat('(...)');
+    return own === line || own?.endsWith('(...)') ? own : `${own ?? ''} ${withhold(line)}`.trim();
   }
-  const own = OWN_TEXT.exec(line)?.[0];
-  return own === line ? line : `${own ?? ''} ${WITHHELD}`.trim();
+  const kept = Object.entries(fields).map(([name, value]) => {
+    if (typeof value === 'number' || typeof value === 'boolean' || OWN_FIELD.test(name))
+      return [name, value];
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    return [name, (name === 'error' ? OWN_ERROR.exec(text)?.[0] : undefined) ?? withhold(text)];
+  });
+  return JSON.stringify(Object.fromEntries(kept));
 }
 
 function fieldsOf(line: string): Record<string, unknown> | undefined {
@@ -35,10 +48,4 @@ function fieldsOf(line: string): Record<string, unknown> | undefined {
   } catch {
     return undefined;
   }
-}
-
-function redactField(name: string, value: unknown): unknown {
-  if (typeof value === 'number' || typeof value === 'boolean') return value;
-  if (name === 'error') return OWN_ERROR.exec(String(value))?.[0] ?? WITHHELD;
-  return OWN_FIELD.test(name) ? value : WITHHELD;
 }

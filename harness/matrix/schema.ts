@@ -25,7 +25,9 @@ export const WrittenCluster = z
       .partial()
       .describe('How many peer URLs each member listens on, and how many of them it advertises.'),
     tls: yesOrNo.describe('Mutual TLS on peer and client ports, from a throwaway CA.'),
-    traffic: yesOrNo.describe('Run a writer, a watch and a lease in the background.'),
+    traffic: yesOrNo.describe(
+      'Write, read, watch and hold a lease in the background, and judge that history.',
+    ),
     members: z
       .record(z.string().regex(/^m[1-9]$/, 'must be a name from m1 to m9'), initialMember)
       .describe('Initial members that have another version, or wait for a `start` step.'),

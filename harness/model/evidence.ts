@@ -1,6 +1,7 @@
 import type { Failure } from './failure.ts';
 import type { MemberEntry, MemberName } from './member.ts';
-import type { MemberView, Observation } from './observation.ts';
+import type { Checkpoint, MemberView, Observation } from './observation.ts';
+import type { RecordedStep } from './record.ts';
 import type { RosterEntry } from './topology.ts';
 
 export interface LogLine {
@@ -17,8 +18,14 @@ export interface StoreEvidence {
   roster: RosterEntry[];
 }
 
+/** A step that has begun, and the cluster as it was before. */
+export type DoneStep = RecordedStep['action'] & { step: number; before: RosterEntry[] };
+
 /** All that a signature may look at, at one checkpoint of a run. */
 export interface Evidence {
+  checkpoint: Checkpoint;
+  /** Oldest first. At a failure, the last is the one that failed. */
+  steps: DoneStep[];
   roster: RosterEntry[];
   views: MemberView[];
   /** The observations before this one, oldest first. */

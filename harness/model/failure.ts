@@ -1,8 +1,21 @@
 import * as z from 'zod';
 
+/** What signatures match on, so that none depends on the harness's own wording. */
+export const FailureDetails = z.object({
+  /** Which of the ways of failing that step or invariant it is, such as `lease-lost`. */
+  code: z.string().optional(),
+  /** What else it concerns: a member, a member's id, a user or a lease. */
+  about: z.string().optional(),
+  /** etcd's own words. */
+  message: z.string().optional(),
+  /** The function in which etcd panicked. */
+  frame: z.string().optional(),
+});
+export type FailureDetails = z.infer<typeof FailureDetails>;
+
 /** Something that etcd did wrong, or would not do. */
-export const Failure = z.object({
-  /** `unmet`: etcd answered a step, but not with what the step must find. */
+export const Failure = FailureDetails.extend({
+  /** `unmet`: etcd answered a step wrongly. An `invariant` is found by the judge, never recorded. */
   kind: z.enum(['refused', 'exit', 'timeout', 'unmet', 'invariant']),
   step: z.number(),
   /** The action that was under way, such as `add`, or the invariant's name. */

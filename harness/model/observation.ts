@@ -17,6 +17,38 @@ export const Metric = z.object({
 });
 export type Metric = z.infer<typeof Metric>;
 
+/** Something besides plain keys that a step made, and that must last. */
+export const Item = z.object({
+  kind: z.enum(['auth', 'user', 'user-role', 'role', 'permission', 'lease', 'leased-key']),
+  name: z.string(),
+  /** A user's role, or a permission's prefix. */
+  detail: z.string().optional(),
+});
+export type Item = z.infer<typeof Item>;
+
+export function describeItem({ kind, name, detail = '' }: Item): string {
+  return {
+    auth: 'authentication',
+    user: `the user ${name}`,
+    'user-role': `the role ${detail} of the user ${name}`,
+    role: `the role ${name}`,
+    permission: `the permission of the role ${name} for ${detail}`,
+    lease: `the lease ${name}`,
+    'leased-key': `the key of the lease ${name}`,
+  }[kind];
+}
+
+/** A write or a linearizable read at the end of a path. */
+export const Probe = z.object({
+  call: z.enum(['write', 'read']),
+  user: z.string().optional(),
+  /** etcd's words, if the call failed. */
+  error: z.string().optional(),
+  /** The members whose writes a read did not return. */
+  lacks: z.array(z.string()).optional(),
+});
+export type Probe = z.infer<typeof Probe>;
+
 /** What one member believes. A field is absent if it was not asked for, or not answered. */
 export const MemberView = z.object({
   member: z.string(),
@@ -35,13 +67,23 @@ export const MemberView = z.object({
   store: z.array(MemberEntry).optional(),
   peerPorts: z.array(PeerPort).optional(),
   metrics: z.array(Metric).optional(),
+  /** The HTTP prefixes that clients can use, such as `/v2` and `/v3beta`. */
+  apis: z.array(z.string()).optional(),
+  probes: z.array(Probe).optional(),
+
+  // These are all of one moment: they are absent if it applied an entry while they were read.
+  applied: z.number().optional(),
+  revision: z.number().optional(),
   hash: z.object({ revision: z.number(), compacted: z.number(), value: z.number() }).optional(),
+  alarms: z.array(z.string()).optional(),
+  /** Digests, since a user's backup may have thousands, and its names are private. */
+  leases: z.object({ count: z.number(), digest: z.string() }).optional(),
+  auth: z.object({ enabled: z.boolean(), revision: z.number(), digest: z.string() }).optional(),
+  items: z.object({ checked: z.number(), missing: z.array(Item) }).optional(),
   /** How many acknowledged writes were looked for, how many are wrong, and the first of those. */
   writes: z
     .object({ checked: z.number(), lost: z.number(), examples: z.array(z.string()) })
     .optional(),
-  /** The HTTP prefixes that clients can use, such as `/v2` and `/v3beta`. */
-  apis: z.array(z.string()).optional(),
 });
 export type MemberView = z.infer<typeof MemberView>;
 

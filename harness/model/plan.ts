@@ -12,8 +12,7 @@ export interface Launch {
   flags: Flags;
   /** It listens on other peer ports than it advertises. */
   unreachable?: boolean;
-  /** A survivor that did not stop cleanly, amid a quorum, may lack the last writes. */
-  forceNewCluster?: { mayLoseWrites: boolean };
+  forceNewCluster?: boolean;
 }
 
 export interface Tool {

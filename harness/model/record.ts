@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { Binary } from './binary.ts';
 import { DeclaredSignature } from './bug.ts';
-import { Failure } from './failure.ts';
+import { Failure, FailureDetails } from './failure.ts';
+import { Call, Delivery } from './history.ts';
 import type { MemberName } from './member.ts';
 import { Observation } from './observation.ts';
 import { ClusterSettings, Expectation } from './settings.ts';
 
 /** The format of `events.jsonl`. Raise it, with a migration, when old readers would misread. */
-export const RECORD_FORMAT = 1;
+export const RECORD_FORMAT = 2;
 
 /** A step as a record keeps it. Of its action, only what checks and reports need. */
 export const RecordedStep = z.object({
@@ -16,6 +17,12 @@ export const RecordedStep = z.object({
   action: z.object({
     do: z.string(),
     member: z.string().optional(),
+    via: z.string().optional(),
+    /** The user that it logs in or calls as, and the user or role that it adds. */
+    user: z.string().optional(),
+    as: z.string().optional(),
+    name: z.string().optional(),
+    forceNewCluster: z.boolean().optional(),
     /** On an `add` of a `replace` hop: who the plan has leading, if anyone. */
     replacing: z.object({ leader: z.string().optional() }).optional(),
   }),
@@ -83,6 +90,8 @@ export const RecordEvent = z.discriminatedUnion('type', [
     how: z.enum(['stopped', 'killed', 'removed', 'abandoned', 'exited']),
     code: z.number().optional(),
     signal: z.string().optional(),
+    /** Its fatal line, if it crashed while it was being ended. */
+    crash: FailureDetails.optional(),
   }),
   event('snapshot-received', { member: z.string(), from: z.string() }),
   event('observation', Observation.shape),
@@ -91,6 +100,13 @@ export const RecordEvent = z.discriminatedUnion('type', [
   event('shortcut', { text: z.string() }),
   event('kept', { folder: z.string() }),
   event('note', { text: z.string() }),
+  /** Something that the engine could not check. */
+  event('unchecked', { text: z.string() }),
+  /** Traffic begins, on keys of its own, after this revision. */
+  event('history-started', { revision: z.number(), leaseSeconds: z.number() }),
+  event('call', Call.shape),
+  event('watch', Delivery.shape),
+  /** Traffic has ended with a quorum, and so has been through its last calls. */
   event('traffic', {
     acknowledged: z.number(),
     longestOutageMs: z.number(),

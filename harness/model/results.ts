@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Binary } from './binary.ts';
 import type { CaseRecord, RecordHeader } from './record.ts';
 import type { Expectation } from './settings.ts';
 import type { Outcome, Verdict } from './verdict.ts';
@@ -12,6 +13,9 @@ export interface CaseResult {
   expected: Expectation;
   asExpected: boolean;
   summary: string;
+  /** What the run could not check. */
+  unchecked: string[];
+  binaries: Pick<Binary, 'version' | 'sha256' | 'source'>[];
   repeat: number;
   seed: number;
   seconds: number;
@@ -24,6 +28,7 @@ export interface Results {
   /** Present if the run was cut short. */
   interrupted?: true;
   conclusion?: Conclusion;
+  unusedBinaries?: string[];
   cases: CaseResult[];
 }
 
@@ -41,6 +46,8 @@ export interface CaseRun {
 export interface Run {
   cases: CaseRun[];
   interrupted: boolean;
+  /** The versions for which a build was given, and no case ran it. */
+  unusedBinaries?: string[];
   /** What a command concluded from all the cases, such as a rehearsal's go or no-go. */
   conclusion?: Conclusion;
 }
@@ -63,11 +70,12 @@ export function isAsExpected({ cases, conclusion }: Run): boolean {
   return conclusion?.good ?? cases.every((it) => it.result.asExpected);
 }
 
-export function resultsOf({ cases, interrupted, conclusion }: Run): Results {
+export function resultsOf({ cases, interrupted, conclusion, unusedBinaries }: Run): Results {
   return {
     schema: 1,
     ...(interrupted && { interrupted }),
     ...(conclusion && { conclusion }),
+    ...(unusedBinaries && { unusedBinaries }),
     cases: cases.map((it) => it.result),
   };
 }

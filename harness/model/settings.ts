@@ -20,7 +20,7 @@ export const ClusterSettings = z.object({
   flags: Flags,
   peerUrls: z.object({ listen: z.number(), advertise: z.number() }),
   tls: z.boolean(),
-  /** Whether a writer, a watch and a lease run in the background. */
+  /** Whether clients write, read, watch and hold a lease in the background. */
   traffic: z.boolean(),
   /** Initial members that differ from the rest. */
   members: z.record(

@@ -45,6 +45,10 @@ export interface Verdict {
   /** Failures that no signature explains. */
   unexplained: Failure[];
   missedTriggers: { id: string; reason: string }[];
-  /** Every sighting at every checkpoint in order, those repaired later too. */
+  /** What the run could not check, a sentence each. */
+  unchecked: string[];
+  /** The attempt that it rests on, counting from 1: the last, unless an earlier one failed. */
+  attempt: number;
+  /** Every match at every checkpoint in order, those repaired later too. */
   timeline: Finding[];
 }

@@ -20,8 +20,11 @@ const FEATURES = {
   leaseTimeToLive: '>=3.1',
   moveLeader: '>=3.3',
   hashKv: '>=3.3',
+  leaseList: '>=3.3',
   learners: '>=3.4',
   jsonLogs: '>=3.4',
+  /** A learner tells its hash on its peer port only. */
+  peerHashKv: '>=3.4.4',
   learnerBackup: '>=3.4.28',
   etcdutl: '>=3.5',
   jsonLogsByDefault: '>=3.5',
@@ -95,7 +98,7 @@ export const FLAG_RANGES = new Map(
 export const LATEST = Object.values(MINORS).map((it) => it.latest);
 
 /** A release candidate counts as its release, since it has the same features. */
-function isIn(version: Version, range: string): boolean {
+export function isIn(version: Version, range: string): boolean {
   return satisfies(version.replace(/-.*/, ''), range);
 }
 

@@ -4,7 +4,7 @@ import { minorOf, minorsBetween } from '../model/version.ts';
 import { has } from '../model/version-table.ts';
 import type { Random } from '../util/random.ts';
 import type { Draft, PlannedMember } from './draft.ts';
-import { settle, setTraffic } from './moves.ts';
+import { settle } from './moves.ts';
 import { allAtOnce } from './strategies/all-at-once.ts';
 import { inPlace } from './strategies/in-place.ts';
 import { replace } from './strategies/replace.ts';
@@ -18,14 +18,9 @@ const STRATEGIES: Record<Hop['strategy'], Strategy> = {
 
 const KEYS_BEFORE_A_HOP = 10;
 
-export function planHop(
-  draft: Draft,
-  hop: Hop,
-  { random, traffic }: { random: Random; traffic: boolean },
-): void {
+export function planHop(draft: Draft, hop: Hop, random: Random): void {
   draft.needQuorum('a hop');
   warnOfOddities(draft, hop);
-  setTraffic(draft, traffic);
   draft.emit({ do: 'put', count: KEYS_BEFORE_A_HOP, member: draft.contact().member });
 
   const order = {

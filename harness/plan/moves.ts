@@ -9,7 +9,7 @@ export interface Relaunch {
   version?: Version;
   flags?: FlagChanges;
   unreachable?: boolean;
-  forceNewCluster?: Launch['forceNewCluster'];
+  forceNewCluster?: boolean;
 }
 
 export function needState(member: PlannedMember, ...states: PlannedMember['state'][]): void {
@@ -42,7 +42,6 @@ export function halt(draft: Draft, member: PlannedMember, how: 'stop' | 'kill' |
 }
 
 export function haltAll(draft: Draft, how: 'stop' | 'kill'): void {
-  setTraffic(draft, false);
   for (const member of draft.members) {
     if (member.state === 'running') halt(draft, member, how);
     if (member.state === 'paused') halt(draft, member, 'kill');

@@ -33,18 +33,26 @@ export function planCase(scenario: Case, seed: number): Plan {
   phase(`Bootstrap on ${firstVersion} (${cluster.bootstrap})`, scenario.place, () =>
     planBootstrap(draft, cluster),
   );
+  const startTraffic = (): void => {
+    if (cluster.traffic && hasQuorum(draft.members)) setTraffic(draft, true);
+  };
   for (const { step, place } of path) {
     if (step.do !== 'check') awaitNewVersion(draft);
-    if (step.do === 'hop')
-      phase(titleOfHop(step), place, () =>
-        planHop(draft, step, { random, traffic: cluster.traffic }),
-      );
-    else phase(asWritten(step), place, () => planStep(draft, step));
+    phase(step.do === 'hop' ? titleOfHop(step) : asWritten(step), place, () => {
+      // These two end the traffic's history. A new one begins after them.
+      if (step.do !== 'restore' && step.do !== 'force-new-cluster') startTraffic();
+      if (step.do === 'hop') planHop(draft, step, random);
+      else planStep(draft, step);
+    });
   }
 
   const last = actionsOf(draft).at(-1);
-  if (last?.do === 'settle' && !draft.hasTraffic) last.checkpoint = 'end';
-  else phase('The end', scenario.place, () => planEnd(draft));
+  if (last?.do === 'settle' && !cluster.traffic) last.checkpoint = 'end';
+  else
+    phase('The end', scenario.place, () => {
+      startTraffic();
+      planEnd(draft);
+    });
 
   const tools = distinctTools(actionsOf(draft).flatMap(toolsOf));
   return {
@@ -56,7 +64,6 @@ export function planCase(scenario: Case, seed: number): Plan {
 }
 
 function planEnd(draft: Draft): void {
-  if (draft.hasTraffic) draft.needQuorum('checking the background traffic');
   if (!hasQuorum(draft.members))
     draft.warn('The path ends with no quorum, so it cannot come out healthy.');
   setTraffic(draft, false);

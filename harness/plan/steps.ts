@@ -1,7 +1,6 @@
 import { handle, type Handlers } from '../model/steps/kind.ts';
 import { isRequest } from '../model/steps/requests.ts';
 import type { ClusterStep, Step } from '../model/steps/steps.ts';
-import { hasQuorum } from '../model/topology.ts';
 import type { Version } from '../model/version.ts';
 import { has } from '../model/version-table.ts';
 import { type Draft, Unplannable } from './draft.ts';
@@ -99,6 +98,7 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
         "a `file` needs the tool of 3.5 or later: an older one keeps the backup's members, which etcd would then dial",
       );
     }
+    move.setTraffic(draft, false);
     move.haltAll(draft, 'kill');
     draft.members = [];
     draft.stored = stored;
@@ -123,10 +123,10 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
         `${survivor.member} was down for a change of users, leases or downgrade, so later steps could not rely on it`,
       );
     }
-    const mayLoseWrites = !isUp || !hasQuorum(draft.members);
+    move.setTraffic(draft, false);
     move.haltAll(draft, 'stop');
     draft.members = [survivor];
-    move.start(draft, survivor, { forceNewCluster: { mayLoseWrites } });
+    move.start(draft, survivor, { forceNewCluster: true });
   },
 
   downgrade(draft, { to }) {

@@ -29,7 +29,7 @@ const TITLES: Handlers<Exclude<Action, PlannedRequest>, void, string> = {
     `restore ${and(initialMembers)} with ${tool.program} ${tool.version}`,
   downgrade: (_, it) => `enable a downgrade to ${it.to} via ${it.via}`,
   'cancel-downgrade': (_, it) => `cancel the downgrade via ${it.via}`,
-  'start-traffic': () => 'start a writer, a watch and a lease in the background',
+  'start-traffic': () => 'start the background traffic',
   'stop-traffic': () => 'stop the background traffic',
   settle: (_, { expected }) =>
     `settle${expected ? ` at cluster version ${expected}` : ''}, and check`,

@@ -4,7 +4,7 @@ import { type RecordHeader, stepsOf } from '../model/record.ts';
 import type { CaseRun } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import type { Finding } from '../model/verdict.ts';
-import { type Group, groupBy } from '../util/lists.ts';
+import { type Group, groupBy, unique } from '../util/lists.ts';
 import { shorten } from '../util/wording.ts';
 
 /** `learner-promotion/affected`, for every repeat of it. */
@@ -28,6 +28,15 @@ export function runTitle({ result }: CaseRun): string {
 
 export function headerTitle(header: RecordHeader): string {
   return `${header.matrix.name}/${numbered(header)}`;
+}
+
+/** `3.5.19 → 3.5.24 (own build) → 3.6.4`, and then any own build that only a step starts. */
+export function pathOf({ header: { versions, binaries } }: CaseRun): string {
+  const own = unique(binaries.filter((it) => it.source === 'binary').map((it) => it.version));
+  const mark = (version: string): string =>
+    own.includes(version) ? `${version} (own build)` : version;
+  const others = own.filter((it) => !versions.includes(it));
+  return [versions.map(mark).join(' → '), ...others.map(mark)].join(', with ');
 }
 
 export function mismatch({ result }: CaseRun): string {
@@ -74,5 +83,13 @@ export function account(
   ];
   // A summary repeats the first of the grounds, unless it is the harness that failed.
   const summary = reasons.length > 0 && verdict.outcome !== 'error' ? [] : [verdict.summary];
-  return [...summary.flatMap((it) => it.split('\n')), ...reasons, `Run it again: ${header.rerun}`];
+  // A healthy run's summary has them.
+  const limits =
+    verdict.outcome === 'latent' ? verdict.unchecked.map((it) => `Not checked: ${it}`) : [];
+  return [
+    ...summary.flatMap((it) => it.split('\n')),
+    ...reasons,
+    ...limits,
+    `Run it again: ${header.rerun}`,
+  ];
 }

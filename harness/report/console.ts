@@ -1,12 +1,21 @@
 import picocolors from 'picocolors';
 import type { CaseRun, Run } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
-import { type Group, unique } from '../util/lists.ts';
-import { account, caseTitle, groupAlike, runTitle } from './account.ts';
+import { type Group, groupBy, unique } from '../util/lists.ts';
+import { compareVersions } from '../model/version.ts';
+import { and, count } from '../util/wording.ts';
+import { account, caseTitle, groupAlike, pathOf, runTitle } from './account.ts';
 import { headline, isGood } from './headline.ts';
 import { block, plain, table, wantsColour } from './terminal.ts';
 
 type Colours = ReturnType<typeof picocolors.createColors>;
+
+const SOURCES = {
+  release: "upstream's archives",
+  image: 'images',
+  go: 'Go builds',
+  conda: 'conda-forge',
+};
 
 const LOGS_QUOTED = { lines: 3, width: 240 };
 
@@ -43,6 +52,8 @@ export function describeRun(run: Run, stream: { isTTY?: boolean }): string {
   return [
     table(alike.map((it) => rowOf(it, colours))),
     ...stories,
+    describeBinaries(run),
+    run.conclusion ? '' : describeUnchecked(run, colours),
     remarks('Warning', (it) => it.header.warnings),
     remarks('Kept', (it) => it.kept),
     ...(run.conclusion?.sections ?? []).map(({ title, lines }) =>
@@ -54,6 +65,36 @@ export function describeRun(run: Run, stream: { isTTY?: boolean }): string {
     .join('\n\n');
 }
 
+/** Each own build in full, and the releases by where they came from. */
+function describeBinaries({ cases }: Run): string {
+  const binaries = groupBy(
+    cases.flatMap((it) => it.header.binaries),
+    (it) => it.sha256,
+  ).map(([first]) => first);
+  const lines = groupBy(binaries, (it) => it.source).flatMap((all) =>
+    all[0].source === 'binary'
+      ? all.map(
+          (it) => `Own build for ${it.version}: ${it.path} (sha256 ${it.sha256.slice(0, 12)})`,
+        )
+      : `Binaries from ${SOURCES[all[0].source]}: ${unique(all.map((it) => it.version))
+          .sort(compareVersions)
+          .join(', ')}`,
+  );
+  return lines.map(plain).join('\n');
+}
+
+/** What `healthy` does not cover. Many cases share each limit, so it is said once. */
+function describeUnchecked({ cases }: Run, colours: Colours): string {
+  const healthy = cases.filter((it) => it.result.outcome === 'healthy');
+  const lines = unique(healthy.flatMap((it) => it.result.unchecked)).map((text) => {
+    const titles = unique(
+      healthy.filter((it) => it.result.unchecked.includes(text)).map(caseTitle),
+    );
+    return `${text} (${titles.length > 2 ? count(titles.length, 'case') : and(titles)})`;
+  });
+  return lines.length > 0 ? block('Not checked', lines, colours.bold) : '';
+}
+
 function rowOf(alike: Group<CaseRun>, colours: Colours): string[] {
   const [run] = alike;
   const { asExpected, expected } = run.result;
@@ -61,7 +102,7 @@ function rowOf(alike: Group<CaseRun>, colours: Colours): string[] {
   const seconds = alike.reduce((sum, it) => sum + it.result.seconds, 0) / alike.length;
   return [
     markOf(run, colours),
-    ...[title, run.header.versions.join(' → '), outcomeOf(run)].map(plain),
+    ...[title, pathOf(run), outcomeOf(run)].map(plain),
     asExpected ? 'as expected' : colours.red(plain(`expected ${describeExpectation(expected)}`)),
     `${seconds.toFixed(1)} s`,
   ];

@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs';
 import type { CaseRun, Conclusion, Run } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import { count, shorten } from '../util/wording.ts';
-import { account, mismatch, runTitle, unexpectedFirst } from './account.ts';
+import { account, mismatch, pathOf, runTitle, unexpectedFirst } from './account.ts';
 import { headline, INTERRUPTED, isGood, totalsOf } from './headline.ts';
 import { plain } from './terminal.ts';
 
@@ -70,10 +70,10 @@ function omission(omitted: number, noun: string): string[] {
 }
 
 function row(run: CaseRun): string {
-  const { result, header } = run;
+  const { result } = run;
   const cells = [
     runTitle(run),
-    header.versions.join(' → '),
+    pathOf(run),
     result.outcome,
     describeExpectation(result.expected),
     result.summary,

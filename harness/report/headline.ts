@@ -1,11 +1,13 @@
 import { isAsExpected, type Run } from '../model/results.ts';
-import { count } from '../util/wording.ts';
+import { and, count } from '../util/wording.ts';
 
 export const INTERRUPTED = 'The run was interrupted: cases that had not started are missing.';
 
 /** A whole run in one line: its conclusion, or else its totals. */
 export function headline(run: Run): string {
-  return `${run.interrupted ? 'Interrupted. ' : ''}${run.conclusion?.headline ?? totalsOf(run)}`;
+  const text = `${run.interrupted ? 'Interrupted. ' : ''}${run.conclusion?.headline ?? totalsOf(run)}`;
+  if (!run.unusedBinaries) return text;
+  return `${text.replace(/\.?$/, '.')} No case ran your --binary for ${and(run.unusedBinaries)}.`;
 }
 
 /** Green is for a whole run that checked something, so not for an empty shard. */

@@ -1,4 +1,6 @@
 import { type AttemptEnd, runAttempt } from '../engine/attempt.ts';
+import { signaturesFor } from '../checks/judge.ts';
+import type { LiveStep } from '../model/live-step.ts';
 import type { CaseRun } from '../model/results.ts';
 import type { RecordWriter } from '../records/writer.ts';
 import { ReproError } from '../util/errors.ts';
@@ -13,7 +15,8 @@ interface AttemptContext {
   programs: Programs | ReproError;
   keep: boolean;
   signal: AbortSignal;
-  onStep: (number: number) => void;
+  beforeStep: (number: number) => void;
+  afterStep?: (step: LiveStep) => unknown;
 }
 
 /** An attempt is redone only after a retryable error or a missed trigger: never for its outcome. */
@@ -29,7 +32,8 @@ export async function runWithRetries(job: Job, context: AttemptContext): Promise
     const { outcome, missedTriggers } = run.verdict;
     const missedByChance =
       outcome === 'inconclusive' && missedTriggers.length > 0 && job.canMeetTriggers;
-    if (number === MOST_ATTEMPTS || (end.how !== 'spoiled' && !missedByChance)) return run;
+    const isRetryable = end.how === 'spoiled' && outcome !== 'broken';
+    if (number === MOST_ATTEMPTS || !(isRetryable || missedByChance)) return run;
   }
 }
 
@@ -39,5 +43,13 @@ async function attemptOnce(
 ): Promise<AttemptEnd> {
   if (programs instanceof ReproError) return { how: 'error', reason: programs.message };
   const { runtime } = programs;
-  return runAttempt({ plan, settings: scenario.cluster, runtime, recorder: writer, ...options });
+  const phrases = signaturesFor(scenario).flatMap((it) => it.phrases ?? []);
+  return runAttempt({
+    plan,
+    settings: scenario.cluster,
+    runtime,
+    recorder: writer,
+    phrases,
+    ...options,
+  });
 }

@@ -9,7 +9,7 @@ export function toCaseRun(record: CaseRecord, out: OutFolder, file: string): Cas
   const { header } = record;
   // A copy, because a slice of a log line would keep the whole log in memory.
   const verdict = structuredClone(judge(record));
-  const { outcome, signatures, asExpected, summary } = verdict;
+  const { outcome, signatures, asExpected, summary, unchecked } = verdict;
   const result = {
     matrix: header.matrix.name,
     name: header.name,
@@ -18,6 +18,8 @@ export function toCaseRun(record: CaseRecord, out: OutFolder, file: string): Cas
     expected: header.expect,
     asExpected,
     summary,
+    unchecked,
+    binaries: header.binaries.map(({ version, sha256, source }) => ({ version, sha256, source })),
     repeat: header.repeat,
     seed: header.seed,
     seconds: Math.round((lastAttempt(record).events.at(-1)?.at ?? 0) / 10) / 100,

@@ -26,7 +26,7 @@ export function headerOf(job: Job, binaries: Binary[], options: RunnerOptions): 
 }
 
 function rerunCommand(
-  { scenario: { matrix, name }, seed, timing }: Job,
+  { scenario: { matrix, name }, plan, seed, timing }: Job,
   options: RunnerOptions,
 ): string {
   const { command = 'etcd-repro', runtime, binaries = {} } = options;
@@ -36,7 +36,9 @@ function rerunCommand(
     ...(seed === 1 ? [] : ['--seed', String(seed)]),
     ...(timing ? ['--timing', timing] : []),
     ...(runtime === 'container' ? ['--runtime', runtime] : []),
-    ...Object.entries(binaries).flatMap(([version, path]) => ['--binary', `${version}=${path}`]),
+    ...Object.entries(binaries)
+      .filter(([version]) => plan.tools.some((it) => it.version === version))
+      .flatMap(([version, path]) => ['--binary', `${version}=${path}`]),
   ];
   return `${command} ${join(args)}`;
 }

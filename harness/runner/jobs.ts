@@ -2,6 +2,7 @@ import { hopelessTriggers } from '../checks/triggers.ts';
 import type { Case } from '../model/case.ts';
 import { actionsOf, type Plan } from '../model/plan.ts';
 import type { Timing } from '../model/settings.ts';
+import type { Version } from '../model/version.ts';
 import { planCase } from '../plan/planner.ts';
 import type { JobOptions } from './options.ts';
 
@@ -39,4 +40,9 @@ export function planAlike(cases: Case[], options: JobOptions, first: number, tim
   return planJobs(cases, { ...options, repeat: 1 }).flatMap((job) =>
     Array.from({ length: times }, (_, index) => ({ ...job, repeat: first + index })),
   );
+}
+
+/** Every release whose programs these cases run. */
+export function releasesOf(cases: Case[]): Version[] {
+  return planJobs(cases, {}).flatMap((job) => job.plan.tools.map((it) => it.version));
 }

@@ -1,11 +1,13 @@
 // The options that the commands share, for the library and the command line alike.
 import * as z from 'zod';
+import type { LiveStep } from '../model/live-step.ts';
 import type { Progress } from '../model/reporter.ts';
 import type { CaseRun } from '../model/results.ts';
 import { Timing } from '../model/settings.ts';
-import { parseVersion, type Version } from '../model/version.ts';
+import { compareVersions, parseVersion, type Version } from '../model/version.ts';
 import { ReproError } from '../util/errors.ts';
-import { unknown } from '../util/wording.ts';
+import { unique } from '../util/lists.ts';
+import { and, unknown } from '../util/wording.ts';
 
 export interface Selection {
   /** Names of cases, or of whole grids. */
@@ -40,6 +42,8 @@ export interface RunnerOptions extends JobOptions, ProgramOptions {
   /** How the user calls this tool, for the commands that reports suggest. */
   command?: string;
   onCase?: (run: CaseRun) => void;
+  /** Is awaited after each step, while the cluster runs. What it throws fails the case. */
+  onStep?: (step: LiveStep) => unknown;
 }
 
 const positive = z.int('must be a whole number').min(1, 'must be 1 or more');
@@ -64,6 +68,7 @@ export const OPTIONS = {
   keep: z.unknown(),
   command: z.string(),
   onCase: z.function(),
+  onStep: z.function(),
 } satisfies Record<keyof (RunnerOptions & Selection), z.ZodType>;
 
 /** Plain JavaScript may pass anything, and a misspelt `binaries` would test the wrong etcd. */
@@ -78,4 +83,12 @@ export function checkOptions(options: object, own: Record<string, z.ZodType> = {
     const place = [name, ...issue.path.map(String)].join('.');
     throw new ReproError(`the option ${place} is not valid: ${issue.message}`);
   }
+}
+
+/** A build that nothing can run is a slip, which would otherwise pass for a test of that build. */
+export function checkBinaries({ binaries = {} }: ProgramOptions, possible: Version[]): void {
+  const unused = Object.keys(binaries).find((it) => !possible.includes(it));
+  if (unused === undefined) return;
+  const known = and(unique(possible).sort(compareVersions));
+  throw new ReproError(`--binary ${unused}: no case runs that release, only ${known}`);
 }

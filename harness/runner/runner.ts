@@ -34,6 +34,7 @@ export class Runner {
   readonly signal: AbortSignal;
   private readonly limit: LimitFunction;
   private readonly runs = new Set<CaseRun>();
+  private readonly versionsRun = new Set<Version>();
   private readonly halt = new AbortController();
 
   constructor(
@@ -96,7 +97,11 @@ export class Runner {
   }
 
   async end(conclusion?: Conclusion, cases = [...this.runs]): Promise<Run> {
-    const run = { cases, interrupted: this.signal.aborted, conclusion };
+    const unused = Object.keys(this.options.binaries ?? {}).filter(
+      (it) => !this.versionsRun.has(it),
+    );
+    const unusedBinaries = unused.length > 0 ? unused : undefined;
+    const run = { cases, interrupted: this.signal.aborted, conclusion, unusedBinaries };
     for (const it of this.reporters) await it.onEnd?.(run);
     return run;
   }
@@ -109,6 +114,7 @@ export class Runner {
         throw error;
       },
     );
+    for (const { version } of job.plan.tools) this.versionsRun.add(version);
     const binaries = programs instanceof ReproError ? [] : programs.binaries;
     return { job, programs, header: headerOf(job, binaries, this.options) };
   }
@@ -130,11 +136,18 @@ export class Runner {
     programs,
   }: ReadyJob): Promise<{ run: CaseRun; record: CaseRecord }> {
     const writer = new RecordWriter(this.out, { ...header, startedAt: new Date().toISOString() });
-    const onStep = (step: number): void => {
+    const beforeStep = (step: number): void => {
       for (const it of this.reporters) it.onStep?.(header, step);
     };
-    const { keep = false } = this.options;
-    const run = await runWithRetries(job, { writer, programs, keep, signal: this.signal, onStep });
+    const { keep = false, onStep: afterStep } = this.options;
+    const run = await runWithRetries(job, {
+      writer,
+      programs,
+      keep,
+      signal: this.signal,
+      beforeStep,
+      afterStep,
+    });
     return { run, record: writer.record };
   }
 }

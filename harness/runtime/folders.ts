@@ -1,14 +1,14 @@
 import { lstat, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isOrphaned, OWNER } from '../util/owner.ts';
 
 const PREFIX = 'etcd-repro-site';
 const KEEP_MARK = 'kept';
 
-/** A new folder that only this user can enter. */
+/** A new folder that only this user can enter. Its path is absolute, since members run in it. */
 export function makeFolder(): Promise<string> {
-  return mkdtemp(join(tmpdir(), `${PREFIX}-${OWNER}-`));
+  return mkdtemp(resolve(tmpdir(), `${PREFIX}-${OWNER}-`));
 }
 
 export async function closeFolder(folder: string, { keep }: { keep: boolean }): Promise<void> {

@@ -1,145 +1,203 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { IWatchResponse } from 'etcd3';
-import type { Cluster } from '../engine/cluster.ts';
-import { awaitAgreement } from '../engine/conditions.ts';
-import { StepFailure } from '../engine/errors.ts';
-import { KEY_PREFIX } from '../engine/ledger.ts';
-import type { Member } from '../engine/member.ts';
-import { NotYet } from '../engine/wait.ts';
-import { endOf } from '../etcd/client/client.ts';
 import { EtcdError } from '../etcd/client/errors.ts';
+import { type Call, isWrite, LEASED_KEY, type Reply, type Value } from '../model/history.ts';
+import { type Request, send } from './calls.ts';
+import { Watcher } from './watch.ts';
+import type { Endpoint, Workload, WorkloadContext } from './workload.ts';
 
-const WRITE_EVERY_MS = 50;
-/** A client that gives up on one member soon, and tries the next. */
-const WRITE_TIMEOUT_MS = 500;
+const CLIENTS = 2;
+const CALL_EVERY_MS = 40;
 const RENEW_EVERY_MS = 1000;
 const LEASE_SECONDS = 30;
-const LEASED_KEY = '/etcd-repro/leased';
+/** The first and last calls must succeed, so they wait longer. */
+const PATIENT_MS = 3000;
 
-/** What an application would be doing during a roll: writing, watching, and holding a lease. */
-export class Traffic {
-  private readonly written: string[] = [];
-  private readonly watched = new Set<string>();
-  private lastWriteAt = performance.now();
-  private longestOutageMs = 0;
-  private turn = 0;
-  private watching?: { member: Member; stream: { cancel(): void } };
+// Seven calls on three keys, so that every call meets every key. It never compacts: that would
+// trip old watch bugs by chance.
+const OPS = ['put', 'swap', 'get', 'put', 'delete', 'get', 'swap'] as const;
+const KEYS = ['a', 'b', 'c'];
+
+/** What an application does during a roll: it writes, reads, watches and holds a lease. */
+export class Traffic implements Workload {
+  /** Its own, since a restored backup may hold the keys of earlier traffic. */
+  private readonly prefix = `/etcd-repro/traffic/${randomUUID()}/`;
+  private readonly began = performance.now();
+  private readonly lastSeen = new Map<string, Value>();
+  private readonly written: number[] = [];
   private readonly stopping = new AbortController();
-  private readonly loops: Promise<unknown>;
+  private readonly inFlight = new Set<Promise<unknown>>();
+  private readonly watcher: Watcher;
+  private loops?: Promise<unknown>;
+  private isPaused = false;
+  private firstRevision = 0;
+  private lease = '';
+  private counts = { turns: 0, requests: 0, values: 0 };
+  private outage = { since: performance.now(), longestMs: 0 };
 
-  private constructor(
-    private readonly cluster: Cluster,
-    private readonly lease: string,
-    private revision: number,
-  ) {
-    this.loops = Promise.all([
-      this.repeat(WRITE_EVERY_MS, () => this.write()),
-      this.repeat(WRITE_EVERY_MS, () => this.watch()),
-      this.repeat(RENEW_EVERY_MS, () => this.renew()),
-    ]).catch((error: unknown) => cluster.interrupt(error as Error));
+  private constructor(private readonly context: WorkloadContext) {
+    this.watcher = new Watcher(context, this.prefix, 0);
   }
 
-  static async start(cluster: Cluster): Promise<Traffic> {
-    const { leader, revision } = await awaitAgreement(cluster);
-    const lease = await cluster.until('a lease', () =>
-      leader.client.call(async (etcd) => {
-        const { ID } = await etcd.leaseClient.leaseGrant({ TTL: LEASE_SECONDS });
-        await etcd.kv.put({ key: Buffer.from(LEASED_KEY), lease: ID });
-        return ID;
-      }),
-    );
-    return new Traffic(cluster, lease, revision);
+  static async start(context: WorkloadContext): Promise<Workload> {
+    const traffic = new Traffic(context);
+    await traffic.begin();
+    return traffic;
   }
 
-  /** Stops writing, lets the watch catch up, and records what the application saw. */
-  async stop(): Promise<void> {
-    const { cluster } = this;
+  async whilePaused<T>(work: () => Promise<T>): Promise<T> {
+    this.isPaused = true;
+    await Promise.allSettled(this.inFlight);
+    const since = performance.now();
+    try {
+      return await work();
+    } finally {
+      this.outage.since += performance.now() - since;
+      this.isPaused = false;
+    }
+  }
+
+  async stop(hasQuorum: boolean): Promise<void> {
     this.stopping.abort();
     await this.loops;
-    if (!cluster.hasQuorum) {
-      const text = 'With no quorum, the background watch and lease could not be checked.';
-      cluster.emit({ type: 'note', text });
-      return;
-    }
+    if (hasQuorum) await this.finish();
+    this.watcher.close();
+  }
+
+  private async begin(): Promise<void> {
+    const { context } = this;
+    const grant = () =>
+      this.next().client.call((it) => it.leaseClient.leaseGrant({ TTL: LEASE_SECONDS }));
+    const { ID, header } = await context.until('a lease', grant);
+    this.lease = ID;
+    this.firstRevision = this.watcher.revision = Number(header.revision);
+    context.emit({
+      type: 'history-started',
+      revision: this.firstRevision,
+      leaseSeconds: LEASE_SECONDS,
+    });
+    await context.until('a write to be acknowledged', () =>
+      this.call({ op: 'put', key: LEASED_KEY, lease: ID }, this.next(), PATIENT_MS),
+    );
+    this.outage = { since: performance.now(), longestMs: 0 };
+    this.loops = Promise.all([
+      ...Array.from({ length: CLIENTS }, () => this.repeat(CALL_EVERY_MS, () => this.work())),
+      this.repeat(CALL_EVERY_MS, () => this.keepWatching(this.watcher)),
+      this.repeat(RENEW_EVERY_MS, () => this.call({ op: 'renew', key: LEASED_KEY, lease: ID })),
+    ]).catch((error: unknown) => context.interrupt(error as Error));
+  }
+
+  /** A last write and renewal; then each member reads every key, and replays the whole history. */
+  private async finish(): Promise<void> {
+    const { context, lease } = this;
+    const persist = (request: Request, endpoint?: Endpoint): Promise<boolean> =>
+      context.persist(() => this.call(request, endpoint, PATIENT_MS));
+    await Promise.all([
+      persist({ op: 'put', key: 'last' }),
+      persist({ op: 'renew', key: LEASED_KEY, lease }),
+    ]);
     // An outage that lasts to the end has no write after it to be measured by.
     this.measureOutage();
-    const { leader } = await awaitAgreement(cluster);
-    const missed = (): number => this.written.filter((key) => !this.watched.has(key)).length;
-    const caughtUp = cluster.until('the watch to deliver every write', async () => {
-      await this.watch();
-      if (missed() > 0) throw new NotYet(`${missed()} were missing`);
-    });
-    await caughtUp.catch(() => undefined);
-    const leased = await cluster.until('a read', () => leader.client.readLocal(LEASED_KEY), leader);
-    cluster.emit({
+
+    const last = Math.max(...this.written.slice(-CLIENTS - 1));
+    const catchUp = async (watcher: Watcher, endpoint?: Endpoint): Promise<void> => {
+      await context.persist(async () => {
+        await this.keepWatching(watcher, endpoint);
+        if (watcher.revision < last) throw new EtcdError('the watch was behind', 'transient');
+      });
+      watcher.close(last);
+    };
+    await Promise.all([
+      catchUp(this.watcher),
+      ...context
+        .endpoints()
+        .flatMap((endpoint) => [
+          catchUp(new Watcher(context, this.prefix, this.firstRevision), endpoint),
+          ...[...KEYS, LEASED_KEY].map((key) => persist({ op: 'get', key }, endpoint)),
+        ]),
+    ]);
+    context.emit({
       type: 'traffic',
       acknowledged: this.written.length,
-      longestOutageMs: Math.round(this.longestOutageMs),
-      watchMissed: missed(),
-      leaseSurvived: leased.size > 0,
+      longestOutageMs: Math.round(this.outage.longestMs),
+      watchMissed: this.written.filter((it) => it > this.watcher.revision).length,
+      leaseSurvived: this.lastSeen.get(LEASED_KEY) !== null,
     });
-    await caughtUp;
-    if (leased.size === 0) throw new StepFailure('unmet', 'a lease that was being renewed expired');
   }
 
   /** Like any client, it takes a failed call in its stride. */
-  private async repeat(everyMs: number, act: () => Promise<void>): Promise<void> {
-    const signal = AbortSignal.any([this.stopping.signal, this.cluster.signal]);
+  private async repeat(everyMs: number, act: () => Promise<unknown>): Promise<void> {
+    const signal = AbortSignal.any([this.stopping.signal, this.context.signal]);
     while (!signal.aborted) {
-      await act().catch((error: unknown) => {
-        if (!(error instanceof EtcdError || error instanceof NotYet)) throw error;
-      });
+      try {
+        await act();
+      } catch (error) {
+        if (!(error instanceof EtcdError)) throw error;
+      }
       await delay(everyMs, undefined, { signal }).catch(() => undefined);
     }
   }
 
-  private nextMember(): Member {
-    const voters = this.cluster.members.filter((it) => it.isServing && !it.learner);
-    const member = voters[this.turn++ % voters.length];
-    if (!member) throw new NotYet('no member serves clients');
-    return member;
+  private async work(): Promise<void> {
+    if (this.isPaused) return;
+    const number = this.counts.requests++;
+    const [op = 'put', key = ''] = [OPS[number % OPS.length], KEYS[number % KEYS.length]];
+    const expected = op === 'swap' ? (this.lastSeen.get(key) ?? null) : undefined;
+    const call = this.call({ op, key, expected });
+    this.inFlight.add(call);
+    await call.finally(() => this.inFlight.delete(call));
   }
 
-  private async write(): Promise<void> {
-    const write = this.cluster.ledger.nextWrite();
-    await this.nextMember().client.put(write.key, write.value, WRITE_TIMEOUT_MS);
-    this.cluster.ledger.acknowledge(write);
-    this.written.push(write.key);
+  private async keepWatching(watcher: Watcher, chosen?: Endpoint): Promise<void> {
+    if (watcher.isOpen) return;
+    const endpoint = chosen ?? this.next();
+    // The read waits until the member has caught up. Old releases mishandle a watch from a revision
+    // that they have yet to reach.
+    await this.call({ op: 'get', key: LEASED_KEY }, endpoint, chosen && PATIENT_MS);
+    await watcher.open(endpoint);
+  }
+
+  private next(): Endpoint {
+    const endpoints = this.context.endpoints();
+    // Not in step with the keys, or each member would get only one of them.
+    const turn = this.counts.turns++;
+    const endpoint = endpoints[(turn + Math.floor(turn / OPS.length)) % endpoints.length];
+    if (!endpoint) throw new EtcdError('no member serves clients', 'transient');
+    return endpoint;
+  }
+
+  /** Sends a call, and records it however it ends. */
+  private async call(request: Request, endpoint = this.next(), timeoutMs?: number): Promise<void> {
+    const { op, key, expected } = request;
+    const value = op === 'put' || op === 'swap' ? `v${++this.counts.values}` : undefined;
+    const hundredths = (): number => (performance.now() - this.began) * 100;
+    const start = Math.floor(hundredths()) / 100;
+    const record = (result: Pick<Call, 'reply' | 'error'>): void => {
+      const [member, end] = [endpoint.member, Math.ceil(hundredths()) / 100];
+      this.context.emit({ type: 'call', op, member, start, end, key, value, expected, ...result });
+    };
+    try {
+      const reply = await send(endpoint, this.prefix, { ...request, value }, timeoutMs);
+      record({ reply });
+      this.learn({ ...request, value }, reply);
+    } catch (error) {
+      if (error instanceof EtcdError) record({ error: error.message });
+      throw error;
+    }
+  }
+
+  private learn(request: Request, { revision, done, value }: Reply): void {
+    if (value !== undefined) this.lastSeen.set(request.key, value);
+    if (!isWrite(request)) return;
     this.measureOutage();
+    if (!done) return;
+    this.lastSeen.set(request.key, request.value ?? null);
+    this.written.push(revision);
   }
 
   private measureOutage(): void {
     const now = performance.now();
-    this.longestOutageMs = Math.max(this.longestOutageMs, now - this.lastWriteAt - WRITE_EVERY_MS);
-    this.lastWriteAt = now;
-  }
-
-  /** If the watch has dropped, resumes it on the next member, after the last revision seen. */
-  private async watch(): Promise<void> {
-    // A paused member keeps the stream open, and says nothing.
-    if (this.watching?.member.isServing) return;
-    this.watching?.stream.cancel();
-    const member = this.nextMember();
-    const stream = await member.client.stream((etcd) => etcd.watchClient.watch());
-    this.watching = { member, stream };
-    stream.once('status', () => {
-      if (this.watching?.stream === stream) this.watching = undefined;
-    });
-    stream.on('data', ({ events }: IWatchResponse) => {
-      for (const { kv } of events) {
-        this.watched.add(kv.key.toString());
-        this.revision = Number(kv.mod_revision);
-      }
-    });
-    const range = { key: Buffer.from(KEY_PREFIX), range_end: endOf(KEY_PREFIX) };
-    stream.write({ create_request: { ...range, start_revision: this.revision + 1 } });
-  }
-
-  private async renew(): Promise<void> {
-    const stream = await this.nextMember().client.stream((etcd) =>
-      etcd.leaseClient.leaseKeepAlive(),
-    );
-    stream.once('data', () => stream.cancel());
-    stream.write({ ID: this.lease });
+    const longestMs = Math.max(this.outage.longestMs, now - this.outage.since - CALL_EVERY_MS);
+    this.outage = { since: now, longestMs };
   }
 }

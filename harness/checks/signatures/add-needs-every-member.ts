@@ -1,29 +1,32 @@
+import { knownBug, type Signature, symptom, linesWith } from '../signature.ts';
+import { and } from '../../util/wording.ts';
 import { describeFailure } from '../../model/failure.ts';
 import { hasQuorum } from '../../model/topology.ts';
-import { and } from '../../util/wording.ts';
-import { linesWith, type Signature, symptom, upstream } from '../signature.ts';
 
 const NEWCOMER = { learner: false, state: 'unstarted' } as const;
 
 export const addNeedsEveryMember: Signature = {
-  bug: {
+  ...knownBug({
     id: 'add-needs-every-member',
     title: 'No member can be added while any one is down',
     explanation:
       'The strict reconfiguration check wants every voter connected before it allows an addition, ' +
       'even where the running ones would be a quorum of the larger cluster. So a failed member ' +
       'cannot be replaced by adding first and removing after.',
-    issues: upstream('pull/21667', 'pull/21669'),
-    affected: '3.1 to 3.5.29, 3.6.0 to 3.6.10',
-    fixed: '3.5.30, 3.6.11',
+    issues: ['pull/21667', 'pull/21669'],
+    releases: '3.1.0 - 3.5.29 || 3.6.0 - 3.6.10',
+    fixedIn: ['3.5.30', '3.6.11'],
     workarounds: ['Remove the member that is down, and then add the new one.'],
     matrix: 'add-while-one-is-down',
-  },
+  }),
 
   inRun(evidence) {
     const { roster, views, failures } = evidence;
     const refusal = failures.find(
-      (it) => it.during === 'add' && it.kind === 'timeout' && it.text.endsWith('unhealthy cluster'),
+      (it) =>
+        it.during === 'add' &&
+        it.kind === 'timeout' &&
+        it.message === 'etcdserver: unhealthy cluster',
     );
     const down = roster
       .filter((it) => !it.learner && it.state !== 'running')

@@ -1,9 +1,11 @@
+import { knownBug, type Signature, symptom, linesWith } from '../signature.ts';
+import { minorOf, minorsBetween, highest, type Minor, parseVersion } from '../../model/version.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import type { Evidence, LogLine } from '../../model/evidence.ts';
 import type { MemberView } from '../../model/observation.ts';
 import type { RosterEntry } from '../../model/topology.ts';
 import type { Match } from '../../model/verdict.ts';
-import { highest, type Minor, minorOf, minorsBetween, parseVersion } from '../../model/version.ts';
-import { unique } from '../../util/lists.ts';
 import {
   caught,
   clusterVersions,
@@ -12,10 +14,9 @@ import {
   releaseOf,
   seenInLog,
 } from '../in-log.ts';
-import { linesWith, type Signature, symptom } from '../signature.ts';
 
 export const clusterVersionHeldBack: Signature = {
-  bug: {
+  ...knownBug({
     id: 'cluster-version-held-back',
     title: 'The cluster version stays below the server version',
     explanation:
@@ -23,19 +24,20 @@ export const clusterVersionHeldBack: Signature = {
       'lowest minor the cluster version. While any member cannot be asked it decides nothing, and ' +
       'a new cluster stays at 3.0.0. Wiping the data does not help. Within 4 s of the cause being ' +
       'removed, the version rises by itself.',
-    affected: 'Every release: it is the design',
+    releases: '*',
+    when: 'by design',
     workarounds: [
       'Start or remove the absent member.',
       "Make each member's advertised peer URL reachable from the leader.",
       'Upgrade the member with the older binary.',
     ],
     matrix: 'cluster-version-lag',
-  },
+  }),
 
   inLog,
 
   inRun(evidence) {
-    const { roster, views, earlier, failures } = evidence;
+    const { checkpoint, roster, views, earlier, failures } = evidence;
     const lag = lagOf(views);
     if (!lag) return undefined;
     const past = earlier.filter((it) => it.checkpoint).map((it) => it.views);
@@ -44,7 +46,8 @@ export const clusterVersionHeldBack: Signature = {
     );
     // In an upgrade under way, or cut short by a failure, the version is meant to wait.
     const isSinceBootstrap = past.every((it) => lagOf(it));
-    if (wasDowngraded || (!isSinceBootstrap && failures.length > 0)) return undefined;
+    const isUnderWay = checkpoint !== 'end' || failures.length > 0;
+    if (wasDowngraded || (!isSinceBootstrap && isUnderWay)) return undefined;
 
     const causes = roster.flatMap((entry) => {
       const why =

@@ -1,32 +1,52 @@
-import { minorsBetween } from '../../model/version.ts';
-import { type Signature, symptom, upstream } from '../signature.ts';
+import { hasAuth, knownBug, type Signature, symptom } from '../signature.ts';
+import { violates } from '../invariants/index.ts';
+import { isIn } from '../../model/version-table.ts';
+import type { MemberView } from '../../model/observation.ts';
+import { and } from '../../util/wording.ts';
+import type { Failure } from '../../model/failure.ts';
 
 export const expirySkipsNewerMember: Signature = {
-  bug: {
+  ...knownBug({
     id: 'expiry-skips-newer-member',
     title: 'With authentication on, an expired key stays on the upgraded members',
     explanation:
       'A 3.2 leader revokes an expired lease as nobody. From 3.3 a member wants a user for that, ' +
       'and skips the entry without a word. It keeps the keys, and its revisions differ from then on.',
-    issues: upstream('issues/11689', 'pull/11691'),
-    affected: 'A leader on 3.2.30 or earlier, with followers on 3.3',
-    fixed: '3.2.31',
+    issues: ['issues/11689', 'pull/11691'],
+    releases: '<=3.2.30',
+    when: 'as the leader of members on 3.3',
+    fixedIn: ['3.2.31'],
     workarounds: ['Go to 3.3 by way of 3.2.31 or later.', 'Disable authentication for the roll.'],
     matrix: 'lease-expiry-mid-upgrade',
-  },
+  }),
+  hasCause: hasAuth,
 
   inRun({ roster, views, failures }) {
-    const failure = failures.find((it) => it.during === 'await-expiry' && it.kind === 'unmet');
-    const keeper = views.find((it) => it.member === failure?.member);
-    const leader = roster.find((it) => it.id === keeper?.leader);
-    if (!failure || !keeper?.server || !leader?.version) return undefined;
-    if (minorsBetween(leader.version, keeper.server) <= 0) return undefined;
-    const summary = `${keeper.member} kept the key of a lease that its leader had expired`;
-    return symptom(summary, [keeper.member], {
-      facts: [
-        `${keeper.member} runs ${keeper.server}, and ${leader.member} leads on ${leader.version}.`,
-      ],
-      explains: [failure],
+    const leader = views.find(({ member }) =>
+      roster.some((it) => it.member === member && it.id === views[0]?.leader),
+    );
+    if (!leader?.server || !isIn(leader.server, '<3.3')) return undefined;
+    const leases = (view: MemberView): number => view.leases?.count ?? 0;
+    const outlived = failures.filter((it) => it.code === 'key-outlived-lease');
+    const keepers = views.filter(
+      (it) =>
+        it.server &&
+        isIn(it.server, '>=3.3') &&
+        (leases(it) > leases(leader) || outlived[0]?.member === it.member),
+    );
+    const isKeeper = (member?: string): boolean => keepers.some((it) => it.member === member);
+    if (keepers.length === 0) return undefined;
+
+    const follows = (it: Failure): boolean =>
+      violates(it, 'revisions-agree', 'hashes-agree', 'leases-agree') &&
+      isKeeper(it.member) !== isKeeper(it.about);
+    const members = keepers.map((it) => it.member);
+    return symptom(`${and(members)} kept the key of a lease that its leader had expired`, members, {
+      facts: keepers.map(
+        (it) =>
+          `${it.member} runs ${it.server ?? ''}, and ${leader.member} leads on ${leader.server ?? ''}.`,
+      ),
+      explains: [...outlived.filter((it) => isKeeper(it.member)), ...failures.filter(follows)],
     });
   },
 };

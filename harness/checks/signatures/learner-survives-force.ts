@@ -1,23 +1,23 @@
-import type { Evidence } from '../../model/evidence.ts';
-import type { MemberId } from '../../model/member.ts';
+import { knownBug, type Signature, symptom, linesWith, nameOf } from '../signature.ts';
+import { violates } from '../invariants/index.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
-import { violates } from '../invariants.ts';
-import { linesWith, nameOf, type Signature, symptom, upstream } from '../signature.ts';
+import type { Evidence } from '../../model/evidence.ts';
+import type { MemberId } from '../../model/member.ts';
 
 export const learnerSurvivesForce: Signature = {
-  bug: {
+  ...knownBug({
     id: 'learner-survives-force',
     title: '--force-new-cluster keeps the learners',
     explanation:
       'A forced start removes the other members that it finds in the last snapshot and the log. ' +
       "It overlooks the snapshot's learners, so the new cluster still lists them and dials them.",
-    issues: upstream('pull/20894', 'pull/20896'),
-    affected: '3.4, 3.5.0 to 3.5.24, 3.6.0 to 3.6.5',
-    fixed: '3.5.25, 3.6.6',
+    issues: ['pull/20894', 'pull/20896'],
+    releases: '3.4.0 - 3.5.24 || 3.6.0 - 3.6.5',
+    fixedIn: ['3.5.25', '3.6.6'],
     workarounds: ['Remove the learner after the forced start.'],
     matrix: 'forced-cluster-keeps-learner',
-  },
+  }),
 
   inRun(evidence) {
     const dropped = learnersForcedOut(evidence);
@@ -35,24 +35,17 @@ export const learnerSurvivesForce: Signature = {
     const summary = `After a forced start, ${and(members)} still listed the learner ${and(learners)}`;
     return symptom(summary, members, {
       logs: linesWith(evidence, (text) => text.includes('forcing restart')),
-      explains: evidence.failures.filter(
-        (failure) =>
-          violates(failure, 'no-strangers') &&
-          listing.some((it) => it.isAll && it.member === failure.member),
+      explains: evidence.failures.filter((failure) =>
+        violates(failure, 'no-strangers')
+          ? listing.some((it) => it.isAll && it.member === failure.member)
+          : violates(failure, 'store-matches') && dropped.includes(failure.about ?? ''),
       ),
     });
   },
 };
 
-/** The learners that left while no member ran, from a cluster that one member then carried on. */
-export function learnersForcedOut({ roster, earlier }: Evidence): MemberId[] {
-  const rosters = [...earlier.map((it) => it.roster), roster];
-  return rosters.flatMap((before, index) => {
-    const [survivor, ...others] = rosters[index + 1] ?? [];
-    const wasForced =
-      others.length === 0 &&
-      before.some((it) => it.member === survivor?.member) &&
-      before.every((it) => it.state !== 'running');
-    return wasForced ? before.flatMap((it) => (it.learner && it.id) || []) : [];
-  });
+/** The learners that the cluster had when a forced start was to leave them out. */
+export function learnersForcedOut({ steps }: Evidence): MemberId[] {
+  const before = steps.flatMap((it) => (it.forceNewCluster ? it.before : []));
+  return before.flatMap((it) => (it.learner && it.id) || []);
 }

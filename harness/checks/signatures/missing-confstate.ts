@@ -1,28 +1,29 @@
-import type { LogLine } from '../../model/evidence.ts';
-import type { Failure } from '../../model/failure.ts';
-import type { Match } from '../../model/verdict.ts';
+import { hasRun, knownBug, type Signature, symptom, linesWith } from '../signature.ts';
 import { and } from '../../util/wording.ts';
+import type { Failure } from '../../model/failure.ts';
+import type { LogLine } from '../../model/evidence.ts';
+import type { Match } from '../../model/verdict.ts';
 import { seenInLog } from '../in-log.ts';
-import { violates } from '../invariants.ts';
-import { linesWith, type Signature, symptom, upstream } from '../signature.ts';
 
 const GAVE_UP = /failed to update storage version.*missing confstate information/;
 
 export const missingConfstate: Signature = {
-  bug: {
+  ...knownBug({
     id: 'missing-confstate',
     title: 'A cluster that was bootstrapped on 3.4 gets no storage version on 3.6',
     explanation:
       'Early 3.6 tells 3.5 data by a field that 3.5 writes only at a change of membership. If the ' +
       'last change was on 3.4, and a snapshot covers it, the field is never written. The cluster ' +
       'serves, but its storage version stays unknown, and it logs an error every 4 s.',
-    issues: upstream('issues/20495', 'pull/20496'),
-    affected: '3.6.0 to 3.6.4',
-    fixed: '3.6.5',
+    issues: ['issues/20495', 'pull/20496'],
+    releases: '3.6.0 - 3.6.4',
+    fixedIn: ['3.6.5'],
     workarounds: ['On 3.5, change the membership once: add a learner and remove it.'],
     matrix: 'missing-confstate',
-  },
+  }),
+  hasCause: (evidence) => hasRun(evidence, '<3.5'),
 
+  phrases: ['missing confstate information'],
   inLog,
 
   inRun(evidence) {
@@ -30,11 +31,8 @@ export const missingConfstate: Signature = {
     const members = evidence.views
       .filter((view) => view.storage === 'unknown' && logs.some((it) => it.member === view.member))
       .map((it) => it.member);
-    const follows = (failure: Failure): boolean =>
-      (failure.kind === 'timeout' || violates(failure, 'versions')) &&
-      members.some((it) =>
-        new RegExp(`\\b${it} (at|has) storage version unknown`).test(failure.text),
-      );
+    const follows = ({ code, about = '' }: Failure): boolean =>
+      code === 'storage-unknown' && members.includes(about);
     // A sound member says the same for a moment as it starts, so it counts only once it has lasted.
     const explains = evidence.failures.filter(follows);
     if (explains.length === 0) return undefined;

@@ -1,35 +1,52 @@
-import { describeFailure } from '../../model/failure.ts';
-import { minorsBetween } from '../../model/version.ts';
-import { type Signature, symptom, upstream } from '../signature.ts';
+import { knownBug, type Signature, stepsThat, versionAt, symptom } from '../signature.ts';
+import { isIn } from '../../model/version-table.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
+import { type Failure, describeFailure } from '../../model/failure.ts';
+import type { Evidence } from '../../model/evidence.ts';
 
 export const passwordLostMidUpgrade: Signature = {
-  bug: {
+  ...knownBug({
     id: 'password-lost-mid-upgrade',
     title: 'A user who is added between 3.4 and 3.5 can log in on only some members',
     explanation:
       "A 3.5 member puts a new user's password in the raft log as a hash, in a field that 3.4 does " +
       'not read. The 3.4 members store another password, and keep it after their own upgrade.',
-    issues: upstream('pull/11943'),
-    affected: '3.4 beside 3.5. Upstream does not support this hop with authentication on',
+    issues: ['pull/11943'],
+    releases: '3.4.x',
+    when: 'beside 3.5. Upstream does not support this hop with authentication on',
     workarounds: ['Add no user during the roll, or add it through a member that is still on 3.4.'],
     matrix: 'user-added-mid-upgrade',
-  },
+  }),
 
-  inRun({ failures, earlier }) {
-    const refusal = failures.find(
-      (it) => it.during === 'login' && it.text.includes('or password; the same login works'),
+  inRun(evidence) {
+    const { failures, views } = evidence;
+    const worksElsewhere = (failure: Failure): boolean =>
+      failure.code === 'login-differs' ||
+      views.some((view) =>
+        view.probes?.some((it) => it.user === failure.about && it.error === undefined),
+      );
+    const refusals = failures.filter(
+      (it) =>
+        it.message?.endsWith('invalid user ID or password') &&
+        worksElsewhere(it) &&
+        causeOf(it, evidence),
     );
-    if (!refusal?.member) return undefined;
-    const { member } = refusal;
-    const [lag] = earlier.flatMap(({ views }) => {
-      const own = views.find((it) => it.member === member)?.server;
-      const newer = views.find((it) => own && it.server && minorsBetween(own, it.server) > 0);
-      return own && newer?.server
-        ? `${member} ran ${own} and ${newer.member} ran ${newer.server}`
-        : [];
+    const [first] = refusals;
+    if (!first) return undefined;
+    const facts = [causeOf(first, evidence) ?? ''];
+    return symptom(describeFailure(first), unique(refusals.flatMap((it) => it.member ?? [])), {
+      facts,
+      explains: refusals,
     });
-    if (!lag) return undefined;
-    const summary = describeFailure(refusal);
-    return symptom(summary, [member], { facts: [`Earlier, ${lag}.`], explains: [refusal] });
   },
 };
+
+/** The user was added through a member on 3.5, while another still ran 3.4. */
+function causeOf({ about: user }: Failure, evidence: Evidence): string | undefined {
+  const added = stepsThat(evidence, 'add-user').findLast((it) => it.name === user);
+  const older = added?.before.find(({ version }) => version && isIn(version, '<3.5'));
+  const newer = added && versionAt(added, added.member);
+  if (!older?.version || !newer || !isIn(newer, '>=3.5')) return undefined;
+  return `${user ?? ''} was added through ${added.member ?? ''} on ${newer}, while ${older.member} ran ${older.version}.`;
+}

@@ -1,22 +1,39 @@
-import { declare } from '../declared.ts';
+import { hasAuth, knownBug, type Signature, symptom, linesWith } from '../signature.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
+import { describeFailure } from '../../model/failure.ts';
 import { lineInLog } from '../in-log.ts';
-import { type Signature, upstream } from '../signature.ts';
+
+const NO_TOKEN = 'auth: user name is empty';
 
 export const promotionLosesToken: Signature = {
-  ...declare({
+  ...knownBug({
     id: 'promotion-loses-token',
     title: 'With authentication on, a promotion through a follower never succeeds',
     explanation:
       "A follower forwards a promotion to the leader over HTTP, without the caller's token. The " +
       'leader refuses it, the follower tries again, and the caller sees only a timeout.',
-    issues: upstream('pull/20874', 'pull/21494'),
-    affected: '3.4, 3.5.0 to 3.5.27, 3.6.0 to 3.6.5',
-    fixed: '3.5.28, 3.6.6',
+    issues: ['pull/20874', 'pull/21494'],
+    releases: '3.4.0 - 3.5.27 || 3.6.0 - 3.6.5',
+    fixedIn: ['3.5.28', '3.6.6'],
     workarounds: ['Send the promotion to the leader.'],
     matrix: 'promote-through-follower',
-    during: 'promote',
-    log: 'auth: user name is empty',
   }),
+  hasCause: hasAuth,
+  phrases: [NO_TOKEN],
+
+  inRun(evidence) {
+    const logs = linesWith(evidence, (text) => text.includes(NO_TOKEN));
+    // The caller hears no refusal, and it is not the member that it asked which logs one.
+    const failure = evidence.failures.find(
+      ({ during, kind, member }) =>
+        during === 'promote' && kind === 'timeout' && logs.some((it) => it.member !== member),
+    );
+    if (!failure?.member) return undefined;
+    const members = unique([failure.member, ...logs.map((it) => it.member)]);
+    return symptom(describeFailure(failure), members, { logs, explains: [failure] });
+  },
+
   inLog: lineInLog(
     /(failed to promote a|error promoting) member.*auth: user name is empty/,
     'the leader refuses a promotion that a follower forwarded without its token',

@@ -1,24 +1,24 @@
+import { knownBug, type Signature, symptom, latent, linesWith } from '../signature.ts';
+import { and } from '../../util/wording.ts';
 import type { LogLine } from '../../model/evidence.ts';
 import type { PeerPort } from '../../model/observation.ts';
 import type { Match } from '../../model/verdict.ts';
-import { and } from '../../util/wording.ts';
 import { caught, seenInLog } from '../in-log.ts';
-import { latent, linesWith, type Signature, symptom, upstream } from '../signature.ts';
 
 export const silentPeerListener: Signature = {
-  bug: {
+  ...knownBug({
     id: 'silent-peer-listener',
     title: 'With several listen peer URLs, only one is served',
     explanation:
       'Every peer server is started on the listener whose URL sorts last. The others accept ' +
       'connections and never answer. Members get by while one of any two can reach the other, so ' +
       'a rolling upgrade looks fine until its last member, and then no leader can be elected.',
-    issues: upstream('issues/8383', 'pull/8414'),
-    affected: '3.2.0 to 3.2.5',
-    fixed: '3.2.6',
+    issues: ['issues/8383', 'pull/8414'],
+    releases: '3.2.0 - 3.2.5',
+    fixedIn: ['3.2.6'],
     workarounds: ['Listen on one peer URL only.', 'Advertise the URL that sorts last.'],
     matrix: 'two-peer-urls',
-  },
+  }),
 
   inLog,
 

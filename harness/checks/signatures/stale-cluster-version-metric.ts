@@ -1,23 +1,23 @@
-import type { LogLine } from '../../model/evidence.ts';
-import type { Match } from '../../model/verdict.ts';
+import { knownBug, type Signature, symptom, linesWith } from '../signature.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
+import type { LogLine } from '../../model/evidence.ts';
+import type { Match } from '../../model/verdict.ts';
 import { clusterVersions, releaseOf, seenInLog } from '../in-log.ts';
-import { linesWith, type Signature, symptom } from '../signature.ts';
 
 export const staleClusterVersionMetric: Signature = {
-  bug: {
+  ...knownBug({
     id: 'stale-cluster-version-metric',
     title: 'Two cluster versions are exported at once',
     explanation:
       'A cluster whose first leader cannot reach every member begins at version 3.0, and rises ' +
       'later. The new etcd_cluster_version series is set to 1, and the old one is never set back ' +
       'to 0. The cluster is sound; dashboards and alerts are misled.',
-    affected: '3.4.0 to 3.4.2',
-    fixed: '3.4.3',
+    releases: '3.4.0 - 3.4.2',
+    fixedIn: ['3.4.3'],
     workarounds: ['Read the cluster version from /version.', 'Start all initial members together.'],
     matrix: 'two-cluster-versions',
-  },
+  }),
 
   inLog,
 

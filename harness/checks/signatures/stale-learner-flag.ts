@@ -1,18 +1,26 @@
-import type { Evidence, LogLine } from '../../model/evidence.ts';
-import { describeFailure, type Failure } from '../../model/failure.ts';
-import type { MemberEntry } from '../../model/member.ts';
-import type { Match } from '../../model/verdict.ts';
+import {
+  knownBug,
+  type Signature,
+  stepsThat,
+  symptom,
+  latent,
+  linesWith,
+  nameOf,
+} from '../signature.ts';
+import { violates } from '../invariants/index.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
+import { type Failure, describeFailure } from '../../model/failure.ts';
+import type { Evidence, LogLine } from '../../model/evidence.ts';
+import type { MemberEntry, MemberId } from '../../model/member.ts';
+import type { Match } from '../../model/verdict.ts';
 import { caught, raftConfigurations, seenInLog } from '../in-log.ts';
-import { violates } from '../invariants.ts';
-import { latent, linesWith, nameOf, type Signature, symptom, upstream } from '../signature.ts';
 
 const TOO_MANY = 'too many learner members';
 const UNKNOWN = 'failed to update; member unknown';
 
 export const staleLearnerFlag: Signature = {
-  bug: {
+  ...knownBug({
     id: 'stale-learner-flag',
     title: 'A promoted learner stays a learner in the v3 store',
     explanation:
@@ -22,41 +30,44 @@ export const staleLearnerFlag: Signature = {
       'for learners, and refuses to add another. From 3.5.20 a restart repairs the restarted ' +
       "member's record, but only on members that run 3.5.20 or later by then. So even a roll to " +
       'the latest 3.5 leaves wrong records on the first member, if that is upgraded last.',
-    issues: upstream('issues/20793', 'issues/19557'),
-    affected: 'Clusters that promoted a learner on 3.5.0 to 3.5.19. It shows when they reach 3.6',
-    fixed: '3.5.24',
+    issues: ['issues/20793', 'issues/19557'],
+    releases: '3.5.1 - 3.5.19',
+    when: 'if they promoted a learner. It shows when the cluster reaches 3.6',
+    fixedIn: ['3.5.24'],
     workarounds: [
       'Upgrade to the latest 3.5, then restart each member once before you go to 3.6.',
       'Or replace every member on 3.5.24 or later, or twice on 3.5.20 or later.',
     ],
     matrix: 'learner-promotion',
-  },
+  }),
 
   inLog,
-  inStore: ({ file: member, store, roster }) =>
-    staleLearnerFlag.inRun({
-      roster,
-      views: [{ member, store }],
-      earlier: [],
-      failures: [],
-      logs: [],
-    }),
+  phrases: [TOO_MANY],
+  inStore({ file, store, roster }) {
+    const voters = store.filter(
+      (it) => it.learner && roster.some(({ id, learner }) => id === it.id && !learner),
+    );
+    const stale: StaleFlag = {
+      holder: file,
+      where: 'v3 store',
+      voters: voters.map((it) => it.id).sort(),
+      ids: [],
+    };
+    return voters.length > 0 ? latentIn([stale]) : undefined;
+  },
 
   inRun(evidence) {
     const stale = staleFlags(evidence);
     if (stale.length === 0) return undefined;
     const explains = evidence.failures.filter((it) => follows(it, stale, evidence));
     const surfaced = stale.filter((it) => it.where === 'member list');
-    const facts = stale.map(
-      ({ holder, where, voters }) =>
-        `${holder}'s ${where} marks ${and(voters)} as ${voters.length > 1 ? 'learners' : 'a learner'}.`,
-    );
+    const facts = stale.map(describe);
     const logs = linesWith(evidence, (text) => text.includes(TOO_MANY) || text.includes(UNKNOWN));
 
-    const [failure] = explains;
+    const failure = explains.find((it) => !violates(it, 'store-matches'));
     if (failure ?? surfaced[0]) {
       const members = unique([
-        ...explains.flatMap((it) => it.member ?? []),
+        ...explains.flatMap((it) => (violates(it, 'store-matches') ? [] : (it.member ?? []))),
         ...surfaced.map((it) => it.holder),
       ]);
       const summary = failure
@@ -64,25 +75,38 @@ export const staleLearnerFlag: Signature = {
         : `${and(members)} took a voter for a learner`;
       return symptom(summary, members, { facts, logs, explains });
     }
-    const members = unique(stale.map((it) => it.holder));
-    const summary = `The v3 store of ${and(members)} marks a voter as a learner, which 3.6 would believe`;
-    return latent(summary, members, { facts, logs, explains });
+    return { ...latentIn(stale), logs, explains };
   },
 };
+
+function describe({ holder, where, voters }: StaleFlag): string {
+  return `${holder}'s ${where} marks ${and(voters)} as ${voters.length > 1 ? 'learners' : 'a learner'}.`;
+}
+
+function latentIn(stale: StaleFlag[]): Match {
+  const members = unique(stale.map((it) => it.holder));
+  const summary = `The v3 store of ${and(members)} marks a voter as a learner, which 3.6 would believe`;
+  return latent(summary, members, { facts: stale.map(describe) });
+}
 
 interface StaleFlag {
   holder: string;
   where: 'v3 store' | 'member list';
   voters: string[];
+  ids: MemberId[];
 }
 
 function staleFlags(evidence: Evidence): StaleFlag[] {
   const { roster, views, earlier } = evidence;
-  const votersIn = (entries: MemberEntry[] = []): string[] =>
-    entries
-      .filter(({ id, learner }) => learner && roster.some((it) => it.id === id && !it.learner))
-      .map(({ id }) => nameOf(evidence, id))
-      .sort();
+  // Only a promotion leaves the flag behind.
+  const promoted = stepsThat(evidence, 'promote').map((it) => it.member);
+  const voters = roster.filter((it) => !it.learner && promoted.includes(it.member));
+  const votersIn = (entries: MemberEntry[] = []): Pick<StaleFlag, 'voters' | 'ids'> => {
+    const ids = entries
+      .filter(({ id, learner }) => learner && voters.some((it) => it.id === id))
+      .map((it) => it.id);
+    return { ids, voters: ids.map((id) => nameOf(evidence, id)).sort() };
+  };
 
   // A member that has exited cannot be asked, so go by what it last said.
   const past = earlier.flatMap((it) => it.views);
@@ -96,23 +120,26 @@ function staleFlags(evidence: Evidence): StaleFlag[] {
 
   return [...views, ...lastSaid]
     .flatMap(({ member: holder, store, members }): StaleFlag[] => [
-      { holder, where: 'v3 store', voters: votersIn(store) },
-      { holder, where: 'member list', voters: votersIn(members) },
+      { holder, where: 'v3 store', ...votersIn(store) },
+      { holder, where: 'member list', ...votersIn(members) },
     ])
     .filter((it) => it.voters.length > 0);
 }
 
 function follows(failure: Failure, stale: StaleFlag[], { logs }: Evidence): boolean {
-  const { kind, member, text } = failure;
-  const isListed = (it: StaleFlag): boolean => it.where === 'member list';
+  const { kind, member, message = '', about = '' } = failure;
+  const marks = (where: StaleFlag['where']): boolean =>
+    stale.some((it) => it.holder === member && it.where === where && it.ids.includes(about));
+  if (violates(failure, 'store-matches')) return failure.code === 'learner' && marks('v3 store');
+  if (violates(failure, 'voters-are-voters')) return marks('member list');
   if (kind === 'exit') {
     // It could not start, or it refused an add that the others took, and then met the newcomer.
     const refusedAnAdd = logs.some((it) => it.member === member && it.text.includes(TOO_MANY));
-    return text.includes(TOO_MANY) || (text.includes(UNKNOWN) && refusedAnAdd);
+    return message.includes(TOO_MANY) || (message.includes(UNKNOWN) && refusedAnAdd);
   }
-  if (text.includes('bad leader transferee')) return stale.some(isListed);
-  const believesIt = stale.some((it) => it.holder === member && isListed(it));
-  return believesIt && (text.includes(TOO_MANY) || violates(failure, 'voters-are-voters'));
+  const believers = stale.filter((it) => it.where === 'member list').map((it) => it.holder);
+  if (message.includes('bad leader transferee')) return believers.length > 0;
+  return believers.includes(member ?? '') && message.includes(TOO_MANY);
 }
 
 const LOADED_LEARNER = /"recovered-remote-peer-id": ?"(\w+)".*-is-learner": ?true/;

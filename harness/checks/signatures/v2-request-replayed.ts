@@ -1,15 +1,23 @@
-import { declare } from '../declared.ts';
+import { hasRun, knownBug, type Signature } from '../signature.ts';
+import { and } from '../../util/wording.ts';
+import { matching } from '../declared.ts';
 
-export const v2RequestReplayed = declare({
-  id: 'v2-request-replayed',
-  title: '3.7 crashes in replaying what 3.5 wrote to the log',
-  explanation:
-    "3.5 writes each member's name and client URLs to the raft log as a v2 request. 3.6 converts " +
-    'such an entry when it replays it, and early 3.7 cannot read it. A quiet cluster, which has ' +
-    'taken no snapshot since it ran 3.5, still has one to replay.',
-  affected: '3.7 up to 3.7.3, with no snapshot since 3.5',
-  fixed: '3.7.4',
-  workarounds: ['On 3.6, write until every member has saved a raft snapshot.'],
-  matrix: 'wal-replay-on-3.7',
-  log: ['unmarshal should never fail', 'invalid wire-format data', 'etcdserver/apply.Apply'],
-});
+export const v2RequestReplayed: Signature = {
+  ...knownBug({
+    id: 'v2-request-replayed',
+    title: '3.7 crashes in replaying what 3.5 wrote to the log',
+    explanation:
+      "3.5 writes each member's name and client URLs to the raft log as a v2 request. 3.6 converts " +
+      'such an entry when it replays it, and early 3.7 cannot read it. A quiet cluster, which has ' +
+      'taken no snapshot since it ran 3.5, still has one to replay.',
+    releases: '3.7.0 - 3.7.3',
+    when: 'with no raft snapshot since 3.5',
+    fixedIn: ['3.7.4'],
+    workarounds: ['On 3.6, write until every member has saved a raft snapshot.'],
+    matrix: 'wal-replay-on-3.7',
+  }),
+  hasCause: (evidence) => hasRun(evidence, '<3.6'),
+  ...matching({
+    log: ['unmarshal should never fail', 'invalid wire-format data', 'etcdserver/apply.Apply'],
+  }),
+};

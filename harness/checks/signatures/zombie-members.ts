@@ -1,48 +1,45 @@
-import type { Evidence, LogLine } from '../../model/evidence.ts';
-import { describeFailure, type Failure } from '../../model/failure.ts';
-import type { MemberEntry, MemberId } from '../../model/member.ts';
-import type { MemberView, Observation } from '../../model/observation.ts';
-import type { Match } from '../../model/verdict.ts';
+import { knownBug, type Signature, stepsThat, symptom, latent, linesWith } from '../signature.ts';
+import { violates } from '../invariants/index.ts';
 import { unique } from '../../util/lists.ts';
 import { and, count } from '../../util/wording.ts';
+import { type Failure, describeFailure } from '../../model/failure.ts';
+import type { Evidence, LogLine } from '../../model/evidence.ts';
+import type { MemberEntry, MemberId } from '../../model/member.ts';
+import type { Match } from '../../model/verdict.ts';
 import { caught, includes, raftConfigurations, seenInLog } from '../in-log.ts';
-import { violates } from '../invariants.ts';
-import { latent, linesWith, type Signature, symptom, upstream } from '../signature.ts';
 import { learnersForcedOut } from './learner-survives-force.ts';
 
 export const zombieMembers: Signature = {
-  bug: {
+  ...knownBug({
     id: 'zombie-members',
     title: 'Members that no longer exist come back from the v3 store',
     explanation:
       "The restore tool of 3.4 and earlier leaves the old cluster's members in the v3 store. " +
       'Releases that read their members from the v2 store never notice. 3.5.0 and 3.6 read them ' +
       'from the v3 store: they list the dead members, dial them, and wait for their versions.',
-    issues: upstream('issues/13196', 'issues/20967'),
-    affected:
-      'Clusters restored with 3.4 or earlier. It shows on 3.5.0 and 3.6, and 3.5.1 to 3.5.25 hide it',
-    fixed: '3.5.26',
+    issues: ['issues/13196', 'issues/20967'],
+    releases: '<=3.5.21',
+    when: 'after a restore with 3.4 or earlier, or a forced start after a crash. It shows on 3.5.0 and 3.6',
+    fixedIn: ['3.5.26'],
     workarounds: ['Go to 3.6 by way of 3.5.26 or later.', 'Restore with etcdutl of 3.5 or later.'],
     matrix: 'zombie-members',
-  },
+  }),
 
   inLog,
-  inStore: ({ file: member, store, roster }) =>
-    zombieMembers.inRun({
-      roster,
-      views: [{ member, store }],
-      earlier: [],
-      failures: [],
-      logs: [],
-    }) ?? sharedAddresses(member, store),
+  inStore({ file, store, roster }) {
+    const ids = store
+      .map((it) => it.id)
+      .filter((id) => roster.length > 0 && !roster.some((it) => it.id === id));
+    return ids.length > 0 ? latentIn([file], ids.sort()) : sharedAddresses(file, store);
+  },
 
   inRun(evidence) {
-    const isZombie = zombieTest(evidence);
+    const zombies = zombiesOf(evidence);
     const idsIn = (entries: MemberEntry[] = []): string[] =>
-      entries.filter(isZombie).map((it) => it.id);
+      entries.map((it) => it.id).filter((id) => zombies.includes(id));
     const seen = evidence.views.map((view) => ({
       member: view.member,
-      listed: idsIn(view.members).filter((id) => !isOutOfDate(view, id, evidence)),
+      listed: idsIn(view.members),
       stored: idsIn(view.store),
     }));
     const ids = unique(seen.flatMap((it) => [...it.listed, ...it.stored])).sort();
@@ -50,17 +47,11 @@ export const zombieMembers: Signature = {
 
     const listers = seen.filter((it) => it.listed.length > 0).map((it) => it.member);
     const holders = seen.filter((it) => it.stored.length > 0).map((it) => it.member);
-    const zombies = `${count(ids.length, 'member')} that ${ids.length > 1 ? 'do' : 'does'} not exist`;
-    const stored = `The v3 store of ${and(holders)} holds ${zombies}`;
-    const facts = [`No such member: ${and(ids)}.`];
-    if (listers.length === 0) {
-      const summary = `${stored}, which 3.6 would list`;
-      return latent(summary, holders, { facts });
-    }
+    const explains = evidence.failures.filter((it) => follows(it, zombies, evidence));
+    const stored = latentIn(holders, ids);
+    if (listers.length === 0) return { ...stored, explains };
 
-    const explains = evidence.failures.filter(
-      (it) => listers.includes(it.member ?? '') && follows(it),
-    );
+    const { facts } = stored;
     const about = (pattern: RegExp) => (text: string) =>
       pattern.test(text) && ids.some((id) => text.includes(id));
     const probes = linesWith(
@@ -68,7 +59,7 @@ export const zombieMembers: Signature = {
       about(/prober detected unhealthy status|health check for peer/),
     );
     const lookups = linesWith(evidence, about(/failed to get version|cannot get the version/));
-    if (holders.length > 0) facts.push(`${stored}.`);
+    if (holders.length > 0) facts.push(`The v3 store of ${and(holders)} holds ${describe(ids)}.`);
     if (probes.length > 0)
       facts.push('The members that list them keep probing their old addresses.');
     if (lookups.length > 0)
@@ -76,41 +67,49 @@ export const zombieMembers: Signature = {
     facts.push(
       ...explains.filter((it) => it.kind !== 'invariant').map((it) => `${describeFailure(it)}.`),
     );
-    const summary = `${and(listers)} listed ${zombies}`;
+    const summary = `${and(listers)} listed ${describe(ids)}`;
     return symptom(summary, listers, { facts, logs: [...probes, ...lookups], explains });
   },
 };
 
-function zombieTest(evidence: Evidence): (entry: MemberEntry) => boolean {
-  const { roster, earlier, failures } = evidence;
+function describe(ids: MemberId[]): string {
+  return `${count(ids.length, 'member')} that ${ids.length > 1 ? 'do' : 'does'} not exist`;
+}
+
+function latentIn(holders: string[], ids: MemberId[]): Match {
+  const summary = `The v3 store of ${and(holders)} holds ${describe(ids)}, which 3.6 would list`;
+  return latent(summary, holders, { facts: [`No such member: ${and(ids)}.`] });
+}
+
+/** The members that a restore or a forced start was to leave behind, and some store has kept. */
+function zombiesOf(evidence: Evidence): MemberId[] {
+  const { steps, roster, earlier } = evidence;
   // Raft still has a learner that a forced start overlooked, so that is no zombie.
   const overlooked = learnersForcedOut(evidence);
-  // An add that failed on one member may have gone through on others. That one is no zombie.
-  const wasAdding = failures.some((it) => it.during === 'add' || it.during === 'start');
-  const before = earlier
-    .flatMap((it) => it.views)
-    .flatMap((it) => [...(it.members ?? []), ...(it.store ?? [])]);
-  const isHalfAdded = ({ id, name }: MemberEntry): boolean =>
-    wasAdding && name === '' && !before.some((it) => it.id === id);
-  return (entry) =>
-    roster.length > 0 &&
-    roster.every((it) => it.id !== undefined && it.id !== entry.id) &&
-    !overlooked.includes(entry.id) &&
-    !isHalfAdded(entry);
+  return steps.flatMap(({ do: action, forceNewCluster, step, before }) => {
+    if (action !== 'restore' && !forceNewCluster) return [];
+    const backup = stepsThat(evidence, 'backup').findLast((it) => it.step < step);
+    const since = [...earlier.filter((it) => it.step >= step), evidence].flatMap((it) => it.views);
+    const stored = since.flatMap((it) => it.store ?? []).map((it) => it.id);
+    // A start that fails at once leaves no store to be read.
+    const isStored = (id: MemberId): boolean => stored.length === 0 || stored.includes(id);
+    return (forceNewCluster ? before : (backup?.before ?? []))
+      .flatMap((it) => it.id ?? [])
+      .filter(
+        (id) => isStored(id) && !overlooked.includes(id) && roster.every((it) => it.id !== id),
+      );
+  });
 }
 
-/** A member that restarts and finds no quorum may not have replayed the removal of a true peer. */
-function isOutOfDate({ member, term }: MemberView, id: MemberId, { earlier }: Evidence): boolean {
-  const werePeers = ({ roster }: Observation): boolean =>
-    roster.some((it) => it.member === member) && roster.some((it) => it.id === id);
-  return term === undefined && earlier.some(werePeers);
-}
-
-function follows(failure: Failure): boolean {
-  const { during, text } = failure;
-  if (during === 'remove-stranger') return text.endsWith('member not found');
+function follows(failure: Failure, zombies: MemberId[], { roster, views }: Evidence): boolean {
+  const { during, member, about = '', message = '' } = failure;
+  if (violates(failure, 'store-matches')) return zombies.includes(about);
+  const list = views.find((it) => it.member === member)?.members ?? [];
+  const unknown = list.filter(({ id }) => roster.every((it) => it.id !== id));
+  if (unknown.length === 0 || unknown.some((it) => !zombies.includes(it.id))) return false;
+  if (during === 'remove-stranger') return message.endsWith('member not found');
   // The strict check counts them as members that are down.
-  if (during === 'add' || during === 'remove') return text.endsWith('unhealthy cluster');
+  if (during === 'add' || during === 'remove') return message.endsWith('unhealthy cluster');
   return violates(failure, 'no-strangers');
 }
 

@@ -5,8 +5,8 @@ import { outcomeKeyOf } from '../../model/outcome-key.ts';
 import type { CaseResult, CaseRun } from '../../model/results.ts';
 import { compareVersions, type Version } from '../../model/version.ts';
 import { createReleases } from '../../releases/releases.ts';
-import { type Job, planAlike, planJobs } from '../../runner/jobs.ts';
-import { checkOptions, type RunnerOptions } from '../../runner/options.ts';
+import { type Job, planAlike, planJobs, releasesOf } from '../../runner/jobs.ts';
+import { checkBinaries, checkOptions, type RunnerOptions } from '../../runner/options.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { ReproError } from '../../util/errors.ts';
 import { unique } from '../../util/lists.ts';
@@ -61,9 +61,7 @@ export async function planBisection(
       `bisect takes one case. Choose with --case from: ${[scenario, ...others].map((it) => it?.name).join(', ')}`,
     );
   }
-  const versions = unique(
-    planJobs([scenario], {}).flatMap((job) => job.plan.tools.map((it) => it.version)),
-  );
+  const versions = unique(releasesOf([scenario]));
   if (!versions.includes(options.vary)) {
     throw new ReproError(
       `--vary ${options.vary}: case "${scenario.name}" runs only ${and(versions)}`,
@@ -71,6 +69,11 @@ export async function planBisection(
   }
   if (options.between[0] === options.between[1])
     throw new ReproError('--between needs two different releases');
+  const [first, last] = options.between.toSorted(compareVersions) as [Version, Version];
+  checkBinaries(options, [
+    ...versions.filter((it) => it !== options.vary),
+    ...releasesBetween(first, last),
+  ]);
   const ends = options.between.flatMap((it) =>
     casesOf(varied(scenario, options.vary, it), scenario.matrix.file),
   );

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Conclusion } from '../../model/results.ts';
 import { hopsOf, minorsBetween, type Version } from '../../model/version.ts';
 import { type Job, planJobs } from '../../runner/jobs.ts';
-import { checkOptions } from '../../runner/options.ts';
+import { checkBinaries, checkOptions } from '../../runner/options.ts';
 import { ReproError } from '../../util/errors.ts';
 import { unique } from '../../util/lists.ts';
 import { count } from '../../util/wording.ts';
@@ -33,6 +33,7 @@ export async function explore(
   options: ExploreOptions = {},
 ): Promise<FinishedRun & { exploration: Exploration }> {
   checkOptions(options, { budgetSeconds: z.number().positive(), first: z.boolean() });
+  checkBinaries(options, versions);
   ensureLegal(versions);
   // The line for each of hundreds of runs would bury what matters.
   const runner = await openRunner({ ...options, onCase: undefined });

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
-import { readBuckets } from '../../etcd/disk/bolt.ts';
+import { readContents } from '../../etcd/disk/contents.ts';
 import { storeIn } from '../../etcd/disk/data-dir.ts';
 import { minorOf, type Version } from '../../model/version.ts';
 import { has } from '../../model/version-table.ts';
 import { at, ReproError } from '../../util/errors.ts';
-import { unique } from '../../util/lists.ts';
 import { inspect } from '../inspect/inspect.ts';
 import type { InspectionFinding } from '../inspect/inspection.ts';
 
@@ -21,9 +20,6 @@ export interface Backup {
   damage: InspectionFinding[];
   doubts: string[];
 }
-
-/** An alarm's key ends in its type. */
-const ALARMS: Record<string, string> = { '\x01': 'NOSPACE', '\x02': 'CORRUPT' };
 
 /** A restore rewrites the member records, so their damage has to be looked for beforehand. */
 export async function examineBackup(
@@ -49,8 +45,7 @@ export async function examineBackup(
   }
 
   const file = resolve(store.kind === 'data-folder' ? (storeIn(store.file) ?? '') : store.file);
-  const { buckets } = readBuckets(file, ['auth', 'alarm']);
-  const alarms = [...(buckets.get('alarm')?.keys() ?? [])];
+  const { auth, alarms } = readContents(file);
   const voters = store.members.filter((it) => (it.truly ? it.truly === 'voter' : !it.learner));
   // A backup is often named after its host.
   const unnamed = (text: string): string => text.replaceAll(store.file, 'the backup');
@@ -59,8 +54,8 @@ export async function examineBackup(
     bytes: store.bytes,
     size: voters.length,
     restoreWith,
-    hasAuth: buckets.get('auth')?.get('authEnabled')?.[0] === 1,
-    alarms: unique(alarms.map((key) => ALARMS[key.slice(-1)] ?? 'unknown')),
+    hasAuth: auth.enabled,
+    alarms,
     damage: findings.map((it) => ({
       ...it,
       summary: unnamed(it.summary),

@@ -53,7 +53,11 @@ export async function conclude(asked: Rehearsal, alternatives: Alternatives): Pr
     { title: `Rollback${of}`, lines: runs.length > 0 ? rollbackAdvice(subject, runs) : [] },
     {
       title: 'Not checked',
-      lines: [...(asked.leftOut ? [selection] : []), ...notChecked(subject)],
+      lines: [
+        ...(asked.leftOut ? [selection] : []),
+        ...unique(runs.flatMap((it) => it.result.unchecked)),
+        ...notChecked(subject),
+      ],
     },
     { title: `Upstream's advice${of}`, lines: upstreamAdvice(subject.versions) },
     { title: 'Errors', lines: errorsOf(asked).flatMap((it) => it.split('\n')) },

@@ -9,6 +9,8 @@ import { and } from '../../util/wording.ts';
 import { casesOf, selectCases } from '../load.ts';
 import { finish, type FinishedRun, openRunner, storeMatrix } from '../reported-run.ts';
 import type { RunOptions } from '../run.ts';
+import { SIGNATURES } from '../../checks/signatures/index.ts';
+import { checkBinaries } from '../../runner/options.ts';
 import { detours } from './advice.ts';
 import {
   type Alternatives,
@@ -57,6 +59,10 @@ export async function rehearse(
 }
 
 function planFor(subject: Subject, options: RehearseOptions): Job[] {
+  checkBinaries(options, [
+    ...subject.versions,
+    ...SIGNATURES.flatMap(({ bug }) => detours(subject.versions, [bug.id]).flat()),
+  ]);
   return planJobs(chosen(casesOf(matrixFor(subject), MATRIX), options), options);
 }
 

@@ -1,6 +1,7 @@
 import type { Etcd3 } from 'etcd3';
 import { type Client, endOf, type Login } from '../../etcd/client/client.ts';
 import { unlessItSays } from '../../etcd/client/errors.ts';
+import type { Item } from '../../model/observation.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import { ROOT } from '../../model/steps/requests.ts';
 import { and } from '../../util/wording.ts';
@@ -24,11 +25,13 @@ async function change(
   cluster: Cluster,
   via: Member,
   wanted: string,
+  what: Item,
   send: (auth: Etcd3['auth']) => Promise<unknown>,
 ): Promise<void> {
   const attempt = (): Promise<unknown> =>
     via.client.call(({ auth }) => send(auth)).catch(unlessItSays('already exists'));
   await cluster.until(wanted, attempt, via);
+  cluster.ledger.acknowledge({ what });
   await awaitAgreement(cluster);
 }
 
@@ -36,7 +39,9 @@ export function addRole(
   cluster: Cluster,
   { member, name }: Omit<ActionOf<'add-role'>, 'do'>,
 ): Promise<void> {
-  return change(cluster, cluster.member(member), `the role ${name}`, (it) => it.roleAdd({ name }));
+  return change(cluster, cluster.member(member), `the role ${name}`, { kind: 'role', name }, (it) =>
+    it.roleAdd({ name }),
+  );
 }
 
 export async function addUser(
@@ -47,14 +52,18 @@ export async function addUser(
   const { password } = loginOf(cluster, name);
   // With no options at all, early 3.4 stores no password.
   const user = { name, password, options: { no_password: false } };
-  await change(cluster, via, `the user ${name}`, (it) => it.userAdd(user));
+  await change(cluster, via, `the user ${name}`, { kind: 'user', name }, (it) => it.userAdd(user));
   if (role === undefined) return;
-  await change(cluster, via, `${name}'s role`, (it) => it.userGrantRole({ user: name, role }));
+  const item = { kind: 'user-role', name, detail: role } as const;
+  await change(cluster, via, `${name}'s role`, item, (it) =>
+    it.userGrantRole({ user: name, role }),
+  );
 }
 
 export const permit: Handler<'permit'> = (cluster, { member, role, prefix }) => {
   const range = { key: Buffer.from(prefix), range_end: endOf(prefix) };
-  return change(cluster, cluster.member(member), `a permission for ${role}`, (it) =>
+  const item = { kind: 'permission', name: role, detail: prefix } as const;
+  return change(cluster, cluster.member(member), `a permission for ${role}`, item, (it) =>
     it.roleGrantPermission({ name: role, perm: { permType: 'Readwrite', ...range } }),
   );
 };
@@ -68,6 +77,7 @@ export const enableAuth: Handler<'enable-auth'> = async (cluster, { member }) =>
     via.client.call(({ auth }) => auth.authEnable()).catch(unlessItSays('user name is empty'));
   await cluster.until('authentication to be enabled', enable, via);
   cluster.login = loginOf(cluster, ROOT);
+  cluster.ledger.acknowledge({ what: { kind: 'auth', name: '' } });
   await awaitAgreement(cluster);
 };
 
@@ -88,6 +98,10 @@ export const logIn: Handler<'login'> = async (cluster, { member, user }) => {
     const takers = others.filter((_, index) => answers[index]?.status === 'fulfilled');
     if (takers.length === 0) throw error;
     const text = `${error.message}; the same login works on ${and(takers.map((it) => it.name))}`;
-    throw new StepFailure('refused', text, member);
+    throw new StepFailure('refused', text, member, {
+      ...error.details,
+      code: 'login-differs',
+      about: user,
+    });
   }
 };

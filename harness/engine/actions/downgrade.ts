@@ -35,6 +35,8 @@ export async function awaitEndOfDowngrade(cluster: Cluster, leader: Member): Pro
 }
 
 async function isDowngrading(member: Member): Promise<boolean> {
-  const reply = await member.connection.askPeer((port) => port.get('/downgrade/enabled', 2000));
+  const reply = await member.connection.askPeer((port) =>
+    port.get('/downgrade/enabled', { timeoutMs: 2000 }),
+  );
   return reply.trim() === 'true';
 }

@@ -3,15 +3,12 @@ import { and } from '../../util/wording.ts';
 import type { Handler } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import { StepFailure } from '../errors.ts';
+import { leasedKey } from '../ledger.ts';
 import type { Member } from '../member.ts';
 import { NotYet, until } from '../wait.ts';
 
-function keyOf(lease: number): string {
-  return `/etcd-repro/leases/${lease}/key`;
-}
-
 async function holdsKeyOf(member: Member, lease: number): Promise<boolean> {
-  return (await member.client.readLocal(keyOf(lease))).size > 0;
+  return (await member.client.readLocal(leasedKey(lease))).size > 0;
 }
 
 export const grantLease: Handler<'grant-lease'> = async (cluster, { member, id, ttl }) => {
@@ -20,9 +17,12 @@ export const grantLease: Handler<'grant-lease'> = async (cluster, { member, id, 
     await via.client
       .call((etcd) => etcd.leaseClient.leaseGrant({ ID: id, TTL: ttl }))
       .catch(unlessItSays('lease already exists'));
-    await via.client.call((etcd) => etcd.kv.put({ key: Buffer.from(keyOf(id)), lease: id }));
+    await via.client.call((etcd) => etcd.kv.put({ key: Buffer.from(leasedKey(id)), lease: id }));
   };
+  const expiresAt = performance.now() + ttl * 1000;
   await cluster.until(`lease ${id}`, grant, via);
+  for (const kind of ['lease', 'leased-key'] as const)
+    cluster.ledger.acknowledge({ what: { kind, name: String(id) }, expiresAt });
   cluster.leaseSeconds.set(id, ttl);
   await awaitAgreement(cluster);
 };
@@ -36,10 +36,10 @@ export const checkLease: Handler<'check-lease'> = async (cluster, { member, id }
   const reply = await cluster.until(`the time left of lease ${id}`, ask, via);
   if (Number(reply?.grantedTTL) > 0) return;
   await awaitAgreement(cluster);
-  const text = (await cluster.until('a read', () => holdsKeyOf(via, id), via))
-    ? `${member} has lost lease ${id}, and still holds its key`
-    : `lease ${id} has expired`;
-  throw new StepFailure('unmet', text, member);
+  if (!(await cluster.until('a read', () => holdsKeyOf(via, id), via)))
+    throw new StepFailure('unmet', `lease ${id} has expired`, member);
+  const text = `${member} has lost lease ${id}, and still holds its key`;
+  throw new StepFailure('unmet', text, member, { code: 'lease-lost', about: String(id) });
 };
 
 export const awaitExpiry: Handler<'await-expiry'> = async (cluster, { id }) => {
@@ -61,5 +61,6 @@ export const awaitExpiry: Handler<'await-expiry'> = async (cluster, { id }) => {
     'unmet',
     `lease ${id} expired, and its key stays on ${and(names)}`,
     names[0],
+    { code: 'key-outlived-lease', about: String(id) },
   );
 };

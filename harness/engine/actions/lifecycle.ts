@@ -5,7 +5,8 @@ import type { Cluster, Handler } from '../cluster.ts';
 import { launchAndListen, reportedVersions, waitForStable } from '../conditions.ts';
 import { RetryableError } from '../errors.ts';
 import { NotYet } from '../wait.ts';
-import { writeOffLosses } from './data.ts';
+import { count } from '../../util/wording.ts';
+import type { Member } from '../member.ts';
 import { join } from './join.ts';
 
 /** Makes these the cluster's only members, each knowing of all. */
@@ -40,14 +41,27 @@ export const bootstrap: Handler<'found'> = async (cluster, { initialMembers, lau
 
 export const start: Handler<'start'> = async (cluster, launch) => {
   const member = cluster.member(launch.member);
-  if (launch.forceNewCluster) cluster.members = [member];
+  if (launch.forceNewCluster) await leaveAlone(cluster, member);
   if (member.origin) await launchAndListen(cluster, launch);
   else await join(cluster, member, launch);
   await waitForStable(cluster);
-  if (launch.forceNewCluster?.mayLoseWrites) await writeOffLosses(cluster, member);
 };
 
-/** Old releases can sit out a request timeout in handing over, and a stuck one never stops. */
+/** A forced start keeps all that the member had applied, or after SIGKILL all that its WAL commits. */
+async function leaveAlone(cluster: Cluster, survivor: Member): Promise<void> {
+  const { readCommitIndex } = await import('../../etcd/disk/data-dir.ts');
+  const onDisk = survivor.wasKilled ? readCommitIndex(survivor.dataDir) : Infinity;
+  const kept = cluster.ledger.carryOver(Math.min(survivor.applied, onDisk));
+  const forgiven = cluster.ledger.size - kept.size;
+  if (forgiven > 0) {
+    const text = `${count(forgiven, 'acknowledged write')} that ${survivor.name} was not seen to hold, which a forced start may lose.`;
+    cluster.emit({ type: 'unchecked', text });
+  }
+  cluster.ledger = kept;
+  cluster.members = [survivor];
+}
+
+/** For a member with no quorum, which some releases wait for without end before they stop. */
 const GRACE_MS = { fast: 2000, real: 30_000 };
 const LINGER_MS = 30;
 
@@ -56,8 +70,13 @@ export const stop: Handler<'stop'> = async (cluster, action) => {
   const graceMs = GRACE_MS[cluster.settings.timing];
   const timers = new AbortController();
   const after = (ms: number): Promise<void> => delay(ms, undefined, { signal: timers.signal });
+  const hasStopped = (): undefined => {
+    if (!timers.signal.aborted) throw new NotYet('it still ran');
+  };
   const reasonsToKill = [
-    after(graceMs).then(() => `had not stopped ${graceMs / 1000} s after SIGTERM`),
+    member.isServing && cluster.hasQuorum
+      ? cluster.until(`${member.name} to stop after SIGTERM`, hasStopped, member)
+      : after(graceMs).then(() => `had no quorum, and still ran ${graceMs / 1000} s after SIGTERM`),
     ...(cluster.isFast
       ? [
           member.log
@@ -67,13 +86,12 @@ export const stop: Handler<'stop'> = async (cluster, action) => {
         ]
       : []),
   ];
-  const why = await Promise.race([member.end('stopped', 'SIGTERM'), ...reasonsToKill]);
-  timers.abort();
+  const why = await Promise.race([member.end('stopped', 'SIGTERM'), ...reasonsToKill]).finally(() =>
+    timers.abort(),
+  );
   if (why) {
-    cluster.emit({
-      type: cluster.isFast ? 'shortcut' : 'note',
-      text: `${member.name} ${why}, so it was killed.`,
-    });
+    const text = `${member.name} ${why}, so it was killed.`;
+    cluster.emit({ type: cluster.isFast ? 'shortcut' : 'note', text });
     await member.end('stopped');
   }
   await waitForStable(cluster);

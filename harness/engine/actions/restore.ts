@@ -14,7 +14,7 @@ import { setInitialMembers } from './lifecycle.ts';
 export const restore: Handler<'restore'> = async (cluster, { initialMembers, tool, file }) => {
   const backup = file === undefined ? cluster.backup : await copyIn(cluster, file);
   if (!backup) throw new Error('the plan restores before any backup');
-  cluster.ledger = backup.ledger.copy();
+  cluster.ledger = backup.ledger.carryOver();
   cluster.login = backup.login;
   cluster.downgradingTo = backup.downgradingTo;
   await setInitialMembers(cluster, initialMembers);
@@ -31,7 +31,7 @@ export const restore: Handler<'restore'> = async (cluster, { initialMembers, too
 
 /** Tools get only a copy of a user's backup, since some have altered their input. */
 async function copyIn(cluster: Cluster, original: string): Promise<Cluster['backup']> {
-  cluster.redactLine = redact;
+  cluster.redactLine = (line) => redact(line, cluster.phrases);
   const file = join(cluster.site.folder, 'seed.db');
   await copyFile(original, file).catch((error: unknown) => {
     // Backups are often named after their host, and this goes into the record.

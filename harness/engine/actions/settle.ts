@@ -2,13 +2,7 @@ import { EtcdError } from '../../etcd/client/errors.ts';
 import { type Minor, minorOf } from '../../model/version.ts';
 import { has, storageVersionFor } from '../../model/version-table.ts';
 import type { Cluster, Handler } from '../cluster.ts';
-import {
-  awaitAgreement,
-  listOf,
-  reportedVersions,
-  unknownMembersIn,
-  waitForStable,
-} from '../conditions.ts';
+import { listOf, reportedVersions, unknownMembersIn, waitForStable } from '../conditions.ts';
 import type { Member } from '../member.ts';
 import { observe } from '../observe.ts';
 import { NotYet } from '../wait.ts';
@@ -21,14 +15,7 @@ export const settle: Handler<'settle'> = async (cluster, { checkpoint, expected 
   const isExpected = expected !== undefined && (await reachesEveryMember(cluster, stable.leader));
   if (isExpected) await awaitVersions(cluster, stable.leader, expected);
   await awaitEndOfDowngrade(cluster, stable.leader);
-  // Copied first: a write acknowledged after the members have caught up may not be everywhere yet.
-  const ledger = cluster.ledger.copy();
-  const { revision } = await awaitAgreement(cluster);
-  await observe(cluster, {
-    checkpoint,
-    due: isExpected ? expected : undefined,
-    applied: { ledger, revision },
-  });
+  await observe(cluster, { checkpoint, due: isExpected ? expected : undefined, isSettled: true });
 };
 
 /** A leader that lists a member which does not exist will never raise the cluster version. */
@@ -50,7 +37,11 @@ async function awaitVersions(cluster: Cluster, leader: Member, expected: Minor):
     if (minorOf(version) !== expected)
       throw new NotYet(`${member.name} at cluster version ${version}`);
     if (storage !== undefined && minorOf(storage) !== storageVersionFor(expected)) {
-      throw new NotYet(`${member.name} at storage version ${storage}`);
+      const details = {
+        code: storage === 'unknown' ? 'storage-unknown' : undefined,
+        about: member.name,
+      };
+      throw new NotYet(`${member.name} at storage version ${storage}`, details);
     }
   };
   await cluster.until(`cluster version ${expected}`, () => Promise.all(cluster.running.map(check)));

@@ -1,9 +1,9 @@
+import { once } from 'node:events';
+import { type Hash, HashReply } from './probes.ts';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { Etcd3, ISnapshotResponse } from 'etcd3';
-import * as z from 'zod';
 import { idFromDecimal, idToDecimal, type MemberId } from '../../model/member.ts';
-import type { MemberView } from '../../model/observation.ts';
 import type { Minor } from '../../model/version.ts';
 import { type Endpoint, urlOf } from './endpoint.ts';
 import { EtcdError, fromGrpc } from './errors.ts';
@@ -22,8 +22,6 @@ export interface Login {
   username: string;
   password: string;
 }
-
-const HashReply = z.object({ hash: z.number(), compact_revision: z.coerce.number() });
 
 /** A raft proposal can be dropped without a word; after this long, ask again. */
 const PROPOSAL_MS = 3000;
@@ -126,23 +124,40 @@ export class Client {
     await this.call((etcd) => etcd.maintenance.downgrade({ action: DowngradeAction.Cancel }));
   }
 
-  async put(key: string, value: string, timeoutMs = PROPOSAL_MS): Promise<void> {
+  /** Gives its revision. */
+  async put(key: string, value: string): Promise<number> {
     const request = { key: Buffer.from(key), value: Buffer.from(value) };
-    await this.call((etcd) => etcd.kv.put(request, within(timeoutMs)));
+    return Number((await this.call((etcd) => etcd.kv.put(request))).header.revision);
   }
 
   /** What this member itself holds under a prefix, without asking the leader. */
-  async readLocal(prefix: string): Promise<Map<string, string>> {
-    const request = { key: Buffer.from(prefix), range_end: endOf(prefix), serializable: true };
-    const { kvs } = await this.call((etcd) => etcd.kv.range(request, within(READ_MS)));
-    return new Map(kvs.map(({ key, value }) => [key.toString(), value.toString()]));
+  readLocal(prefix: string, timeoutMs = READ_MS): Promise<Map<string, string>> {
+    return this.range(prefix, true, timeoutMs);
   }
 
-  async hashAt(revision: number): Promise<NonNullable<MemberView['hash']>> {
-    const reply = HashReply.parse(
-      await this.call((etcd) => hashKv(etcd, revision, within(STREAM_MS))),
-    );
-    return { revision, compacted: reply.compact_revision, value: reply.hash };
+  /** A linearizable read of all under a prefix. */
+  read(prefix: string): Promise<Map<string, string>> {
+    return this.range(prefix, false, PROPOSAL_MS);
+  }
+
+  /** At its latest revision, which unlike an earlier one cannot have been compacted. */
+  async hash(timeoutMs: number): Promise<Hash> {
+    return HashReply.parse(await this.call((etcd) => hashKv(etcd, 0, within(timeoutMs))));
+  }
+
+  /** The ids of the leases that this member has loaded. */
+  async leases(timeoutMs: number): Promise<string[]> {
+    const { leases } = await this.call((etcd) => etcd.leaseClient.leaseLeases(within(timeoutMs)));
+    return leases.map((it) => it.ID);
+  }
+
+  /**
+   * Has the member write all that it has applied to its `db` file, which it otherwise does every
+   * 100 ms. It does so as it begins a backup, so one is begun, and cancelled at its first bytes.
+   */
+  async commitStore(timeoutMs: number): Promise<void> {
+    const stream = await this.stream((etcd) => openSnapshot(etcd, within(timeoutMs)));
+    await this.call(() => once(stream, 'data')).finally(() => stream.cancel());
   }
 
   /** Saves the member's database with its checksum, as `etcdctl snapshot save` does. */
@@ -150,6 +165,16 @@ export class Client {
     const stream = await this.stream((etcd) => openSnapshot(etcd, within(STREAM_MS)));
     const blobs = stream.map((reply: ISnapshotResponse) => reply.blob);
     await this.call(() => pipeline(blobs, createWriteStream(file, { mode: 0o600 })));
+  }
+
+  private async range(
+    prefix: string,
+    serializable: boolean,
+    timeoutMs: number,
+  ): Promise<Map<string, string>> {
+    const request = { key: Buffer.from(prefix), range_end: endOf(prefix), serializable };
+    const { kvs } = await this.call((etcd) => etcd.kv.range(request, within(timeoutMs)));
+    return new Map(kvs.map(({ key, value }) => [key.toString(), value.toString()]));
   }
 
   close(): void {
@@ -166,6 +191,6 @@ export function endOf(prefix: string): Buffer {
   );
 }
 
-function within(timeoutMs: number): { deadline: number } {
+export function within(timeoutMs: number): { deadline: number } {
   return { deadline: Date.now() + timeoutMs };
 }

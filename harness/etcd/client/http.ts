@@ -30,8 +30,8 @@ export class HttpPort {
       : new http.Agent({ keepAlive: true });
   }
 
-  async get(path: string, timeoutMs: number): Promise<string> {
-    const { status, body } = await this.send(path, { timeoutMs });
+  async get(path: string, call: HttpCall): Promise<string> {
+    const { status, body } = await this.send(path, call);
     if (status !== 200) throw new EtcdError(`GET ${path} gave ${status}`, 'refused');
     return body;
   }
@@ -40,7 +40,12 @@ export class HttpPort {
     const { address, tls } = this.endpoint;
     const { method, body, timeoutMs } = call;
     const headers =
-      body === undefined ? {} : { 'content-type': 'application/x-www-form-urlencoded' };
+      body === undefined
+        ? {}
+        : {
+            'content-type': 'application/x-www-form-urlencoded',
+            'content-length': Buffer.byteLength(body),
+          };
     const options = { agent: this.agent, method, headers, timeout: timeoutMs };
     return new Promise((resolve, reject) => {
       const request = (tls ? https : http).request(

@@ -4,7 +4,8 @@ import * as z from 'zod';
 import type { MemberEntry } from '../../model/member.ts';
 import type { MemberView, Metric, PeerPort } from '../../model/observation.ts';
 import { parseMemberList } from '../member-json.ts';
-import { type HttpPort, Silence } from './http.ts';
+import { EtcdError } from './errors.ts';
+import { type HttpCall, type HttpPort, Silence } from './http.ts';
 
 export type Versions = Pick<MemberView, 'server' | 'cluster' | 'storage'>;
 
@@ -14,14 +15,43 @@ const VersionReply = z.object({
   storage: z.string().optional(),
 });
 
-/** The peer port answers with no quorum and no token, and on a learner too. */
-export async function askVersions(peer: HttpPort, timeoutMs: number): Promise<Versions> {
-  const reply = VersionReply.parse(JSON.parse(await peer.get('/version', timeoutMs)));
-  return { server: reply.etcdserver, cluster: reply.etcdcluster, storage: reply.storage };
+/** A reply that makes no sense is etcd's fault, and not the harness's. */
+async function ask<T>(
+  port: HttpPort,
+  path: string,
+  call: HttpCall,
+  parse: (body: string) => T,
+): Promise<T> {
+  const body = await port.get(path, call);
+  try {
+    return parse(body);
+  } catch {
+    throw new EtcdError(`GET ${path} gave a reply that cannot be read`, 'refused');
+  }
 }
 
-export async function askMembers(peer: HttpPort, timeoutMs: number): Promise<MemberEntry[]> {
-  return parseMemberList(await peer.get('/members', timeoutMs));
+/** The peer port answers with no quorum and no token, and on a learner too. */
+export function askVersions(peer: HttpPort, timeoutMs: number): Promise<Versions> {
+  return ask(peer, '/version', { timeoutMs }, (body) => {
+    const reply = VersionReply.parse(JSON.parse(body));
+    return { server: reply.etcdserver, cluster: reply.etcdcluster, storage: reply.storage };
+  });
+}
+
+export function askMembers(peer: HttpPort, timeoutMs: number): Promise<MemberEntry[]> {
+  return ask(peer, '/members', { timeoutMs }, parseMemberList);
+}
+
+export type Hash = Pick<NonNullable<MemberView['hash']>, 'compacted' | 'value'>;
+
+export const HashReply = z
+  .object({ hash: z.number().default(0), compact_revision: z.coerce.number().default(0) })
+  .transform((it): Hash => ({ compacted: Math.max(0, it.compact_revision), value: it.hash }));
+
+/** At its latest revision. A learner refuses this call on its client port. */
+export function askHash(peer: HttpPort, timeoutMs: number): Promise<Hash> {
+  const call = { body: '{}', timeoutMs };
+  return ask(peer, '/members/hashkv', call, (body) => HashReply.parse(JSON.parse(body)));
 }
 
 export function probePort(peer: HttpPort, timeoutMs: number): Promise<PeerPort['answer']> {
@@ -43,10 +73,11 @@ const Families = z.array(
   }),
 );
 
-export async function askMetrics(client: HttpPort, timeoutMs: number): Promise<Metric[]> {
-  const lines = (await client.get('/metrics', timeoutMs)).match(RECORDED_METRICS) ?? [];
-  const families = Families.parse(parsePrometheus(lines.join('')));
-  return families.flatMap(({ name, metrics }) => metrics.map((it) => ({ name, ...it })));
+export function askMetrics(client: HttpPort, timeoutMs: number): Promise<Metric[]> {
+  return ask(client, '/metrics', { timeoutMs }, (body) => {
+    const families = Families.parse(parsePrometheus((body.match(RECORDED_METRICS) ?? []).join('')));
+    return families.flatMap(({ name, metrics }) => metrics.map((it) => ({ name, ...it })));
+  });
 }
 
 /** The HTTP prefixes that this member serves to clients. None of these calls writes. */

@@ -6,7 +6,7 @@ const BUCKET_ELEMENT = 0x01;
 const ELEMENT_BYTES = 16;
 const BUCKET_HEADER_BYTES = 16;
 
-/** Far above what etcd keeps about its members, and a bound on what a damaged file can cost. */
+/** Far above what etcd keeps about its members, leases and users, and a bound on what a damaged file can cost. */
 const BUDGET_BYTES = 32 * 1024 * 1024;
 const ATTEMPTS_WHILE_WRITTEN = 20;
 
@@ -122,7 +122,8 @@ class TreeReader {
 
   private spend(bytes: number): void {
     this.spentBytes += bytes;
-    if (this.spentBytes > BUDGET_BYTES) throw this.damaged('its member records are far too large');
+    if (this.spentBytes > BUDGET_BYTES)
+      throw this.damaged('its records of members, leases and users are far too large');
   }
 
   private damaged(how: string): Error {

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { MemberId } from '../../model/member.ts';
-import { decodeSnapFile } from './raft-messages.ts';
+import { decodeSnapFile } from './messages.ts';
 import type { RaftMembers } from './store.ts';
-import { changesAfter } from './wal.ts';
+import { changesAfter, committedIn } from './wal.ts';
 
 /** A v2 snapshot holds the v2 store too, which is a few kilobytes unless clients use it. */
 const LARGEST_SNAP_FILE = 256 * 1024 * 1024;
@@ -46,6 +46,12 @@ export function readRaftHistory(storeFile: string, storeIndex: number): RaftHist
     else if (kind === 'add-learner' && !members.has(id)) members.set(id, { learner: true });
   }
   return members.size + inFlux.size > 0 ? { members, inFlux } : undefined;
+}
+
+/** The commit index on a stopped member's disk. After SIGKILL it may lag what the member applied. */
+export function readCommitIndex(dataDir: string): number {
+  const last = filesIn(join(dataDir, 'member', 'wal'), '.wal').at(-1);
+  return last === undefined ? 0 : committedIn(last);
 }
 
 function filesIn(folder: string, extension: string): string[] {

@@ -1,9 +1,16 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { MemberId } from '../../model/member.ts';
-import { crcOf, decodeConfChange, decodeEntry, decodeWalRecord } from './raft-messages.ts';
+import {
+  crcOf,
+  decodeConfChange,
+  decodeEntry,
+  decodeHardState,
+  decodeWalRecord,
+} from './messages.ts';
 
 const ENTRY_RECORD = 2;
+const STATE_RECORD = 3;
 const CRC_RECORD = 4;
 const CONF_CHANGE_ENTRY = 1;
 const CHANGES = ['add-voter', 'remove', 'update', 'add-learner'] as const;
@@ -44,8 +51,24 @@ export function changesAfter(
   return { changes, lastIndex };
 }
 
-/** A segment ends at its preallocated zeros, or at a record that is torn or damaged. */
+/** The last entry that the log knows to be committed. Each segment begins by repeating that. */
+export function committedIn(lastSegment: string): number {
+  let committed = 0;
+  for (const { type, data } of recordsIn(lastSegment)) {
+    if (type === STATE_RECORD) committed = decodeHardState(data)?.commit ?? committed;
+  }
+  return committed;
+}
+
 function* entriesIn(segment: string) {
+  for (const { type, data } of recordsIn(segment)) {
+    const entry = type === ENTRY_RECORD && decodeEntry(data);
+    if (entry) yield entry;
+  }
+}
+
+/** A segment ends at its preallocated zeros, or at a record that is torn or damaged. */
+function* recordsIn(segment: string) {
   const descriptor = openSync(segment, 'r');
   try {
     const { size } = fstatSync(descriptor);
@@ -63,8 +86,7 @@ function* entriesIn(segment: string) {
       // Each segment begins with the checksum that the one before it ended with.
       crc = record.type === CRC_RECORD ? record.crc : crcOf(record.data, crc);
       if (crc !== record.crc) return;
-      const entry = record.type === ENTRY_RECORD && decodeEntry(record.data);
-      if (entry) yield entry;
+      yield record;
       // The length's top byte counts the padding that follows the record.
       position += LENGTH_BYTES + length + (header.readUInt8(7) & 0b111);
     }

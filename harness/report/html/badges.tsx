@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { CaseRun } from '../../model/results.ts';
 import type { Outcome } from '../../model/verdict.ts';
+import { unique } from '../../util/lists.ts';
 import type { Palette } from './palette.ts';
 
 export const OUTCOME_WORDS: Record<Outcome, { sign: string; label: string; meaning: string }> = {
@@ -17,7 +18,11 @@ export const OUTCOME_WORDS: Record<Outcome, { sign: string; label: string; meani
     label: 'Latent damage',
     meaning: 'It works now, yet carries damage that a later upgrade would expose.',
   },
-  healthy: { sign: '●', label: 'Healthy', meaning: 'Every step finished and every check holds.' },
+  healthy: {
+    sign: '●',
+    label: 'Healthy',
+    meaning: 'Every step finished, and all that could be checked held.',
+  },
 };
 
 /** What etcd did. Whether that was wanted is for `Expected` to say. */
@@ -53,6 +58,11 @@ export function Path({ run, palette }: { run: CaseRun; palette: Palette }): VNod
           {own.includes(version) && <b> own build</b>}{' '}
         </span>
       ))}
+      {unique(own)
+        .filter((it) => !run.header.versions.includes(it))
+        .map((it) => (
+          <b>with own build of {it} </b>
+        ))}
     </span>
   );
 }

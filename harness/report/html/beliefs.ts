@@ -1,5 +1,10 @@
 import type { MemberEntry } from '../../model/member.ts';
-import type { MemberView, Metric, Observation } from '../../model/observation.ts';
+import {
+  describeItem,
+  type MemberView,
+  type Metric,
+  type Observation,
+} from '../../model/observation.ts';
 import { compareMember, type Comparison } from '../../model/topology.ts';
 import { minorOf } from '../../model/version.ts';
 import { commonest, unique } from '../../util/lists.ts';
@@ -102,9 +107,34 @@ function memberRows(
 }
 
 function checkRows(views: MemberView[]): Row[] {
+  const atOneIndex = (label: string, answer: Answer<MemberView>): Row =>
+    (unique(views.flatMap((it) => it.applied ?? [])).length > 1 ? unmarked : compared)(
+      label,
+      views,
+      answer,
+    );
   return [
+    unmarked('Applied index', views, (it) => it.applied?.toString()),
+    atOneIndex('Revision', (it) => it.revision?.toString()),
+    atOneIndex(
+      'KV hash',
+      ({ hash }) =>
+        hash &&
+        `${hash.value} at revision ${hash.revision}${hash.compacted > 0 ? `, compacted to ${hash.compacted}` : ''}`,
+    ),
+    atOneIndex(
+      'Leases',
+      ({ leases }) => leases && `${leases.count}${leases.count > 0 ? ` (${leases.digest})` : ''}`,
+    ),
+    atOneIndex(
+      'Auth',
+      ({ auth }) =>
+        auth && `${auth.enabled ? 'on' : 'off'}, revision ${auth.revision} (${auth.digest})`,
+    ),
+    { label: 'Alarms', cells: views.map(({ alarms }) => alarms && faultless('none', alarms)) },
     { label: 'Writes read back', cells: views.map(writesCell) },
-    compared('KV hash', views, ({ hash }) => hash && `${hash.value} at revision ${hash.revision}`),
+    { label: 'Users, roles and leases kept', cells: views.map(itemsCell) },
+    { label: 'Last write and read', cells: views.map(probesCell) },
     { label: 'Peer ports', cells: views.map(portsCell) },
     unmarked('HTTP APIs', views, (it) => it.apis?.join(' ')),
     unmarked('No answer', views, (it) => it.unanswered?.join('\n')),
@@ -115,6 +145,29 @@ function writesCell({ writes }: MemberView): Cell | undefined {
   if (!writes) return undefined;
   const text = `${writes.checked - writes.lost} of ${writes.checked}`;
   return writes.lost > 0 ? { text, odd: `lost ${writes.examples.join(', ')}` } : { text };
+}
+
+function faultless(text: string, faults: string[]): Cell {
+  return faults.length > 0 ? { text: faults.join('\n'), odd: `should be ${text}` } : { text };
+}
+
+function itemsCell({ items }: MemberView): Cell | undefined {
+  if (!items?.checked) return undefined;
+  return faultless(
+    `all ${items.checked}`,
+    items.missing.map((it) => `lost ${describeItem(it)}`),
+  );
+}
+
+function probesCell({ probes }: MemberView): Cell | undefined {
+  const failed = probes?.filter((it) => it.error ?? it.lacks);
+  return (
+    failed &&
+    faultless(
+      'served',
+      failed.map((it) => `${it.call}: ${it.error ?? 'stale'}`),
+    )
+  );
 }
 
 function portsCell({ peerPorts }: MemberView): Cell | undefined {

@@ -16,7 +16,7 @@ export function describeEvent(event: RecordEvent): string | undefined {
     case 'member-started':
       return `${event.member} started on ${event.version}${event.unreachable ? ', out of reach of its peers' : ''}.`;
     case 'member-ended':
-      return `${event.member} ${ENDINGS[event.how]}${exitStatus(event)}.`;
+      return `${event.member} ${ENDINGS[event.how]}${exitStatus(event)}.${event.crash ? ` It crashed as it ended: ${event.crash.message ?? ''}` : ''}`;
     case 'snapshot-received':
       return `${event.from} sent ${event.member} a snapshot of its database.`;
     case 'failure':

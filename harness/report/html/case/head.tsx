@@ -36,6 +36,7 @@ export function Head({
         {header.warnings.map((it) => (
           <li class="latent">Warning: {it}</li>
         ))}
+        {result.outcome !== 'healthy' && result.unchecked.map((it) => <li>Not checked: {it}</li>)}
         {earlier.map((attempt, index) => (
           <li>
             Attempt {index + 1} was redone after step {reachedBy(attempt)}: {whyRedone(attempt)}

@@ -55,7 +55,12 @@ export class CasePages {
     return paletteOf(this.versionsByMatrix.get(matrix) ?? []);
   }
 
-  async draw(run: CaseRun, record: CaseRecord, budget = shareOf(this.expected)): Promise<CasePage> {
+  async draw(
+    run: CaseRun,
+    { header, tries }: CaseRecord,
+    budget = shareOf(this.expected),
+  ): Promise<CasePage> {
+    const record = { header, tries: tries.slice(0, run.verdict.attempt) };
     const parts = await pack(await partsOf(run, record, this.paletteOf(run.result.matrix)));
     const logs = await packLogs(lastAttempt(record), run.verdict, budget - parts.length);
     const id = caseId(run);

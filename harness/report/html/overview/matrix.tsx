@@ -88,7 +88,10 @@ function CaseRow({ repeats, cases, palette }: Props & { repeats: Group<CaseRun> 
             <b>Expected: {describeExpectation(expected)}.</b>
           </p>
         )}
-        {(outcome !== 'healthy' || !asExpected || !description) && <p>{summary}</p>}
+        {(outcome !== 'healthy' ||
+          !asExpected ||
+          !description ||
+          run.result.unchecked.length > 0) && <p>{summary}</p>}
         {otherCauses.map((it) => (
           <p>
             <a href={caseLink(it)}>Run {it.result.repeat}</a>: {it.result.summary}

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { DecimalId } from '../member-json.ts';
 import { type RaftMembers, raftMembersOf } from './store.ts';
 
-/** The fields of etcd's raft files that tell membership. A decoder skips all others. */
+/** The fields of etcd's files that we read. A decoder skips all others. */
 const { root } = protobuf.parse(`
   syntax = "proto2";
   message SnapFile { optional uint32 crc = 1; optional bytes data = 2; }
@@ -14,6 +14,10 @@ const { root } = protobuf.parse(`
   message WalRecord { optional int32 type = 1; optional uint32 crc = 2; optional bytes data = 3; }
   message Entry { optional int32 type = 1; optional uint64 index = 3; optional bytes data = 4; }
   message ConfChange { optional int32 type = 2; optional uint64 id = 3; }
+  message HardState { optional uint64 commit = 3; }
+  message User { repeated string roles = 3; }
+  message Role { repeated Permission permissions = 2; }
+  message Permission { optional int32 type = 1; optional bytes key = 2; optional bytes end = 3; }
 `);
 
 /** A decoder, which gives nothing for bytes that are not such a message. */
@@ -41,6 +45,12 @@ const decodeSnapshot = decoder('Snapshot', z.object({ metadata: z.object({ state
 export const decodeWalRecord = decoder('WalRecord', z.object({ type: number, crc: number, data }));
 export const decodeEntry = decoder('Entry', z.object({ type: number, index, data }));
 export const decodeConfChange = decoder('ConfChange', z.object({ type: number, id: DecimalId }));
+export const decodeHardState = decoder('HardState', z.object({ commit: index }));
+export const decodeUser = decoder('User', z.object({ roles: z.array(z.string()) }));
+export const decodeRole = decoder(
+  'Role',
+  z.object({ permissions: z.array(z.object({ type: number, key: data, end: data })) }),
+);
 
 /** The checksum of these bytes, following on from that of the bytes before them. */
 export function crcOf(bytes: Buffer, before = 0): number {

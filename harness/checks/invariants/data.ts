@@ -1,0 +1,99 @@
+// What members hold. Each view is of one applied index, so these hold even at a failure.
+import { describeItem, type MemberView } from '../../model/observation.ts';
+import { commonest } from '../../util/lists.ts';
+import { and, count } from '../../util/wording.ts';
+import type { Invariant } from './invariant.ts';
+
+/** Members at one applied index give the same answer. The one that differs from most is blamed. */
+function agreeOn<T extends number | string>(
+  answerOf: (view: MemberView) => T | undefined,
+  describe: (own: MemberView, other: MemberView) => string,
+): Invariant {
+  return (view, { views }) => {
+    const peers = views.filter((it) => isComparable(it, view) && answerOf(it) !== undefined);
+    const usual = commonest(peers.map(answerOf));
+    const other = peers.find((it) => answerOf(it) === usual);
+    const differs = other && peers.includes(view) && answerOf(view) !== usual;
+    return [differs && { text: describe(view, other), about: other.member }];
+  };
+}
+
+/** Record format 1 has no applied index: there, all hashes were taken at one revision. */
+function isComparable(one: MemberView, other: MemberView): boolean {
+  if (one.applied !== other.applied) return false;
+  return one.applied !== undefined || one.hash?.compacted === other.hash?.compacted;
+}
+
+function describeAuth({ auth }: MemberView): string {
+  return `auth ${auth?.enabled ? 'on' : 'off'} at auth revision ${auth?.revision ?? 0}`;
+}
+
+function failedProbes(call: 'write' | 'read'): Invariant {
+  return ({ probes = [] }) =>
+    probes
+      .filter((it) => it.call === call)
+      .map(({ user, error, lacks }) => {
+        const what = `a ${call === 'read' ? 'linearizable read' : call}${user ? ` by ${user}` : ''} at the end`;
+        if (error !== undefined)
+          return { text: `failed ${what}: ${error}`, about: user, message: error };
+        return (
+          lacks && {
+            text: `left what ${and(lacks)} had written out of ${what}`,
+            code: 'stale',
+            about: user,
+          }
+        );
+      });
+}
+
+export const DATA = {
+  'no-alarm': ({ alarms = [] }) => alarms.map((code) => ({ text: `has a ${code} alarm`, code })),
+
+  'writes-kept': ({ writes }) => [
+    writes &&
+      writes.lost > 0 &&
+      `lacks ${writes.lost} of ${count(writes.checked, 'acknowledged write')}, such as ${and(writes.examples)}`,
+  ],
+
+  'items-kept': ({ items }) =>
+    (items?.missing ?? []).map((it) => ({
+      text: `has lost ${describeItem(it)}`,
+      code: it.kind,
+      about: it.name,
+    })),
+
+  'revisions-agree': agreeOn(
+    (it) => it.revision,
+    (own, { member, revision = 0, applied = 0 }) =>
+      `is at revision ${own.revision ?? 0} and ${member} at ${revision}, though both have applied entry ${applied}`,
+  ),
+
+  'compactions-agree': agreeOn(
+    (it) => it.hash?.compacted,
+    (own, { member, hash }) =>
+      `is compacted to revision ${own.hash?.compacted ?? 0} and ${member} to ${hash?.compacted ?? 0}`,
+  ),
+
+  'hashes-agree': agreeOn(
+    (it) => it.hash?.value,
+    ({ hash }, { member }) =>
+      `has another KV hash than ${member} at revision ${hash?.revision ?? 0}`,
+  ),
+
+  'leases-agree': agreeOn(
+    (it) => it.leases?.digest,
+    (own, { member, leases }) =>
+      `has other leases than ${member}: ${own.leases?.count ?? 0} against ${leases?.count ?? 0}`,
+  ),
+
+  'auth-agrees': agreeOn(
+    ({ auth }) => auth && `${String(auth.enabled)} ${auth.revision} ${auth.digest}`,
+    (own, other) =>
+      describeAuth(own) === describeAuth(other)
+        ? `has other users, roles or permissions than ${other.member}`
+        : `has ${describeAuth(own)}, and ${other.member} has ${describeAuth(other)}`,
+  ),
+
+  'takes-writes': failedProbes('write'),
+  'serves-reads': failedProbes('read'),
+} satisfies Record<string, Invariant>;

@@ -1,0 +1,68 @@
+import type { Failure } from '../../model/failure.ts';
+import type { Observation } from '../../model/observation.ts';
+import type { EventOf } from '../../model/record.ts';
+import { hasQuorum } from '../../model/topology.ts';
+import { groupBy } from '../../util/lists.ts';
+import type { History } from '../histories.ts';
+import { DATA } from './data.ts';
+import { HISTORY } from './history.ts';
+import type { Invariant, Violation } from './invariant.ts';
+import { MEMBERSHIP } from './membership.ts';
+import { isTolerated } from './shutdown.ts';
+
+const STOPS_CLEANLY = 'stops-cleanly';
+
+export type InvariantName =
+  keyof typeof MEMBERSHIP | keyof typeof DATA | keyof typeof HISTORY | typeof STOPS_CLEANLY;
+
+export const INVARIANT_NAMES = [
+  ...Object.keys({ ...MEMBERSHIP, ...DATA, ...HISTORY }),
+  STOPS_CLEANLY,
+];
+
+export function violates(failure: Failure, ...names: InvariantName[]): boolean {
+  return failure.kind === 'invariant' && names.some((it) => it === failure.during);
+}
+
+/** A cluster cannot settle after a failure, or while the plan leaves it no quorum. */
+export function isSettled({ checkpoint, roster }: Observation): boolean {
+  return checkpoint !== undefined && checkpoint !== 'failure' && hasQuorum(roster);
+}
+
+export function violationsOf(observation: Observation): Failure[] {
+  const { step, roster, views } = observation;
+  const invariants = Object.entries<Invariant>(
+    isSettled(observation) ? { ...MEMBERSHIP, ...DATA } : DATA,
+  );
+  const expected = roster.filter((it) => it.state === 'running' || it.state === 'exited');
+  return expected.flatMap(({ member }) => {
+    const view = views.find((it) => it.member === member) ?? { member, unanswered: ['it is down'] };
+    return invariants.flatMap(([during, invariant]) =>
+      invariant(view, observation).flatMap((it): Failure | [] => {
+        if (!it) return [];
+        const { text, ...details }: Violation = typeof it === 'string' ? { text: it } : it;
+        return { kind: 'invariant', step, during, member, text: `${member} ${text}`, ...details };
+      }),
+    );
+  });
+}
+
+/** One fault in a history often shows in hundreds of calls, so the first of each kind stands for all. */
+export function violationsIn(history: History): Failure[] {
+  return Object.entries(HISTORY).flatMap(([during, check]) => {
+    const all: (Violation & { member?: string })[] = check(history);
+    return groupBy(all, (it) => `${it.member ?? ''} ${it.code ?? ''}`).map(
+      ([first, ...more]): Failure => ({
+        ...{ kind: 'invariant', step: history.lastStep, during },
+        ...first,
+        text: more.length > 0 ? `${first.text} (and ${more.length} more like it)` : first.text,
+      }),
+    );
+  });
+}
+
+export function crashAtShutdown({ step, member, crash }: EventOf<'member-ended'>): Failure[] {
+  if (!crash || isTolerated(crash)) return [];
+  const text = `${member} crashed as it ended: ${crash.message ?? ''}`;
+  return [{ kind: 'invariant', step, during: STOPS_CLEANLY, member, text, ...crash }];
+}

@@ -1,0 +1,85 @@
+// Who is in the cluster, and on which versions. These hold once it has settled.
+import type { MemberEntry } from '../../model/member.ts';
+import { type Comparison, membershipDifferences } from '../../model/topology.ts';
+import { storageVersionFor } from '../../model/version-table.ts';
+import { minorOf } from '../../model/version.ts';
+import { and, count } from '../../util/wording.ts';
+import { nameOf } from '../signature.ts';
+import type { Invariant } from './invariant.ts';
+
+/** About the true members that a member list has in this wrong role. */
+function listedAs(role: Comparison['actual'], describe: (member: string) => string): Invariant {
+  return ({ members }, { roster }) =>
+    (members ? membershipDifferences(roster, members) : []).map(
+      ({ id, member, actual }) =>
+        member && actual === role && { text: describe(member), about: id },
+    );
+}
+
+function haveOtherUrls(one: MemberEntry, list: MemberEntry[] = []): boolean {
+  const other = list.find((it) => it.id === one.id);
+  return other !== undefined && other.peerUrls.toSorted().join() !== one.peerUrls.toSorted().join();
+}
+
+function describeRecord({ id, member, expected, actual }: Comparison): string {
+  if (!member) return `has ${id}, which is no member, in its v3 store`;
+  if (actual === 'absent') return `lacks ${member} in its v3 store`;
+  return `has ${member}, a ${expected}, as a ${actual} in its v3 store`;
+}
+
+export const MEMBERSHIP = {
+  answers: ({ unanswered }) => [unanswered && `did not answer (${unanswered.join('; ')})`],
+
+  'no-strangers': ({ members = [] }, { roster }) => {
+    const ids = membershipDifferences(roster, members).flatMap((it) => (it.member ? [] : it.id));
+    return [
+      ids.length > 0 && `lists ${count(ids.length, 'member')} that nobody started: ${and(ids)}`,
+    ];
+  },
+
+  'nobody-missing': listedAs('absent', (it) => `does not list ${it}`),
+  'voters-are-voters': listedAs('learner', (it) => `lists ${it}, a voter, as a learner`),
+  'learners-are-learners': listedAs('voter', (it) => `lists ${it}, a learner, as a voter`),
+
+  'same-peer-urls': ({ members = [] }, cluster) => {
+    const [first] = cluster.views;
+    return members
+      .filter((it) => haveOtherUrls(it, first?.members))
+      .map(
+        ({ id }) =>
+          `has other peer URLs for ${nameOf(cluster, id)} than ${first?.member ?? ''} has`,
+      );
+  },
+
+  // The code is what the store has the member as: `voter`, `learner` or `absent`.
+  'store-matches': ({ store, members }, cluster) => [
+    ...(store ? membershipDifferences(cluster.roster, store) : []).map((it) => ({
+      text: describeRecord(it),
+      code: it.member ? it.actual : 'unknown',
+      about: it.id,
+    })),
+    ...(store ?? [])
+      .filter((it) => haveOtherUrls(it, members))
+      .map(({ id }) => ({
+        text: `has other peer URLs for ${nameOf(cluster, id)} in its v3 store than in its member list`,
+        code: 'peer-urls',
+        about: id,
+      })),
+  ],
+
+  // By minor version: a user's own build may stand in for a release, under a number of its own.
+  versions: ({ member, server, cluster, storage }, { roster, due }) => {
+    const started = roster.find((it) => it.member === member)?.version;
+    return [
+      server && started && minorOf(server) !== minorOf(started) && `runs ${server}, not ${started}`,
+      due && cluster && minorOf(cluster) !== due && `has cluster version ${cluster}, not ${due}`,
+      due &&
+        storage &&
+        minorOf(storage) !== storageVersionFor(due) && {
+          text: `has storage version ${storage}, not ${storageVersionFor(due)}`,
+          code: storage === 'unknown' ? 'storage-unknown' : undefined,
+          about: member,
+        },
+    ];
+  },
+} satisfies Record<string, Invariant>;

@@ -1,0 +1,91 @@
+// What a run could not check. A verdict says it, so that `healthy` claims no more than was seen.
+import type { MemberView, Observation } from '../model/observation.ts';
+import { type Attempt, eventsOf, type RecordHeader, stepsOf } from '../model/record.ts';
+import { compareVersions } from '../model/version.ts';
+import { unique } from '../util/lists.ts';
+import { and, count } from '../util/wording.ts';
+import { PREDATED } from './format-1.ts';
+import type { History } from './histories.ts';
+import { isSettled } from './invariants/index.ts';
+
+export function uncheckedIn(
+  header: RecordHeader,
+  attempt: Attempt,
+  histories: History[],
+): string[] {
+  const checkpoints = eventsOf(attempt, 'observation').filter((it) => it.checkpoint);
+  const settled = header.format > 1 ? checkpoints.filter(isSettled) : [];
+  const absent = checkpoints
+    .find((it) => it.checkpoint === 'end')
+    ?.roster.filter((it) => it.state !== 'running');
+  return [
+    header.format === 1 && PREDATED,
+    skipsStrictCheck(header, attempt) &&
+      "Whether etcd's strict reconfiguration check allows the membership changes: fast timing turns it off.",
+    ...(absent ?? []).map((it) => `${it.member}, which is ${it.state} at the end.`),
+    ...checkpoints
+      .filter((it) => it.checkpoint !== 'failure' && !isSettled(it))
+      .map((it) => `Members and versions at step ${it.step}, where there is no quorum.`),
+    ...settled
+      .filter(isUnaligned)
+      .map(
+        (it) =>
+          `Whether the members agree at step ${it.step}: they were never seen at one applied index.`,
+      ),
+    lacking(settled, 'hash', (on) => `The KV hash of ${on}, which cannot be asked for it.`),
+    lacking(
+      settled,
+      'auth',
+      (on) =>
+        `The member records, leases and auth of ${on}, which cannot be made to write them out.`,
+    ),
+    ...histories.flatMap(uncheckedOf),
+    ...eventsOf(attempt, 'unchecked').map((it) => it.text),
+  ].filter((it) => typeof it === 'string');
+}
+
+function skipsStrictCheck(header: RecordHeader, attempt: Attempt): boolean {
+  const changes = stepsOf(header).some(
+    ({ action }) => action.do === 'add' || action.do.startsWith('remove'),
+  );
+  const isOff = eventsOf(attempt, 'member-started').some((it) =>
+    it.command.includes('--strict-reconfig-check=false'),
+  );
+  return changes && isOff && header.cluster.timing === 'fast';
+}
+
+function isUnaligned({ views }: Observation): boolean {
+  const indexes = unique(views.filter((it) => !it.unanswered).map((it) => it.applied));
+  return indexes.length > 1 || indexes.includes(undefined);
+}
+
+/** Names the kinds of member that were read, and had no such field. */
+function lacking(
+  checkpoints: Observation[],
+  field: keyof MemberView,
+  describe: (on: string) => string,
+): string | undefined {
+  const entries = checkpoints.flatMap(({ roster, views }) =>
+    roster.filter(({ member }) =>
+      views.some((it) => it.member === member && it.applied !== undefined && !it[field]),
+    ),
+  );
+  if (entries.length === 0) return undefined;
+  const versions = unique(entries.flatMap((it) => it.version ?? [])).sort(compareVersions);
+  return describe(
+    `a ${entries.every((it) => it.learner) ? 'learner' : 'member'} on ${and(versions)}`,
+  );
+}
+
+function uncheckedOf({ calls, knownThrough, isComplete, lease, lastStep }: History): string[] {
+  const beyond = calls.filter(
+    ({ op, reply }) => op !== 'renew' && reply?.done && reply.revision > knownThrough,
+  ).length;
+  return [
+    !isComplete && `Whether the traffic that ends at step ${lastStep} was still being served.`,
+    isComplete &&
+      beyond > 0 &&
+      `${count(beyond, 'write')} of the traffic, which no watch could replay.`,
+    lease === 'lapsed' && "The traffic's lease, which went unrenewed for as long as its TTL.",
+  ].filter((it) => typeof it === 'string');
+}

@@ -1,0 +1,57 @@
+// What a v3 store holds besides keys. Asking etcd for alarms, users or roles would add raft entries.
+import type { MemberEntry } from '../../model/member.ts';
+import { at, ReproError } from '../../util/errors.ts';
+import { unique } from '../../util/lists.ts';
+import { type Bucket, readBuckets } from './bolt.ts';
+import { decodeRole, decodeUser } from './messages.ts';
+import { membersOf } from './store.ts';
+
+export interface Permission {
+  /** 0 is read, 1 write, and 2 both. */
+  type: number;
+  key: Buffer;
+  end: Buffer;
+}
+
+export interface Auth {
+  enabled: boolean;
+  revision: number;
+  /** Each one's roles. Passwords are left out: up to 3.4, each member salts its own. */
+  users: Map<string, string[]>;
+  roles: Map<string, Permission[]>;
+}
+
+export interface Contents {
+  members: MemberEntry[];
+  alarms: string[];
+  /** Ids, in decimal. */
+  leases: string[];
+  auth: Auth;
+}
+
+/** An alarm's key ends in its type. */
+const ALARMS: Record<string, string> = { '\x01': 'NOSPACE', '\x02': 'CORRUPT' };
+
+export function readContents(file: string): Contents {
+  const names = ['members', 'meta', 'alarm', 'lease', 'auth', 'authUsers', 'authRoles'];
+  const database = readBuckets(file, names);
+  const bucket = (name: string): Bucket => database.buckets.get(name) ?? new Map<string, Buffer>();
+  const damaged = (): never => {
+    throw new ReproError(at({ file }, 'is damaged: a lease, a user or a role cannot be read'));
+  };
+  const numberIn = (bytes: Buffer) => (bytes.length === 8 ? bytes.readBigInt64BE() : damaged());
+  const decoded = <T>(name: string, decode: (bytes: Buffer) => T | undefined) =>
+    new Map([...bucket(name)].map(([key, bytes]) => [key, decode(bytes) ?? damaged()]));
+
+  return {
+    members: membersOf(file, database),
+    alarms: unique([...bucket('alarm').keys()].map((key) => ALARMS[key.slice(-1)] ?? 'unknown')),
+    leases: [...bucket('lease').keys()].map((key) => String(numberIn(Buffer.from(key, 'latin1')))),
+    auth: {
+      enabled: bucket('auth').get('authEnabled')?.[0] === 1,
+      revision: Number(numberIn(bucket('auth').get('authRevision') ?? Buffer.alloc(8))),
+      users: decoded('authUsers', (bytes) => decodeUser(bytes)?.roles),
+      roles: decoded('authRoles', (bytes) => decodeRole(bytes)?.permissions),
+    },
+  };
+}
