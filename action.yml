@@ -4,17 +4,17 @@ branding: { icon: git-commit, color: purple }
 
 inputs:
   matrix:
-    description: Matrix files, folders or bundled matrices' names, one a line.
+    description: Matrix files, folders or names of bundled matrices, one per line.
     required: true
   case:
-    description: The one case to run. By default, all.
+    description: The one case to run. By default, all cases run.
   options:
-    description: More options of `etcd-repro run`, one a line, such as `--shard=1/4`.
+    description: More flags for `etcd-repro run`, one per line, such as `--shard=1/4`.
   out:
     description: The folder for the report and the records.
     default: etcd-repro-report
   artifact:
-    description: The name under which that folder is uploaded. It must be unique in a workflow run.
+    description: The name of the artifact that holds that folder. Give each job its own.
     default: etcd-repro-report
 
 runs:
