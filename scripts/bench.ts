@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { eventsOf } from '../harness/model/record.ts';
 import { readRecord } from '../harness/records/reader.ts';
-import { median, prepare, repro, resultsIn, ROOT, scratch } from './measure.ts';
+import { chooseParts, median, prepare, repro, resultsIn, ROOT, scratch } from './measure.ts';
 
 const OUT = join(scratch, 'out');
 const AFFECTED = ['learner-promotion', '--case', 'affected', '--out', OUT];
@@ -106,11 +106,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   },
 };
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
-if (wanted.some((it) => !Object.hasOwn(PARTS, it))) {
-  console.error(`The parts are: ${Object.keys(PARTS).join(', ')}`);
-  process.exit(2);
-}
+const parts = chooseParts(process.argv.slice(2), PARTS);
 await prepare('learner-promotion');
 console.log(`${cpus().length} × ${cpus()[0]?.model ?? 'unknown'}, Node ${process.version}`);
-for (const part of wanted) await PARTS[part]?.();
+for (const part of parts) await part();

@@ -31,3 +31,13 @@ export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return ((sorted[(sorted.length - 1) >> 1] ?? NaN) + (sorted[sorted.length >> 1] ?? NaN)) / 2;
 }
+
+/** The parts that the command line names, or else all of them. */
+export function chooseParts<Part>(names: string[], parts: Record<string, Part>): Part[] {
+  if (names.length === 0) return Object.values(parts);
+  return names.map((name) => {
+    if (Object.hasOwn(parts, name) && parts[name]) return parts[name];
+    console.error(`The parts are: ${Object.keys(parts).join(', ')}`);
+    return process.exit(2);
+  });
+}

@@ -1,22 +1,31 @@
-// npm run soak [-- --runs 500 --minutes 45 | --only-interruptions]. docs/speed.md has the method.
+// npm run soak [-- PART... --runs 500 --cases 300 --seed 1 --minutes 60]. docs/speed.md has the method.
 import { parseArgs } from 'node:util';
-import { prepare } from './measure.ts';
+import { chooseParts, prepare } from './measure.ts';
 import { INTERRUPTED_MATRIX, soakInterruptions } from './soak/interruptions.ts';
-import { soakVerdicts } from './soak/verdicts.ts';
+import { randomCase, VERSIONS } from './soak/random-cases.ts';
+import { soakCases, soakVerdicts } from './soak/verdicts.ts';
 
-const { values } = parseArgs({
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
   options: {
     runs: { type: 'string', default: '500' },
-    minutes: { type: 'string', default: '45' },
-    'only-interruptions': { type: 'boolean' },
+    cases: { type: 'string' },
+    seed: { type: 'string', default: '1' },
+    minutes: { type: 'string', default: '60' },
   },
 });
-const isWhole = !values['only-interruptions'];
-
-await prepare(isWhole ? 'matrices' : INTERRUPTED_MATRIX);
 const deadline = AbortSignal.timeout(Number(values.minutes) * 60_000);
-const complaints = await soakInterruptions();
-if (isWhole) complaints.push(...(await soakVerdicts(Number(values.runs), deadline)));
+const seeds = (usual: number): number[] =>
+  Array.from({ length: Number(values.cases ?? usual) }, (_, index) => Number(values.seed) + index);
+
+const parts = chooseParts(positionals, {
+  interruptions: () => prepare(INTERRUPTED_MATRIX).then(soakInterruptions),
+  verdicts: () => prepare('matrices').then(() => soakVerdicts(Number(values.runs), deadline)),
+  random: () =>
+    prepare(...VERSIONS).then(() => soakCases('random', seeds(300).map(randomCase), deadline)),
+});
+const complaints: string[] = [];
+for (const part of parts) complaints.push(...(await part()));
 
 console.log(complaints.length > 0 ? ['Failed:', ...complaints].join('\n  ') : 'Passed');
 process.exitCode = complaints.length > 0 ? 1 : 0;

@@ -15,6 +15,7 @@ import { unique } from '../util/lists.ts';
 import { declare } from './declared.ts';
 import { withFields } from './format-1.ts';
 import { historiesOf } from './histories.ts';
+import { violates } from './invariants/index.ts';
 import { machineFault } from './machine.ts';
 import { uncheckedIn } from './unchecked.ts';
 import { type Moment, momentsOf } from './moments.ts';
@@ -117,7 +118,8 @@ function examine(
     );
   }
 
-  const fullness = (it: Finding): number => it.facts.length + it.logs.length + it.explains.length;
+  const fullness = ({ facts, logs, explains }: Finding): number =>
+    facts.length + logs.length + explains.filter((it) => !violates(it, 'store-matches')).length;
   const ranked = counted.toSorted(
     (a, b) =>
       Number(a.kind === 'latent') - Number(b.kind === 'latent') || fullness(b) - fullness(a),

@@ -8,14 +8,16 @@ describe('recovery, and going down, on real etcd', () => {
     expect(cases[0].outcome, cases[0].summary).to.equal('healthy');
     return place.events(cases[0]);
   };
-  const notesIn = (events) => events.filter((it) => it.type === 'note').map((it) => it.text);
+  const unchecked = () => place.results().cases[0].unchecked.join(' ');
   const lastView = (events) => events.findLast((it) => it.type === 'observation').views[0];
 
   it('a lost quorum is forced back under traffic', async () => {
     const events = await eventsOfHealthy(
       'cluster: { traffic: true }, path: [3.5.21, 3.5.24, { kill: m2 }, { kill: m3 }, { force-new-cluster: m1 }]',
     );
-    expect(notesIn(events).join()).to.include('could not be checked');
+    expect(unchecked()).to.match(
+      /Whether the traffic that ends at step \d+ was still being served/,
+    );
     expect(lastView(events).writes.checked).to.be.at.least(10);
   });
 
@@ -23,7 +25,7 @@ describe('recovery, and going down, on real etcd', () => {
     const events = await eventsOfHealthy(
       'path: [3.5.21, { put: 3 }, { stop: m3 }, { put: 5 }, { force-new-cluster: m3 }]',
     );
-    expect(notesIn(events)).to.include('m3 lacks 5 acknowledged writes, as a forced start allows.');
+    expect(unchecked()).to.include('5 acknowledged writes that m3 was not seen to hold');
     expect(lastView(events).writes).to.include({ checked: 3, lost: 0 });
   });
 

@@ -33,7 +33,7 @@ export function withHeader(changes) {
 export function brokenRun(text, repeat) {
   return caseRun('learner-promotion/affected', (record) => {
     record.header.repeat = repeat;
-    eventsOf(lastAttempt(record), 'failure')[0].text = text;
+    Object.assign(eventsOf(lastAttempt(record), 'failure')[0], { text, message: text });
   });
 }
 

@@ -39,20 +39,20 @@ describe('what a release promised', () => {
     }
   });
 
-  it('records of format 1 open whole', async () => {
-    const records = realRecordNames().map(realRecord);
-    const ofFormat1 = records.filter((it) => it.header.format === 1);
-    expect(ofFormat1).to.have.length.above(20);
-    for (const [number, { header, tries }] of ofFormat1.entries()) {
-      const [{ events, logs }] = tries;
-      const text = (lines) => lines.map((it) => `${it}\n`).join('');
-      for (const [member, lines] of Object.entries(logs))
-        save(`${number}/try-1/${member}.log`, text(lines));
-      const lines = [header, ...events].map((it) => JSON.stringify(it));
-      const record = await readRecord(save(`${number}/events.jsonl`, text(lines)));
-      expect(record, header.name).to.deep.equal({ header, tries });
-    }
-  });
+  for (const format of [1, 2])
+    it(`records of format ${format} open whole`, async () => {
+      const records = realRecordNames(format).map((it) => realRecord(it, format));
+      expect(records.filter((it) => it.header.format === format)).to.have.length.above(20);
+      for (const [number, { header, tries }] of records.entries()) {
+        const [{ events, logs }] = tries;
+        const text = (lines) => lines.map((it) => `${it}\n`).join('');
+        for (const [member, lines] of Object.entries(logs))
+          save(`${number}/try-1/${member}.log`, text(lines));
+        const lines = [header, ...events].map((it) => JSON.stringify(it));
+        const record = await readRecord(save(`${number}/events.jsonl`, text(lines)));
+        expect(record, header.name).to.deep.equal({ header, tries });
+      }
+    });
 
   it('a cache of format 1 opens', async () => {
     const entry = `v1/${process.platform}-${process.arch}/3.5.21/etcd`;

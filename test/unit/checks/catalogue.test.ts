@@ -2,7 +2,9 @@ import { expect } from 'chai';
 import { judge } from '../../../harness/checks/judge.ts';
 import { SIGNATURES } from '../../../harness/checks/signatures/index.ts';
 import { loadCases } from '../../../harness/commands/load.ts';
-import { eventsOf, lastAttempt } from '../../../harness/model/record.ts';
+import { fatalLine } from '../../../harness/etcd/log-lines.ts';
+import { redact } from '../../../harness/etcd/redact.ts';
+import { eventsOf, lastAttempt, stepsOf } from '../../../harness/model/record.ts';
 import { realRecord, realRecordNames } from '../../support/records.ts';
 
 describe('each bundled signature', () => {
@@ -18,12 +20,14 @@ describe('each bundled signature', () => {
   }
 });
 
-/** What a test may change in a record: its observations, failures and logs. */
+/** What a test may change in a record. */
 function partsOf(record) {
   const attempt = lastAttempt(record);
   const observations = eventsOf(attempt, 'observation');
   return {
     logs: attempt.logs,
+    steps: stepsOf(record.header),
+    observations,
     last: observations.at(-1),
     views: observations.flatMap((it) => it.views),
     failure: eventsOf(attempt, 'failure')[0],
@@ -35,69 +39,179 @@ const unlog = (words) => (parts) => {
     parts.logs[member] = lines.map((it) => it.replaceAll(words, ''));
 };
 const failWith = (change) => (parts) => Object.assign(parts.failure, change);
-const allOn = (server) => (parts) => parts.views.forEach((it) => (it.server = server));
+const refuseWith = (message) => failWith({ kind: 'refused', text: message, message });
+const without = (name) => (parts) => {
+  for (const { action } of parts.steps) if (action.do === name) action.do = 'status';
+  if (name === 'enable-auth') for (const { auth = {} } of parts.views) auth.enabled = false;
+};
+const unforced = ({ steps }) => steps.forEach((it) => delete it.action.forceNewCluster);
+/** Each minor version becomes this many later. */
+const later =
+  (minors) =>
+  ({ observations, views }) => {
+    const shift = (version) => version?.replace(/(?<=^3\.)\d+/, (it) => Number(it) + minors);
+    for (const it of observations.flatMap((it) => it.roster)) it.version = shift(it.version);
+    for (const it of views)
+      Object.assign(it, { server: shift(it.server), cluster: shift(it.cluster) });
+    for (const it of observations) it.due = shift(it.due);
+  };
+const allOn =
+  (version) =>
+  ({ observations }) => {
+    for (const it of observations.flatMap((it) => it.roster)) it.version = version;
+  };
 const loseAWrite = ({ last }) => (last.views[0].writes = { checked: 1, lost: 1, examples: ['a'] });
 const unknown = { id: 'abc', name: '', learner: false, peerUrls: [], clientUrls: [] };
 
-describe('a signature of the catalogue does not excuse', () => {
-  for (const [matrix, what, change] of [
-    ['wal-replay-on-3.7', 'a record that is unreadable elsewhere', unlog('apply.Apply')],
-    ['first-login-on-3.4', 'another nil pointer', unlog('CheckPassword')],
-    ['restart-after-removal', 'another nil pointer', unlog('PromoteMember')],
-    ['auth-status-mid-upgrade', 'the exit of another member', failWith({ member: 'm3' })],
-    ['missing-confstate', 'another cause', unlog('missing confstate')],
-    ['missing-confstate', 'another wait', failWith({ text: 'waited 20 s for a leader' })],
-    ['user-added-mid-upgrade', 'a cluster that was never mixed', allOn('3.5.21')],
-    [
-      'user-added-mid-upgrade',
-      'a login that every member refuses',
-      failWith({ text: 'etcdserver: authentication failed, invalid user ID or password' }),
-    ],
-    ['lease-expiry-mid-upgrade', "a member on its leader's version", allOn('3.2.21')],
-    ['status-needs-root', 'another call that is denied', failWith({ during: 'put' })],
-    ['promote-through-follower', 'another timeout', unlog('user name is empty')],
-    [
-      'add-while-one-is-down',
-      'a refusal that guards the quorum',
-      ({ last }) => (last.roster[0].state = 'stopped'),
-    ],
-    [
-      'add-while-one-is-down',
-      'a refusal with every member up',
-      ({ last }) => last.roster.forEach((it) => (it.state = 'running')),
-    ],
-    [
-      'learner-peer-url-update',
-      'a flag that was lost with no update',
-      ({ views }) => views.flatMap((it) => it.members).forEach((it) => (it.peerUrls = [])),
-    ],
-    ['learner-peer-url-update', 'a lost write', loseAWrite],
-    ['forced-cluster-keeps-learner', 'a lost write', loseAWrite],
-    ['tokens-after-snapshot', 'a member that took no snapshot', unlog('applied snapshot')],
-    [
-      'tokens-after-snapshot',
-      'a silence for another reason',
-      ({ last }) => last.views.at(-1).unanswered.push('metrics: no answer'),
-    ],
-    [
-      'negative-lease-id',
-      'the loss of a positive lease',
-      failWith({ text: 'm1 has lost lease 5, and still holds its key' }),
-    ],
-  ]) {
-    it(`${what}, in ${matrix}`, () => {
-      const record = realRecord(`${matrix}/affected`);
-      change(partsOf(record));
-      expect(judge(record).outcome).to.equal('broken');
-    });
+/** For each signature: a real run that has the bug, and changes after which it is another one. */
+const NEAR_MISSES = {
+  'learner-promotion/affected': {
+    'voters that were never promoted': without('promote'),
+    'another refusal': refuseWith('etcdserver: ID exists'),
+  },
+  'zombie-members/affected': {
+    'members that are listed with no restore': without('restore'),
+    'members that no store holds': ({ last, views }) =>
+      views.forEach((it) => (it.store &&= last.roster.map((it) => ({ ...unknown, ...it })))),
+    'another unknown member beside them': ({ last }) =>
+      last.views[0].members.push(unknown) && (last.checkpoint = 'check'),
+  },
+  'two-peer-urls/affected-fresh': {
+    'members that answer on no port': ({ last }) =>
+      last.views.forEach((view) => view.peerPorts.forEach((it) => (it.answer = 'silent'))),
+  },
+  'two-cluster-versions/affected': { 'a lost write': loseAWrite },
+  'cluster-version-lag/older-binary': {
+    'a version that lags with every member new': (parts) => {
+      allOn('3.6.4')(parts);
+      for (const it of parts.views) it.server = '3.6.4';
+      parts.last.due = '3.6';
+    },
+  },
+  'wal-replay-on-3.7/affected': {
+    'a record that is unreadable elsewhere': unlog('apply.Apply'),
+    'a log that 3.5 never wrote to': allOn('3.7.1'),
+  },
+  'health-check-stops-3.6/affected': { 'a cluster that never had a v2 API': allOn('3.6.18') },
+  'empty-v2-auth-folders/affected': { 'a cluster that never had a v2 API': allOn('3.6.0') },
+  'missing-confstate/affected': {
+    'another cause': unlog('missing confstate'),
+    'another wait': failWith({ text: 'waited 20 s for a leader', code: undefined }),
+    'a cluster that never ran 3.4': later(1),
+  },
+  'first-login-on-3.4/affected': {
+    'another nil pointer': unlog('CheckPassword'),
+    'users that 3.4 made': later(1),
+  },
+  'auth-status-mid-upgrade/affected': {
+    'the exit of another member': failWith({ member: 'm3' }),
+    'a cluster that was never mixed': allOn('3.4.16'),
+  },
+  'user-added-mid-upgrade/affected': {
+    'a user that was added between other minor versions': later(2),
+    'a login that every member refuses': failWith({ code: undefined }),
+    'another user': failWith({ about: 'bob' }),
+  },
+  'lease-expiry-mid-upgrade/affected': {
+    'a key that stays between 3.6 and 3.7': later(4),
+    'a key that stays with authentication off': without('enable-auth'),
+    'a lost write': loseAWrite,
+  },
+  'status-needs-root/affected': {
+    'another call that is denied': failWith({ during: 'put' }),
+    'a call that is denied to root': ({ steps }) =>
+      delete steps.findLast((it) => it.action.as).action.as,
+  },
+  'rollback-too-late/affected-on-3.6': {
+    'a proper downgrade that fails': ({ views, observations }) => {
+      for (const it of views) Object.assign(it, { cluster: '3.5.0', storage: undefined });
+      for (const it of observations) it.due &&= '3.5';
+    },
+  },
+  'forced-cluster-keeps-learner/affected': {
+    'a learner that is listed with no forced start': unforced,
+    'another unknown member beside it': ({ last }) => last.views[0].members.push(unknown),
+    'a lost write': loseAWrite,
+  },
+  'forced-cluster-panics/affected': { 'the same panic at an ordinary start': unforced },
+  'promote-through-follower/affected': {
+    'another timeout': unlog('user name is empty'),
+    'a refusal beside the known line': refuseWith('etcdserver: corrupt cluster'),
+  },
+  'add-while-one-is-down/affected': {
+    'a refusal that guards the quorum': ({ last }) => (last.roster[0].state = 'stopped'),
+    'a refusal with every member up': ({ last }) =>
+      last.roster.forEach((it) => (it.state = 'running')),
+  },
+  'learner-peer-url-update/affected': {
+    'a flag that was lost with no update': without('update-peer-url'),
+    'a lost write': loseAWrite,
+  },
+  'restart-after-removal/affected': {
+    'another nil pointer': unlog('PromoteMember'),
+    'members that were never promoted': without('promote'),
+  },
+  'backup-from-learner/affected': {
+    'a voter that gives no backup': ({ last }) => last.roster.forEach((it) => (it.learner = false)),
+  },
+  'tokens-after-snapshot/affected': {
+    'a member that took no snapshot': unlog('applied snapshot'),
+    'a silence for another reason': ({ last }) =>
+      last.views.at(-1).unanswered.push('metrics: no answer'),
+  },
+  'negative-lease-id/affected': {
+    'the loss of a positive lease': failWith({ about: '5' }),
+    'a loss with no restart': without('start'),
+  },
+};
+
+describe('a near miss stays broken', () => {
+  it('for every signature', () => {
+    const covered = Object.keys(NEAR_MISSES).flatMap((it) => judge(realRecord(it)).signatures);
+    expect(covered).to.include.members(SIGNATURES.map((it) => it.bug.id));
+  });
+
+  for (const [name, changes] of Object.entries(NEAR_MISSES)) {
+    for (const [what, change] of Object.entries(changes)) {
+      it(`${what}, in ${name}`, () => {
+        const record = realRecord(name);
+        change(partsOf(record));
+        const { outcome, summary } = judge(record);
+        expect(outcome, summary).to.equal('broken');
+      });
+    }
   }
 });
 
-describe('a learner that a forced start kept', () => {
-  it('is no zombie, though another unknown member beside it is', () => {
-    const record = realRecord('forced-cluster-keeps-learner/affected');
-    expect(judge(record).signatures).to.deep.equal(['learner-survives-force']);
-    partsOf(record).last.views[0].members.push(unknown);
-    expect(judge(record).signatures).to.have.members(['learner-survives-force', 'zombie-members']);
+describe('a signature', () => {
+  it('says so when it matches on a release that should not have its bug', () => {
+    const record = realRecord('backup-from-learner/affected');
+    expect(judge(record).summary).not.to.include('should not');
+    later(2)(partsOf(record));
+    expect(judge(record).outcome).to.equal('reproduced');
+    expect(judge(record).summary).to.include('on a release that should not have it');
+  });
+
+  it('matches in a redacted log as in a whole one', () => {
+    const phrases = SIGNATURES.flatMap((it) => it.phrases ?? []);
+    // A user's backup is only ever restored where the log is JSON.
+    const isJson = (record) =>
+      Object.values(lastAttempt(record).logs).every(
+        (it) =>
+          it.slice(0, 50).some((line) => line.startsWith('{')) && !/ [IWN] \| /.test(it.join()),
+      );
+    const records = realRecordNames()
+      .map((it) => realRecord(it))
+      .filter(isJson);
+    expect(records).to.have.length.above(20);
+    for (const record of records) {
+      const { outcome, signatures } = judge(record);
+      const { logs, events } = lastAttempt(record);
+      for (const member of Object.keys(logs))
+        logs[member] = logs[member].map((it) => redact(it, phrases));
+      for (const it of events.filter((it) => it.kind === 'exit'))
+        it.text = it.message = fatalLine(logs[it.member]);
+      expect(judge(record), record.header.matrix.name).to.deep.include({ outcome, signatures });
+    }
   });
 });

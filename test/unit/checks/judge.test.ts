@@ -4,8 +4,8 @@ import { eventsOf, lastAttempt } from '../../../harness/model/record.ts';
 import { realRecord, realRecordNames } from '../../support/records.ts';
 
 /** The verdict on a real record, once `change` has had its way with it. */
-function verdictOn(name, change?) {
-  const record = realRecord(name);
+function verdictOn(name, change?, format?) {
+  const record = realRecord(name, format);
   const attempt = lastAttempt(record);
   change?.({
     header: record.header,
@@ -33,6 +33,57 @@ describe('the judge', () => {
     });
   }
 
+  for (const name of realRecordNames(1)) {
+    it(`keeps the verdict on ${name} in format 1, and says which checks it predates`, () => {
+      const { asExpected, summary, unchecked } = verdictOn(name, undefined, 1);
+      expect(asExpected, summary).to.be.true;
+      expect(unchecked[0]).to.match(/^This record predates the checks of alarms/);
+    });
+  }
+
+  it('gives no verdict on a record that lacks a checkpoint', () => {
+    const verdict = verdictOn('learner-promotion/fixed', ({ attempt, last }) =>
+      attempt.events.splice(attempt.events.indexOf(last), 1),
+    );
+    expect(verdict.outcome).to.equal('error');
+    expect(verdict.summary).to.match(/lacks the checkpoint of step \d+/);
+  });
+
+  it("counts an earlier attempt's failure, though the last attempt is clean", () => {
+    const [
+      record,
+      {
+        tries: [first],
+      },
+    ] = [0, 1].map(() => realRecord('learner-promotion/fixed'));
+    eventsOf(first, 'observation').at(-1).views[0].writes.lost = 1;
+    Object.assign(first.events.at(-1), { how: 'spoiled', reason: 'a port was taken' });
+    record.tries.unshift(first);
+    expect(judge(record)).to.include({ outcome: 'broken', attempt: 1 });
+  });
+
+  it('says so when members were never seen at one applied index, and does not compare them', () => {
+    const verdict = verdictOn('learner-promotion/fixed', ({ last: { views } }) =>
+      Object.assign(views[0], { applied: 9999, revision: 999 }),
+    );
+    expect(verdict.outcome).to.equal('healthy');
+    expect(verdict.summary).to.match(/Not checked: .*never seen at one applied index/);
+  });
+
+  it('tolerates a known race at shutdown, and no other panic', () => {
+    const outcomeWith = (frame) =>
+      verdictOn('learner-promotion/fixed', ({ attempt }) => {
+        eventsOf(attempt, 'member-ended').at(-1).crash = {
+          message: 'panic: send on closed channel',
+          frame,
+        };
+      }).outcome;
+    expect(['embed.(*Etcd).errHandler', 'mvcc.(*store).Close'].map(outcomeWith)).to.deep.equal([
+      'healthy',
+      'broken',
+    ]);
+  });
+
   it('counts latent damage at the end only, though the timeline shows it', () => {
     const { outcome, timeline } = verdictOn('learner-promotion/workaround-restart');
     expect(outcome).to.equal('healthy');
@@ -59,11 +110,18 @@ describe('the judge', () => {
     const breaches = {
       answers: (view) => (view.unanswered = ['status: no answer']),
       'nobody-missing': (view) => view.members.pop(),
-      'same-peer-urls': (view) => view.members[0].peerUrls.push('http://127.0.0.1:1'),
+      'same-peer-urls': (view) =>
+        [view.members, view.store].forEach((list) =>
+          list.find((it) => it.name === 'm7').peerUrls.push('http://127.0.0.1:1'),
+        ),
       versions: (view) => (view.storage = '3.5.0'),
       'writes-kept': (view) => (view.writes.lost = 1),
       'hashes-agree': (view) => view.hash.value++,
-      'learners-are-learners': (_, last) => (last.roster[0].learner = true),
+      'learners-are-learners': (_, last) => {
+        const [{ id }] = last.roster;
+        for (const it of [last.roster, ...last.views.map((it) => it.store)].flat())
+          it.learner = it.id === id;
+      },
     };
     for (const [name, breach] of Object.entries(breaches)) {
       it(name, () => {
@@ -81,7 +139,7 @@ describe('the judge', () => {
   describe('lets a signature excuse only what it explains:', () => {
     it('another refusal beside stale flags is broken', () => {
       const verdict = verdictOn('learner-promotion/affected', ({ failure, header }) => {
-        failure.text = 'etcdserver: ID exists';
+        failure.text = failure.message = 'etcdserver: ID exists';
         header.expect = { broken: 'ID exists' };
       });
       expect(verdict).to.include({ outcome: 'broken', asExpected: true });
@@ -95,9 +153,13 @@ describe('the judge', () => {
 
     it('a removed peer that a member with no quorum still lists is no zombie', () => {
       let listed;
-      const verdict = verdictOn('killed-after-removal/stuck', ({ last }) => {
-        listed = last.views[0].members.length - last.roster.length;
-      });
+      const verdict = verdictOn(
+        'killed-after-removal/stuck',
+        ({ last }) => {
+          listed = last.views[0].members.length - last.roster.length;
+        },
+        1,
+      );
       expect([listed, verdict.outcome, verdict.signatures]).to.deep.equal([1, 'broken', []]);
     });
 
@@ -105,12 +167,6 @@ describe('the judge', () => {
       expect(
         verdictOn('zombie-members/hidden', ({ last }) => (last.views[0].writes.lost = 1)).outcome,
       ).to.equal('broken');
-    });
-
-    it('a timeout with no port answering is broken', () => {
-      const deafen = ({ last }) =>
-        last.views.forEach((view) => view.peerPorts.forEach((it) => (it.answer = 'silent')));
-      expect(verdictOn('two-peer-urls/affected-fresh', deafen).outcome).to.equal('broken');
     });
   });
 
@@ -163,7 +219,7 @@ describe('the judge', () => {
   it("watches a matrix's own signatures", () => {
     const withSignature = (conditions) =>
       verdictOn('learner-promotion/affected', ({ header, failure }) => {
-        failure.text = 'something new';
+        failure.text = failure.message = 'something new';
         header.signatures = [{ id: 'mine', title: 'Mine', ...conditions }];
       });
     expect(withSignature({ error: 'something new', during: 'add' }).outcome).to.equal('reproduced');

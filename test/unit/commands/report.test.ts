@@ -51,7 +51,7 @@ describe('report', () => {
 
   it('refuses a newer format by name, and a damaged line by number', async () => {
     const newer = store('newer', 'learner-promotion/fixed', (text) =>
-      text.replace('"format":1', '"format":9'),
+      text.replace('"format":2', '"format":9'),
     );
     expect(await refusalOf(report([newer], { out: newer }))).to.include(
       'events.jsonl:1: record format 9 is newer',

@@ -1,8 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { judge } from '../../../harness/checks/judge.ts';
 import { redact } from '../../../harness/etcd/redact.ts';
-import { realRecord } from '../../support/records.ts';
 
 describe('redact', () => {
   it('keeps the message and ids of a slow request, and not its key', () => {
@@ -23,7 +21,7 @@ describe('redact', () => {
       (name, end) => {
         const line = JSON.stringify({ [name]: { user: 'SECRET' }, msg: 'x' });
         const lines = [line, line.slice(0, end), `panic: ${line}`, `W | etcdserver: ${line}`];
-        expect(lines.map(redact).join()).not.to.include('SECRET');
+        expect(lines.map((it) => redact(it)).join()).not.to.include('SECRET');
       },
     );
     fc.assert(withheld, { seed: 1 });
@@ -37,11 +35,11 @@ describe('redact', () => {
     );
   });
 
-  it('leaves a signature its evidence', () => {
-    const record = realRecord('learner-promotion/affected');
-    const { logs } = record.tries.at(-1);
-    for (const member of Object.keys(logs)) logs[member] = logs[member].map(redact);
-    const [finding] = judge(record).findings;
-    expect(finding.logs[0].text).to.include('too many learner members');
+  it("keeps a stack frame's function and a signature's phrase, and nothing around them", () => {
+    const frame = 'go.etcd.io/etcd/auth.(*authStore).CheckPassword';
+    expect(redact(`${frame}(0xc000, {0x1, 0x5})`)).to.equal(`${frame}(...)`);
+    expect(redact('panic: SECRET: not implemented', ['not implemented'])).to.equal(
+      'panic: [withheld] not implemented',
+    );
   });
 });
