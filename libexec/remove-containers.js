@@ -6,8 +6,9 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
 
-const [endpoint, label] = process.argv.slice(2);
+const [endpoint = '', label] = process.argv.slice(2);
 
+/** @param {string} method @param {string} path */
 async function call(method, path) {
   const [response] = await once(
     request({ ...JSON.parse(endpoint), method, path }).end(),
@@ -17,7 +18,8 @@ async function call(method, path) {
 }
 
 const filters = encodeURIComponent(JSON.stringify({ label: [label] }));
-const containers = await json(await call('GET', `/containers/json?all=1&filters=${filters}`));
+const found = await json(await call('GET', `/containers/json?all=1&filters=${filters}`));
+const containers = /** @type {{ Id: string }[]} */ (found);
 await Promise.allSettled(
   containers.map(async ({ Id }) =>
     (await call('DELETE', `/containers/${Id}?force=1&v=1`)).resume(),

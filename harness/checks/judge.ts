@@ -8,7 +8,6 @@ import {
   type RecordHeader,
   stepsOf,
 } from '../model/record.ts';
-import type { Expectation } from '../model/settings.ts';
 import { hasQuorum } from '../model/topology.ts';
 import type { Finding, Outcome, Verdict } from '../model/verdict.ts';
 import { unique } from '../util/lists.ts';
@@ -72,7 +71,7 @@ function judgeAttempt(header: RecordHeader, attempt: Attempt, number: number): V
   ];
   const error = whyNoVerdict(header, attempt) ?? machineFault(attempt, failures);
   const [outcome, summary] = error ? (['error', error] as const) : decide(attempt, reasons);
-  const asExpected = meets(header.expect, outcome, reasons);
+  const asExpected = meets(header, outcome, reasons);
   const signatures = findings.map((it) => it.bug.id);
   return { outcome, asExpected, summary, signatures, ...reasons, attempt: number, timeline };
 }
@@ -150,20 +149,30 @@ function decide(
   return ['healthy', `Every step finished, and every invariant held.${limits}`];
 }
 
+/** A bug that is bundled later must not upset a matrix that already expected its failure. */
 function meets(
-  expected: Expectation,
+  { expect: expected, signatures }: RecordHeader,
   outcome: Outcome,
   { findings, unexplained }: Reasons,
 ): boolean {
   const areExactly = (kind: Finding['kind'], ids: string[]): boolean => {
-    const seen = findings.filter((it) => it.kind === kind).map((it) => it.bug.id);
+    const own = findings.filter(({ bug }) => signatures.some((it) => it.id === bug.id));
+    const isOwnAgain = (finding: Finding): boolean =>
+      !own.includes(finding) &&
+      finding.explains.length > 0 &&
+      finding.explains.every((failure) => own.some((it) => it.explains.includes(failure)));
+    const seen = findings
+      .filter((it) => it.kind === kind && (ids.includes(it.bug.id) || !isOwnAgain(it)))
+      .map((it) => it.bug.id);
     return seen.toSorted().join() === unique(ids).toSorted().join();
   };
   if (expected === 'healthy') return outcome === 'healthy';
   if ('reproduces' in expected)
     return outcome === 'reproduced' && areExactly('symptom', expected.reproduces);
   if ('latent' in expected) return outcome === 'latent' && areExactly('latent', expected.latent);
+  const failures = [...unexplained, ...findings.flatMap((it) => it.explains)];
   return (
-    outcome === 'broken' && unexplained.some((it) => describeFailure(it).includes(expected.broken))
+    (outcome === 'broken' || outcome === 'reproduced') &&
+    failures.some((it) => describeFailure(it).includes(expected.broken))
   );
 }

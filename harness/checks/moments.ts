@@ -3,7 +3,12 @@ import { Failure } from '../model/failure.ts';
 import type { Observation } from '../model/observation.ts';
 import { type Attempt, eventsOf, type RecordHeader, stepsOf } from '../model/record.ts';
 import type { History } from './histories.ts';
-import { crashAtShutdown, violationsIn, violationsOf } from './invariants/index.ts';
+import {
+  crashAtShutdown,
+  violationsIn,
+  violationsOf,
+  violationsOfWatches,
+} from './invariants/index.ts';
 
 export interface Moment {
   step: number;
@@ -17,14 +22,20 @@ export function momentsOf(
   histories: History[],
 ): { moments: Moment[]; later: Failure[] } {
   const observations = eventsOf(attempt, 'observation');
-  const steps = stepsOf(header).map(({ number: step, action }): DoneStep => {
-    return { ...action, step, before: observations.findLast((it) => it.step < step)?.roster ?? [] };
+  const steps = stepsOf(header).map(({ number: step, action, refused }): DoneStep => {
+    return {
+      ...action,
+      step,
+      refused,
+      before: observations.findLast((it) => it.step < step)?.roster ?? [],
+    };
   });
   // Each of these belongs to the first checkpoint at or after its step.
   let later = [
     ...eventsOf(attempt, 'failure').map((event) => Failure.parse(event)),
     ...eventsOf(attempt, 'member-ended').flatMap(crashAtShutdown),
     ...histories.flatMap(violationsIn),
+    ...eventsOf(attempt, 'watched').flatMap(violationsOfWatches),
   ];
   const moments = observations.flatMap((observation, index) => {
     const { step, checkpoint, roster, views } = observation;
@@ -47,8 +58,12 @@ export function momentsOf(
 /** A restart replays old entries and logs them again, so only the latest start is looked at. */
 function logsAt(attempt: Attempt, { step, checkpoint, roster, logLines }: Observation): LogLine[] {
   const starts = eventsOf(attempt, 'member-started').filter((it) => it.step <= step);
+  const refusals = eventsOf(attempt, 'refusal').map((it) => it.step);
   return roster.flatMap(({ member }) => {
-    const first = starts.findLast((it) => it.member === member)?.firstLogLine ?? 1;
+    const start = starts.findLast((it) => it.member === member);
+    // A start that failed as the plan expects is no finding.
+    if (start && refusals.includes(start.step)) return [];
+    const first = start?.firstLogLine ?? 1;
     // A member may still have been dying when a failure was observed.
     const last = checkpoint === 'failure' ? undefined : (logLines[member] ?? 0);
     const lines = attempt.logs[member]?.slice(first - 1, last) ?? [];

@@ -65,8 +65,9 @@ export function hasRun({ steps, roster }: Evidence, range: string): boolean {
   return isUsersBackup || entries.some(({ version }) => version && isIn(version, range));
 }
 
+/** Not those that etcd was to refuse. */
 export function stepsThat({ steps }: Evidence, ...names: string[]): DoneStep[] {
-  return steps.filter((it) => names.includes(it.do));
+  return steps.filter((it) => names.includes(it.do) && it.refused === undefined);
 }
 
 /** By a step, or in the backup that was restored. */
@@ -78,6 +79,21 @@ export function hasAuth(evidence: Evidence): boolean {
 /** The release that a member ran as a step began. */
 export function versionAt({ before }: DoneStep, member?: MemberName): Version | undefined {
   return before.find((it) => it.member === member)?.version;
+}
+
+/** The members that ran one of these releases as one of these steps began on them. */
+export function membersOn(range: string, steps: DoneStep[]): MemberName[] {
+  return steps.flatMap((step) => {
+    const version = versionAt(step, step.member);
+    return step.member && version && isIn(version, range) ? step.member : [];
+  });
+}
+
+/** The members that have taken a raft snapshot from a peer since their latest start. */
+export function snapshotsTaken(evidence: Pick<Evidence, 'logs'>): LogLine[] {
+  return linesWith(evidence, (text) =>
+    /finished applying incoming snapshot|applied snapshot/.test(text),
+  );
 }
 
 type Support = Partial<Pick<Match, 'facts' | 'logs' | 'explains'>>;

@@ -1,6 +1,7 @@
 // What a run could not check. A verdict says it, so that `healthy` claims no more than was seen.
 import type { MemberView, Observation } from '../model/observation.ts';
 import { type Attempt, eventsOf, type RecordHeader, stepsOf } from '../model/record.ts';
+import { hasQuorum, majority } from '../model/topology.ts';
 import { compareVersions } from '../model/version.ts';
 import { unique } from '../util/lists.ts';
 import { and, count } from '../util/wording.ts';
@@ -15,14 +16,16 @@ export function uncheckedIn(
 ): string[] {
   const checkpoints = eventsOf(attempt, 'observation').filter((it) => it.checkpoint);
   const settled = header.format > 1 ? checkpoints.filter(isSettled) : [];
-  const absent = checkpoints
-    .find((it) => it.checkpoint === 'end')
-    ?.roster.filter((it) => it.state !== 'running');
+  const { roster = [] } = checkpoints.find((it) => it.checkpoint === 'end') ?? {};
+  const absent = hasQuorum(roster) ? roster.filter((it) => !majority(roster).includes(it)) : [];
   return [
     header.format === 1 && PREDATED,
     skipsStrictCheck(header, attempt) &&
       "Whether etcd's strict reconfiguration check allows the membership changes: fast timing turns it off.",
-    ...(absent ?? []).map((it) => `${it.member}, which is ${it.state} at the end.`),
+    ...absent.map(
+      ({ member, state }) =>
+        `${member}, which is ${state === 'running' ? 'cut off from a peer' : state} at the end.`,
+    ),
     ...checkpoints
       .filter((it) => it.checkpoint !== 'failure' && !isSettled(it))
       .map((it) => `Members and versions at step ${it.step}, where there is no quorum.`),
@@ -54,8 +57,11 @@ function skipsStrictCheck(header: RecordHeader, attempt: Attempt): boolean {
   return changes && isOff && header.cluster.timing === 'fast';
 }
 
-function isUnaligned({ views }: Observation): boolean {
-  const indexes = unique(views.filter((it) => !it.unanswered).map((it) => it.applied));
+function isUnaligned({ roster, views }: Observation): boolean {
+  const served = majority(roster).map((it) => it.member);
+  const indexes = unique(
+    views.filter((it) => served.includes(it.member) && !it.unanswered).map((it) => it.applied),
+  );
   return indexes.length > 1 || indexes.includes(undefined);
 }
 

@@ -1,7 +1,8 @@
 import { urlOf } from '../etcd/client/endpoint.ts';
 import type { LiveStep } from '../model/live-step.ts';
 import { writeCertificates } from '../etcd/certificates.ts';
-import type { Plan, PlannedStep } from '../model/plan.ts';
+import { expectRefusal } from './refusal.ts';
+import { cutsLinks, type Plan, type PlannedStep } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';
 import type { Recorder } from '../model/recorder.ts';
 import type { ClusterSettings } from '../model/settings.ts';
@@ -35,7 +36,7 @@ export type AttemptEnd = Pick<EventOf<'try-ended'>, 'how' | 'reason'>;
 export async function runAttempt(options: AttemptOptions): Promise<AttemptEnd> {
   const { plan, settings, runtime, recorder, keep, signal } = options;
   try {
-    const site = await runtime.open();
+    const site = await runtime.open({ cutsLinks: cutsLinks(plan) });
     try {
       if (keep) recorder.event({ type: 'kept', step: 0, folder: site.folder });
       const certificates = settings.tls
@@ -85,11 +86,15 @@ async function runStep(
   step: PlannedStep,
   afterStep: AttemptOptions['afterStep'],
 ): Promise<StepFailure | undefined> {
-  const { number, action } = step;
+  const { number, action, refused } = step;
+  const carryOut = (): Promise<void> => handle(HANDLERS, cluster, action);
   cluster.step = number;
   cluster.emit({ type: 'step-started' });
   try {
-    await unlessAborted(handle(HANDLERS, cluster, action), cluster.signal);
+    await unlessAborted(
+      refused === undefined ? carryOut() : expectRefusal(cluster, action, refused, carryOut),
+      cluster.signal,
+    );
     // `settle` has just observed, in depth.
     if (action.do !== 'settle') await observe(cluster);
     try {

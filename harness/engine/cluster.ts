@@ -6,9 +6,11 @@ import type { MemberId, MemberName } from '../model/member.ts';
 import type { Action, ActionOf } from '../model/plan.ts';
 import type { NewEvent, Recorder } from '../model/recorder.ts';
 import type { ClusterSettings } from '../model/settings.ts';
-import { hasQuorum } from '../model/topology.ts';
+import { hasQuorum, majority } from '../model/topology.ts';
 import type { Minor } from '../model/version.ts';
 import type { Site } from '../runtime/runtime.ts';
+import type { Delivery } from '../model/history.ts';
+import type { Watcher } from '../workloads/watch.ts';
 import type { Workload } from '../workloads/workload.ts';
 import { Ledger } from './ledger.ts';
 import { type Addresses, Member, type MemberContext } from './member.ts';
@@ -39,7 +41,19 @@ export class Cluster implements MemberContext {
   readonly leaseSeconds = new Map<number, number>();
   /** Who led when the members last agreed. */
   lastLeader?: Member;
+  /** The revision of the last `compact` step. */
+  compactedAt = 1;
+  /** A step has filled the quota, and none has disarmed the alarm. */
+  isFull = false;
   step = 0;
+  /** While a step runs that etcd must refuse: with what text. */
+  refusal?: string;
+  /** The `initial-cluster` of the latest bootstrap. */
+  initialCluster: Record<string, string[]> = {};
+  /** The watches that steps have opened. */
+  watches: { member: Member; watcher: Watcher; deliveries: Delivery[] }[] = [];
+  /** Whether a step has tried to enable a downgrade. */
+  hasTriedDowngrade = false;
   /** Why members ended unasked, in order. */
   readonly unexpectedExits: Error[] = [];
   private isClosed = false;
@@ -66,12 +80,18 @@ export class Cluster implements MemberContext {
     return this.members.filter((it) => it.state === 'running');
   }
 
+  /** The running members that work whoever leads: none, if there is no quorum. */
+  get majority(): Member[] {
+    return majority(this.members);
+  }
+
   get hasQuorum(): boolean {
     return hasQuorum(this.members);
   }
 
+  /** One that has been removed too, which a step that must fail may name. */
   member(name: MemberName): Member {
-    const member = this.members.find((it) => it.name === name);
+    const member = this.everyone.find((it) => it.name === name);
     if (!member) throw new Error(`the plan names ${name}, which is not a member`);
     return member;
   }
@@ -81,15 +101,16 @@ export class Cluster implements MemberContext {
   }
 
   /** A member with addresses of its own, which is not in the cluster yet. */
-  async prepare(name: MemberName): Promise<Member> {
-    const member = new Member(this, name, await this.allocate(name));
+  async prepare(name: MemberName, addresses?: Addresses): Promise<Member> {
+    const member = new Member(this, name, addresses ?? (await this.allocate(name)));
     this.everyone.push(member);
     return member;
   }
 
   async allocate(name: MemberName): Promise<Addresses> {
     const peers = [];
-    while (peers.length < this.settings.peerUrls.listen) peers.push(await this.site.allocate(name));
+    while (peers.length < this.settings.peerUrls.listen)
+      peers.push(await this.site.allocate(name, 'peer'));
     return { peers, client: await this.site.allocate(name) };
   }
 
@@ -99,7 +120,11 @@ export class Cluster implements MemberContext {
 
   /** For a wait that rightly takes this long, on top of the usual. */
   timeout(extraMs = 0): Timeout {
-    return { signal: this.signal, limitMs: TIMEOUT_MS[this.settings.timing] + extraMs };
+    return {
+      signal: this.signal,
+      limitMs: TIMEOUT_MS[this.settings.timing] + extraMs,
+      refusal: this.refusal,
+    };
   }
 
   until<T>(wanted: string, probe: () => T | Promise<T>, member?: Member): Promise<T> {

@@ -3,12 +3,14 @@ import type { Status } from '../etcd/client/client.ts';
 import { askMembers, askVersions, type Versions } from '../etcd/client/probes.ts';
 import type { MemberEntry } from '../model/member.ts';
 import type { Launch } from '../model/plan.ts';
+import { possibleLeaders } from '../model/topology.ts';
 import { and } from '../util/wording.ts';
 import type { Cluster } from './cluster.ts';
 import type { Member } from './member.ts';
 import { NotYet } from './wait.ts';
 
 const PROBE_MS = 2000;
+const NO_SUCH_KEY = Buffer.from('/etcd-repro/nothing');
 
 export function listOf(member: Member): Promise<MemberEntry[]> {
   return member.connection.askPeer((port) => askMembers(port, PROBE_MS));
@@ -20,6 +22,13 @@ export function reportedVersions(member: Member): Promise<Versions> {
 
 export function statusOf(member: Member): Promise<Status> {
   return member.client.status(PROBE_MS);
+}
+
+export async function isDowngrading(member: Member): Promise<boolean> {
+  const reply = await member.connection.askPeer((port) =>
+    port.get('/downgrade/enabled', { timeoutMs: PROBE_MS }),
+  );
+  return reply.trim() === 'true';
 }
 
 /** The entries of a list that are none of ours. */
@@ -39,7 +48,7 @@ export async function launchAndListen(cluster: Cluster, launch: Launch): Promise
 
 function awaitServing(cluster: Cluster): Promise<void> {
   return cluster.until('every running member to serve clients', () => {
-    const waiting = cluster.running.filter((it) => !it.isServing).map((it) => it.name);
+    const waiting = cluster.majority.filter((it) => !it.isServing).map((it) => it.name);
     if (waiting.length > 0) throw new NotYet(`${and(waiting)} had not joined a quorum`);
   });
 }
@@ -48,14 +57,17 @@ export interface Agreement {
   leader: Member;
 }
 
-/** Waits until the running members follow one leader, and have applied all that was committed. */
+/** Waits until the majority's members follow one leader, and have applied all that was committed. */
 export function awaitAgreement(cluster: Cluster): Promise<Agreement> {
+  let nudgedAt = 0;
   let target: { index: number; revision: number } | undefined;
   return cluster.until('one leader, and every member to catch up', async () => {
     const all = await Promise.all(
-      cluster.running.map(async (member) => ({ member, ...(await statusOf(member)) })),
+      cluster.majority.map(async (member) => ({ member, ...(await statusOf(member)) })),
     );
-    const leader = cluster.running.find((it) => all.every((status) => status.leader === it.id));
+    const leader = possibleLeaders(cluster.members).find((it) =>
+      all.every((status) => status.leader === it.id),
+    );
     if (!leader) {
       const following = all.map(
         (it) => `${it.member.name} follows ${it.leader ? cluster.nameOf(it.leader) : 'nobody'}`,
@@ -67,7 +79,15 @@ export function awaitAgreement(cluster: Cluster): Promise<Agreement> {
       revision: Math.max(...all.map((it) => it.revision)),
     });
     const behind = all.find((it) => it.applied < goal);
-    if (behind) throw new NotYet(`${behind.member.name} had applied ${behind.applied} of ${goal}`);
+    if (behind) {
+      // A raft snapshot does not show in a member's applied index until another entry follows it.
+      const snapshotAt = behind.member.log.timeOf('appliedSnapshot') ?? 0;
+      if (snapshotAt > nudgedAt && behind.committed >= goal) {
+        await leader.client.call(({ kv }) => kv.deleteRange({ key: NO_SUCH_KEY }));
+        nudgedAt = snapshotAt;
+      }
+      throw new NotYet(`${behind.member.name} had applied ${behind.applied} of ${goal}`);
+    }
     cluster.lastLeader = leader;
     for (const { member, applied } of all) member.applied = applied;
     cluster.ledger.confirm(target);

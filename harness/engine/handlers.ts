@@ -1,14 +1,28 @@
 import type { Action } from '../model/plan.ts';
 import type { Handlers } from '../model/steps/kind.ts';
 import { startTraffic, stopTraffic } from './actions/workloads.ts';
-import { addRole, addUser, enableAuth, logIn, permit } from './actions/auth.ts';
+import { addRole, addUser, changePassword, enableAuth, logIn, permit } from './actions/auth.ts';
 import { call, health, v2 } from './actions/calls.ts';
-import { awaitLog, backup, put, snapshot } from './actions/data.ts';
+import {
+  awaitLog,
+  backup,
+  compact,
+  defrag,
+  deleteKeys,
+  disarm,
+  fillQuota,
+  outrun,
+  put,
+  snapshot,
+} from './actions/data.ts';
 import { setDowngrade } from './actions/downgrade.ts';
 import { elect, moveLeader } from './actions/leadership.ts';
 import { awaitExpiry, checkLease, grantLease } from './actions/leases.ts';
-import { bootstrap, kill, pauseOrResume, start, stop } from './actions/lifecycle.ts';
+import { bootstrap, pauseOrResume, start, stop, wipe } from './actions/lifecycle.ts';
 import { add, promote, remove, removeUnknownMember, updatePeerUrl } from './actions/membership.ts';
+import { kill } from './actions/kill.ts';
+import { changeLinks } from './actions/network.ts';
+import { checkWatches, watch } from './actions/watches.ts';
 import { restore } from './actions/restore.ts';
 import { settle } from './actions/settle.ts';
 import type { Cluster } from './cluster.ts';
@@ -20,6 +34,10 @@ export const HANDLERS: Handlers<Action, Cluster, Promise<void>> = {
   kill,
   pause: pauseOrResume,
   resume: pauseOrResume,
+  wipe,
+  isolate: changeLinks,
+  cut: changeLinks,
+  heal: changeLinks,
   add,
   promote,
   remove,
@@ -34,6 +52,14 @@ export const HANDLERS: Handlers<Action, Cluster, Promise<void>> = {
   'start-traffic': startTraffic,
   'stop-traffic': stopTraffic,
   put,
+  delete: deleteKeys,
+  compact,
+  defrag,
+  watch,
+  'check-watches': checkWatches,
+  'fill-quota': fillQuota,
+  disarm,
+  outrun,
   snapshot,
   backup,
   'await-log': awaitLog,
@@ -41,12 +67,14 @@ export const HANDLERS: Handlers<Action, Cluster, Promise<void>> = {
   'add-role': addRole,
   permit,
   'add-user': addUser,
+  'change-password': changePassword,
   login: logIn,
   'grant-lease': grantLease,
   'check-lease': checkLease,
   'await-expiry': awaitExpiry,
   status: call,
   'member-list': call,
+  'alarm-list': call,
   'auth-status': call,
   health,
   v2,

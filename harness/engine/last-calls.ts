@@ -1,7 +1,9 @@
-// Whether the cluster serves at the end of a path. These are the only writes that no step asked
-// for, so they come after all else has been read.
+// Whether the cluster serves at the end of a path, and a minority does not. These are the only
+// writes that no step asked for, so those at the end come after all else has been read.
 import type { Probe } from '../model/observation.ts';
 import { ROOT } from '../model/steps/requests.ts';
+import { minority } from '../model/topology.ts';
+import { messageOf } from '../util/errors.ts';
 import { clientFor } from './actions/auth.ts';
 import type { Cluster } from './cluster.ts';
 import { StepFailure } from './errors.ts';
@@ -15,7 +17,7 @@ interface Caller {
 
 /** Each voter takes a write from each caller, and then reads all of those back. */
 export async function makeLastCalls(cluster: Cluster): Promise<Map<string, Probe[]>> {
-  const voters = cluster.running.filter((it) => !it.learner);
+  const voters = cluster.majority.filter((it) => !it.learner);
   const probes = new Map(voters.map((it): [string, Probe[]] => [it.name, []]));
   for (const { user, prefix } of callersOf(cluster)) {
     // Unique, since a restored backup may hold the keys of an earlier run.
@@ -39,6 +41,30 @@ export async function makeLastCalls(cluster: Cluster): Promise<Map<string, Probe
     });
   }
   return probes;
+}
+
+/** Two election timeouts, and far longer than a call takes that is going to succeed. */
+const MINORITY_MS = { fast: 600, real: 2000 };
+
+/** Sends a write and a linearizable read to each member that is cut off. Both should fail. */
+export function tryMinority(cluster: Cluster): Promise<[string, Probe[]][]> {
+  const [key, timeoutMs] = ['/etcd-repro/minority', MINORITY_MS[cluster.settings.timing]];
+  const probe = (call: Probe['call'], sent: Promise<unknown>): Promise<Probe> =>
+    sent.then(
+      () => ({ call }),
+      (error: unknown) => ({ call, error: messageOf(error) }),
+    );
+  return Promise.all(
+    minority(cluster.members)
+      .filter((it) => it.isServing)
+      .map(async ({ name, client }) => [
+        name,
+        await Promise.all([
+          probe('write', client.put(key, name, timeoutMs)),
+          probe('read', client.read(key, timeoutMs)),
+        ]),
+      ]),
+  );
 }
 
 async function resultOf(

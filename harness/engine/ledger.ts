@@ -1,10 +1,15 @@
+import type { Change, Value } from '../model/history.ts';
 import type { Item, MemberView } from '../model/observation.ts';
 
 export const KEY_PREFIX = '/etcd-repro/keys/';
 
+/** Large values are not read back: the KV hash covers them. */
+export const LARGE_PREFIX = '/etcd-repro/large/';
+
 export interface Write {
   key: string;
-  value: string;
+  /** What it must read back as: `null` once it is deleted, and nothing but the key if it is large. */
+  value: Value;
 }
 
 export interface Entry {
@@ -23,13 +28,30 @@ export class Ledger {
   private pending: Entry[] = [];
   private entries: Entry[] = [];
 
-  nextWrite(): Write {
+  /** The writes and deletions of steps since the history began, for a watch to be judged by. */
+  readonly changes: Change[] = [];
+
+  nextWrite(prefix = KEY_PREFIX): Write & { value: string } {
     const number = ++this.issued;
-    return { key: KEY_PREFIX + String(number).padStart(6, '0'), value: `value ${number}` };
+    return {
+      key: prefix + String(number).padStart(6, '0'),
+      value: prefix === KEY_PREFIX ? `value ${number}` : '',
+    };
+  }
+
+  /** Takes the latest keys off the books, so that they can be deleted. */
+  takeKeys(count: number): string[] {
+    const taken = new Set(
+      this.entries.filter(({ what }) => 'key' in what && what.value !== null).slice(-count),
+    );
+    this.entries = this.entries.filter((it) => !taken.has(it));
+    return [...taken].flatMap(({ what }) => ('key' in what ? what.key : []));
   }
 
   acknowledge(...entries: Entry[]): void {
     this.pending.push(...entries);
+    for (const { what, revision } of entries)
+      if (revision && 'key' in what) this.changes.push({ ...what, revision });
   }
 
   /** Some member has this revision at or before this index, and all that is acknowledged too. */
@@ -51,7 +73,7 @@ export class Ledger {
   }
 
   get size(): number {
-    return this.entries.length;
+    return this.entries.length + this.pending.length;
   }
 
   /** The items that a member must have once it has applied this index, and still now. */
@@ -61,8 +83,15 @@ export class Ledger {
 
   audit(held: Map<string, string>, applied: number): NonNullable<MemberView['writes']> {
     const writes = this.expectedAt(applied).filter((it) => 'key' in it);
-    const lost = writes.filter(({ key, value }) => held.get(key) !== value).map((it) => it.key);
-    return { checked: writes.length, lost: lost.length, examples: lost.sort().slice(0, 3) };
+    const wrong = writes.filter(({ key, value }) => (held.get(key) ?? null) !== value);
+    const lost = wrong.filter((it) => it.value !== null).map((it) => it.key);
+    const revived = wrong.length - lost.length || undefined;
+    return {
+      checked: writes.length,
+      lost: lost.length,
+      examples: lost.sort().slice(0, 3),
+      revived,
+    };
   }
 
   private expectedAt(applied: number): Entry['what'][] {

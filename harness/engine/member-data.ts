@@ -8,7 +8,7 @@ import type { Auth, Contents } from '../etcd/disk/contents.ts';
 import type { Item, MemberView } from '../model/observation.ts';
 import { type Feature, has } from '../model/version-table.ts';
 import { ReproError } from '../util/errors.ts';
-import { KEY_PREFIX, LEASED_PREFIX, leasedKey, type Ledger } from './ledger.ts';
+import { KEY_PREFIX, LARGE_PREFIX, LEASED_PREFIX, leasedKey, type Ledger } from './ledger.ts';
 import type { Member } from './member.ts';
 
 const READ_WRITE = 2;
@@ -21,13 +21,14 @@ export async function readData(
   const { client, learner, version = '3.0.0' } = member;
   const can = (feature: Feature): boolean => has(version, feature);
   const before = await client.status(timeoutMs);
-  const [hash, contents, loaded, keys, leasedKeys] = await Promise.all([
+  const [hash, contents, loaded, keys, leasedKeys, large] = await Promise.all([
     can(learner ? 'peerHashKv' : 'hashKv') ? hashOf(member, timeoutMs) : undefined,
     !learner || can('learnerBackup') ? contentsOf(member, timeoutMs) : undefined,
     // Better than the store's list, since a member may fail to load a lease that it has stored.
     !learner && can('leaseList') ? client.leases(timeoutMs) : undefined,
     client.readLocal(KEY_PREFIX, timeoutMs),
     client.readLocal(LEASED_PREFIX, timeoutMs),
+    client.keysLocal(LARGE_PREFIX, timeoutMs),
   ]);
   const { applied, committed, revision } = await client.status(timeoutMs);
   const store = contents?.members;
@@ -38,7 +39,7 @@ export async function readData(
     applied,
     revision,
     hash: hash && { revision, ...hash },
-    writes: ledger.audit(keys, applied),
+    writes: ledger.audit(new Map([...keys, ...large]), applied),
   };
   if (!contents) return data;
   const { alarms, auth } = contents;

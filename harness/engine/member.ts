@@ -19,7 +19,7 @@ import { explainExit, StepFailure } from './errors.ts';
 import { MemberLog } from './member-log.ts';
 import { NotYet } from './wait.ts';
 
-export type Ending = Exclude<EventOf<'member-ended'>['how'], 'exited'>;
+export type Ending = Exclude<EventOf<'member-ended'>['how'], 'exited' | 'refused'>;
 
 export interface Addresses {
   client: Address;
@@ -53,12 +53,17 @@ export class Member {
   origin?: Pick<MemberConfig, 'initialCluster' | 'state'>;
   /** The member through which it was added. */
   addedVia?: Member;
+  reusesAddress = false;
   /** Set once we have asked for its end, so that the end is no failure. */
   ending?: Ending;
   /** The last raft index that it was seen to have applied. */
   applied = 0;
+  isolated?: boolean;
+  cutFrom?: MemberName[];
+  /** Set for a start that the plan expects to fail, so that its exit is no failure. */
+  mustFail = false;
   readonly log: MemberLog;
-  private lastExit?: Exit;
+  lastExit?: Exit;
   private run?: { process: RunningMember; connection: Connection; ended: Promise<void> };
 
   constructor(
@@ -82,9 +87,14 @@ export class Member {
     });
   }
 
+  /** Its name, as a roster has it. */
+  get member(): MemberName {
+    return this.name;
+  }
+
   get rosterEntry(): RosterEntry {
-    const { name: member, id, version, learner, state } = this;
-    return { member, id, version, learner, state };
+    const { member, id, version, learner, state, isolated, cutFrom } = this;
+    return { member, id, version, learner, state, isolated, cutFrom };
   }
 
   get dataDir(): string {
@@ -122,7 +132,9 @@ export class Member {
 
   /** A learner takes no login, but honours the token of a voter's. */
   private async logIn(login: Login): Promise<string> {
-    const voter = [this, ...this.cluster.members].find((it) => it.isServing && !it.learner);
+    const voter = [this, ...this.cluster.members].find(
+      (it) => it.isServing && !it.learner && !it.isolated,
+    );
     if (!voter) throw new EtcdError('no voter serves clients', 'transient');
     return voter.clientAs(undefined).logIn(login);
   }
@@ -227,17 +239,18 @@ export class Member {
 
   private onExit(exit: Exit): void {
     this.log.end();
-    this.state = this.ending ? 'stopped' : 'exited';
+    const how = this.ending ?? (this.mustFail ? 'refused' : 'exited');
+    this.state = how === 'exited' ? how : 'stopped';
     this.lastExit = exit;
     const crash = this.ending && crashIn(this.log.lines);
     this.cluster.emit({
       type: 'member-ended',
       member: this.name,
-      how: this.ending ?? 'exited',
+      how,
       ...exit,
       crash,
     });
-    if (!this.ending) this.cluster.interrupt(explainExit(this.name, exit, this.log.lines));
+    if (how === 'exited') this.cluster.interrupt(explainExit(this.name, exit, this.log.lines));
   }
 
   private url(address: string): string {

@@ -3,11 +3,12 @@ import { EtcdError } from '../etcd/client/errors.ts';
 import { askApis, askMembers, askMetrics, askVersions, probePort } from '../etcd/client/probes.ts';
 import type { Checkpoint, MemberView, PeerPort } from '../model/observation.ts';
 import type { Minor } from '../model/version.ts';
+import { has } from '../model/version-table.ts';
 import { unique } from '../util/lists.ts';
 import type { Cluster } from './cluster.ts';
-import { awaitAgreement } from './conditions.ts';
+import { awaitAgreement, isDowngrading } from './conditions.ts';
 import { StepFailure } from './errors.ts';
-import { makeLastCalls } from './last-calls.ts';
+import { makeLastCalls, tryMinority } from './last-calls.ts';
 import { readData } from './member-data.ts';
 import type { Member } from './member.ts';
 import { NotYet } from './wait.ts';
@@ -40,6 +41,7 @@ export async function observe(cluster: Cluster, depth?: Depth): Promise<void> {
     type: 'observation',
     checkpoint: depth?.checkpoint,
     due: depth?.due,
+    isFull: cluster.isFull || undefined,
     roster: cluster.members.map((it) => it.rosterEntry),
     views,
     tookMs: Math.round(performance.now() - began),
@@ -48,16 +50,23 @@ export async function observe(cluster: Cluster, depth?: Depth): Promise<void> {
 }
 
 async function examine(cluster: Cluster, depth: Depth): Promise<MemberView[]> {
-  if (!depth.isSettled) return queryAll(cluster, depth);
-  let views: MemberView[] = [];
-  for (let round = 0; round < MOST_ROUNDS && !areOfOneMoment(views); round++) {
-    await awaitAgreement(cluster);
-    views = await queryAll(cluster, depth);
-    if (views.some((it) => it.unanswered)) break;
-  }
-  if (depth.checkpoint !== 'end') return views;
-  const probes = await makeLastCalls(cluster);
+  const refusals = depth.checkpoint === 'failure' ? [] : await tryMinority(cluster);
+  const views = await (depth.isSettled
+    ? queryAtOneIndex(cluster, depth)
+    : queryAll(cluster, depth));
+  const last = depth.isSettled && depth.checkpoint === 'end' ? await makeLastCalls(cluster) : [];
+  const probes = new Map([...refusals, ...last]);
   return views.map((it) => ({ ...it, probes: probes.get(it.member) }));
+}
+
+async function queryAtOneIndex(cluster: Cluster, depth: Depth): Promise<MemberView[]> {
+  for (let round = 1; ; round++) {
+    await awaitAgreement(cluster);
+    const views = await queryAll(cluster, depth);
+    const served = views.filter(({ member }) => cluster.majority.some((it) => it.name === member));
+    if (round === MOST_ROUNDS || areOfOneMoment(served) || served.some((it) => it.unanswered))
+      return views;
+  }
 }
 
 function areOfOneMoment(views: MemberView[]): boolean {
@@ -67,7 +76,15 @@ function areOfOneMoment(views: MemberView[]): boolean {
 
 function queryAll(cluster: Cluster, depth?: Depth): Promise<MemberView[]> {
   const listening = cluster.members.filter((it) => it.isListening);
-  return Promise.all(listening.map((it) => queryMember(cluster, it, depth)));
+  return Promise.all(
+    listening.map((it) =>
+      queryMember(
+        cluster,
+        it,
+        depth && { ...depth, isSettled: depth.isSettled && cluster.majority.includes(it) },
+      ),
+    ),
+  );
 }
 
 async function queryMember(cluster: Cluster, member: Member, depth?: Depth): Promise<MemberView> {
@@ -125,6 +142,11 @@ function inDepth(
       isServing &&
       cluster.settings.traffic &&
       (async () => ({ apis: await askApis(member.connection.http, timeoutMs) })),
+    downgrade:
+      isSettled &&
+      cluster.hasTriedDowngrade &&
+      has(member.version ?? '3.0.0', 'downgradeStatus') &&
+      (async () => ({ downgrading: await isDowngrading(member) })),
     // The hash of a large database takes a while.
     data:
       isServing &&

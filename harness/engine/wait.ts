@@ -18,10 +18,13 @@ export class NotYet extends Error {
 export interface Timeout {
   signal: AbortSignal;
   limitMs: number;
+  /** An error with this text is final, though it would else be worth retrying. */
+  refusal?: string;
 }
 
-function isWorthRetrying(error: unknown): error is Error {
-  return error instanceof NotYet || (error instanceof EtcdError && error.kind !== 'refused');
+/** gRPC and etcd word one timeout in different cases. */
+export function says(message: string, text: string): boolean {
+  return message.toLowerCase().includes(text.toLowerCase());
 }
 
 /**
@@ -31,10 +34,15 @@ function isWorthRetrying(error: unknown): error is Error {
 export async function until<T>(
   wanted: string,
   probe: () => T | Promise<T>,
-  { signal, limitMs }: Timeout,
+  { signal, limitMs, refusal }: Timeout,
   member?: MemberName,
 ): Promise<T> {
   const clock = startClock();
+  const isWorthRetrying = (error: unknown): error is Error =>
+    error instanceof NotYet ||
+    (error instanceof EtcdError &&
+      error.kind !== 'refused' &&
+      !(refusal && says(error.message, refusal)));
   try {
     return await pRetry(probe, {
       signal,

@@ -93,12 +93,13 @@ export function serverArguments(config: MemberConfig): string[] {
 }
 
 /** For etcdutl, and for etcdctl before it. A copied `db` file has no checksum, hence the skip. */
-export function restoreArguments(backup: string, config: MemberConfig): string[] {
+export function restoreArguments(backup: string, config: MemberConfig, bump?: number): string[] {
   return [
     'snapshot',
     'restore',
     backup,
     '--skip-hash-check',
+    ...(bump ? [`--bump-revision=${bump}`, '--mark-compacted'] : []),
     ...toArguments(identityFlags(config)),
   ];
 }

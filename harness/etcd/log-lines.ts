@@ -10,6 +10,7 @@ const MILESTONES = {
   listening: /listening for peers on|(?<!stopping |stopped )serving peer traffic/,
   serving: /ready to serve client requests|serving client traffic/,
   sendingSnapshot: /sending (merged|database) snapshot"|start to send database snapshot/,
+  receivingSnapshot: /receiving database snapshot/,
   receivedSnapshot: /received and saved database snapshot/,
   appliedSnapshot: /finished applying incoming snapshot|applied snapshot/,
   savedSnapshot: /saved snapshot/,

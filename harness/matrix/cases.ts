@@ -6,7 +6,7 @@ import { readExpectation } from './expectation.ts';
 import { Field, isMapping } from './field.ts';
 import { combinations, firstChoices, type GridValue, wordsOf } from './grid.ts';
 import { LIMITS } from './limits.ts';
-import { readPathItem } from './path.ts';
+import { readPathItems } from './path.ts';
 import { WrittenCase, WrittenMatrix } from './schema.ts';
 import { readCluster, readUpgrade } from './settings.ts';
 
@@ -101,7 +101,7 @@ function readCase(
     path: path
       .children()
       .slice(1)
-      .map((item) => readPathItem(item, upgrade)),
+      .flatMap((item) => readPathItems(item, upgrade)),
     requires,
     expect: readExpectation(field, row, known.signatures),
     signatures: written.signatures ?? [],

@@ -62,13 +62,17 @@ function settingAxes(matrix: Field, written: Field): Axis[] {
 
 function listsIn(field: Field): Axis[] {
   if (!isMapping(field.value)) return [];
-  return field
-    .children()
-    .flatMap((child) =>
-      Array.isArray(child.value)
-        ? [{ name: String(child.trail.at(-1)).replace(/^--?/, ''), list: child }]
-        : listsIn(child),
-    );
+  return (
+    field
+      .children()
+      // These hold steps, not values to choose from.
+      .filter((child) => !['at', 'repeat'].includes(String(child.trail.at(-1))))
+      .flatMap((child) =>
+        Array.isArray(child.value)
+          ? [{ name: String(child.trail.at(-1)).replace(/^--?/, ''), list: child }]
+          : listsIn(child),
+      )
+  );
 }
 
 function valuesOf({ name, list }: Axis): GridValue[] {
@@ -83,6 +87,7 @@ function valuesOf({ name, list }: Axis): GridValue[] {
 
 /** A value as one word: `3.5.21`, or `3.6.4+strategy=replace` for a hop. */
 export function wordsOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map(wordsOf).join('+');
   if (!isMapping(value)) return parseVersion(String(value)) ?? String(value);
   const parts = Object.entries(value).map(([key, it]) => `${key}=${wordsOf(it)}`);
   return parts.join('+').replace(/^to=/, '');

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { HOP_POINT } from '../model/case.ts';
 import { version } from '../model/steps/fields.ts';
 import { STEPS } from '../model/steps/steps.ts';
 import {
@@ -6,6 +7,7 @@ import {
   WrittenCluster,
   WrittenHop,
   WrittenMatrix,
+  WrittenRepeat,
   WrittenUpgrade,
 } from './schema.ts';
 
@@ -29,10 +31,25 @@ const FLAGS = z.record(
   orList(z.union([z.string(), z.number(), z.boolean(), z.null()])),
 );
 
+const refused = z
+  .string()
+  .describe('etcd must refuse the step with this text.')
+  .meta({ id: 'refused' })
+  .optional();
+
 function stepForms(): z.ZodType[] {
   return Object.entries(STEPS).flatMap(([name, { about, options, main }]) => {
     const short = main === undefined ? [] : [options.shape[main] as z.ZodType];
-    const map = z.strictObject({ [name]: z.union([options, ...short]).describe(about) });
+    const map = z.strictObject({
+      [name]: z
+        .union([
+          options.extend({ refused }),
+          ...short,
+          ...(options.safeParse({}).success ? [z.null()] : []),
+        ])
+        .describe(about),
+      refused,
+    });
     return options.safeParse({}).success ? [z.literal(name).describe(about), map] : [map];
   });
 }
@@ -41,7 +58,13 @@ function stepForms(): z.ZodType[] {
 export function matrixJsonSchema(): object {
   const cluster = withLists(WrittenCluster).meta({ id: 'cluster' }).optional();
   const upgrade = withLists(WrittenUpgrade).meta({ id: 'upgrade' }).optional();
-  const item = z.union([version, withLists(WrittenHop), ...stepForms()]).meta({ id: 'pathItem' });
+  const step = z.union(stepForms()).meta({ id: 'step' });
+  const repeat = z.strictObject({
+    repeat: WrittenRepeat.extend({ steps: z.array(step) }).describe('Take steps several times.'),
+  });
+  const at = z.record(z.string().regex(HOP_POINT), z.array(z.union([step, repeat]))).optional();
+  const hop = withLists(WrittenHop.omit({ at: true })).extend({ at });
+  const item = z.union([version, hop, step, repeat]).meta({ id: 'pathItem' });
   const path = z.array(orList(item)).min(1).describe('The first version, then hops and steps.');
   const cases = z.array(WrittenCase.extend({ cluster, upgrade, path })).min(1);
   const schema = z.toJSONSchema(WrittenMatrix.extend({ cluster, upgrade, cases }), {

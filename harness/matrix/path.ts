@@ -1,11 +1,12 @@
 import { dirname, resolve } from 'node:path';
 import type { PathItem } from '../model/case.ts';
 import type { UpgradeSettings } from '../model/settings.ts';
-import { version } from '../model/steps/fields.ts';
+import { text, version } from '../model/steps/fields.ts';
 import { type Step, STEPS } from '../model/steps/steps.ts';
 import { unknown } from '../util/wording.ts';
 import { type Field, isMapping } from './field.ts';
-import { WrittenHop } from './schema.ts';
+import { WrittenHop, WrittenRepeat } from './schema.ts';
+import { LIMITS } from './limits.ts';
 
 const keysOf = (value: unknown): string[] => (isMapping(value) ? Object.keys(value) : []);
 
@@ -17,28 +18,58 @@ export function isHop(value: unknown): boolean {
   return hasKeyOf(WrittenHop.shape) && !hasKeyOf(STEPS);
 }
 
-/** Reads a hop or a step. */
-export function readPathItem(field: Field, upgrade: UpgradeSettings): PathItem {
+/** Reads a hop, a step, or the steps of a `repeat`. */
+export function readPathItems(field: Field, upgrade: UpgradeSettings): PathItem[] {
   const { value, place } = field;
-  if (isHop(value)) {
-    const written = isMapping(value) ? field.parse(WrittenHop) : { to: field.parse(version) };
-    return { place, step: { do: 'hop', ...upgrade, flags: {}, ...written } };
-  }
-  if (typeof value === 'string') return { place, step: readStep(value, field.holding(null)) };
+  if (!isHop(value)) return readSteps(field);
+  if (!isMapping(value))
+    return [{ place, step: { do: 'hop', ...upgrade, flags: {}, to: field.parse(version) } }];
+  const { at: points, ...written } = field.parse(WrittenHop);
+  const stepsAt = (point: string) => field.child('at').child(point).children().flatMap(readSteps);
+  const at = points && {
+    at: Object.fromEntries(Object.keys(points).map((it) => [it, stepsAt(it)])),
+  };
+  return [{ place, step: { do: 'hop', ...upgrade, flags: {}, ...written, ...at } }];
+}
 
-  const keys = keysOf(value);
-  const [name] = keys;
-  if (name === undefined || keys.length > 1) {
+function readSteps(field: Field): PathItem<Step>[] {
+  const { value, place } = field;
+  if (isHop(value)) return field.refuse('a hop cannot stand inside a hop or a `repeat`');
+  if (typeof value === 'string') return [{ place, step: readStep(value, field.holding(null)) }];
+
+  const [name, ...others] = keysOf(value).filter((it) => it !== 'refused');
+  if (name === undefined || others.length > 0) {
     return field.refuse(
       'must be a version, a hop with `to`, a word, or a map with one key, such as `start: { member: m1, version: 3.6.4 }`',
     );
   }
-  return { place, step: readStep(name, field.child(name)) };
+  const argument = field.child(name);
+  // It may stand beside the step, or among its options.
+  const refused = [field, argument]
+    .map((it) => it.child('refused'))
+    .find((it) => it.value !== undefined);
+  if (name === 'repeat' && !refused) return readRepeat(argument);
+  const options = Object.entries(isMapping(argument.value) ? argument.value : {}).filter(
+    ([key]) => key !== 'refused',
+  );
+  const step = readStep(
+    name,
+    isMapping(argument.value) ? argument.holding(Object.fromEntries(options)) : argument,
+  );
+  return [{ place, step, ...(refused && { refused: refused.parse(text) }) }];
+}
+
+function readRepeat(field: Field): PathItem<Step>[] {
+  const { times } = field.parse(WrittenRepeat);
+  const steps = field.child('steps').children().flatMap(readSteps);
+  if (times * steps.length > LIMITS.pathItems)
+    field.refuse(`makes more than ${LIMITS.pathItems} steps`);
+  return Array.from({ length: times }, () => steps).flat();
 }
 
 function readStep(name: string, argument: Field): Step {
   const kind = Object.hasOwn(STEPS, name) ? STEPS[name] : undefined;
-  if (!kind) return argument.refuse(unknown('step', name, ['to', ...Object.keys(STEPS)]));
+  if (!kind) return argument.refuse(unknown('step', name, ['to', 'repeat', ...Object.keys(STEPS)]));
   const { value } = argument;
   if (value === null && !kind.options.safeParse({}).success) {
     return argument.refuse(

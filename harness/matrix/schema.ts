@@ -1,5 +1,6 @@
 // A matrix as it is written. Defaults are applied in cases.ts, after a case's overrides.
 import * as z from 'zod';
+import { HOP_POINT } from '../model/case.ts';
 import { DeclaredSignature } from '../model/bug.ts';
 import { Bootstrap, Timing, UpgradeSettings } from '../model/settings.ts';
 import {
@@ -39,7 +40,21 @@ export const WrittenUpgrade = z
   .strictObject({ ...UpgradeSettings.shape, surge: yesOrNo })
   .partial();
 
-export const WrittenHop = WrittenUpgrade.extend({ to: version, flags: flagChanges.optional() });
+const steps = z.array(z.unknown()).min(1, 'needs at least one step').max(LIMITS.pathItems);
+
+export const WrittenHop = WrittenUpgrade.extend({
+  to: version,
+  flags: flagChanges.optional(),
+  at: z
+    .record(
+      z.string().regex(HOP_POINT, 'must be a point such as after-first, during-2 or before-last'),
+      steps,
+    )
+    .describe('Steps to take at points of the hop, such as `after-first`.')
+    .optional(),
+});
+
+export const WrittenRepeat = z.strictObject({ times: wholeNumber(1, LIMITS.pathItems), steps });
 
 const ids = oneOrMany(text);
 

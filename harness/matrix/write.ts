@@ -23,11 +23,18 @@ export function changedFrom<T extends object>(defaults: T, settings: T): Partial
   return changed.length > 0 ? (Object.fromEntries(changed) as Partial<T>) : undefined;
 }
 
-export function writtenItem(step: Hop | Step): unknown {
-  const { do: name, ...options } = step;
-  if (step.do !== 'hop') return changedFrom({}, options) ? { [name]: options } : name;
-  const { to } = step;
-  const changed = changedFrom({ ...DEFAULT_UPGRADE, to, flags: {} }, options);
+export function writtenItem(step: Hop | Step, refused?: string): unknown {
+  if (step.do !== 'hop') {
+    const { do: name, ...options } = step;
+    const given = changedFrom<object>({}, { ...options, refused });
+    return given ? { [name]: given } : name;
+  }
+  const { to, at = {}, ...options } = step;
+  const points = Object.entries(at).map(
+    ([point, items]) => [point, items.map((it) => writtenItem(it.step, it.refused))] as const,
+  );
+  const defaults = { ...DEFAULT_UPGRADE, do: step.do, flags: {}, at: {} };
+  const changed = changedFrom(defaults, { ...options, at: Object.fromEntries(points) });
   return changed ? { to, ...changed } : to;
 }
 
@@ -47,7 +54,7 @@ export function matrixOf(scenario: Case): string {
         description,
         cluster: changedFrom(DEFAULT_CLUSTER, scenario.cluster),
         requires: requires.length > 0 ? requires : undefined,
-        path: [firstVersion, ...path.map(({ step }) => writtenItem(step))],
+        path: [firstVersion, ...path.map((it) => writtenItem(it.step, it.refused))],
         expect,
       },
     ],

@@ -5,14 +5,21 @@ import type { ClusterSettings, Expectation, FlagChanges, UpgradeSettings } from 
 import type { Step } from './steps/steps.ts';
 import type { Version } from './version.ts';
 
+/** Such as `after-first`, `during-2` or `before-last`: a moment in one member's turn in a hop. */
+export const HOP_POINT = /^(before|during|after)-(first|last|[1-9])$/;
+
 export interface Hop extends UpgradeSettings {
   do: 'hop';
   to: Version;
   flags: FlagChanges;
+  /** The steps to take at some of its points. */
+  at?: Record<string, PathItem<Step>[]>;
 }
 
-export interface PathItem {
-  step: Hop | Step;
+export interface PathItem<Kind = Hop | Step> {
+  step: Kind;
+  /** etcd must refuse the step, or its member exit, with this text. */
+  refused?: string;
   place: Place;
 }
 
@@ -44,4 +51,13 @@ export interface Case {
 /** The first version, then each hop's. */
 export function versionsOf({ firstVersion, path }: Case): Version[] {
   return [firstVersion, ...path.flatMap(({ step }) => (step.do === 'hop' ? [step.to] : []))];
+}
+
+/** Every step that a case takes, those inside its hops too. */
+export function stepsIn({ path }: Case): Step[] {
+  return path.flatMap(({ step }) =>
+    step.do === 'hop'
+      ? Object.values(step.at ?? {}).flatMap((items) => items.map((it) => it.step))
+      : step,
+  );
 }

@@ -19,7 +19,11 @@ export interface StoreEvidence {
 }
 
 /** A step that has begun, and the cluster as it was before. */
-export type DoneStep = RecordedStep['action'] & { step: number; before: RosterEntry[] };
+export type DoneStep = RecordedStep['action'] & {
+  step: number;
+  refused?: string;
+  before: RosterEntry[];
+};
 
 /** All that a signature may look at, at one checkpoint of a run. */
 export interface Evidence {

@@ -38,7 +38,7 @@ export function describeItem({ kind, name, detail = '' }: Item): string {
   }[kind];
 }
 
-/** A write or a linearizable read at the end of a path. */
+/** A write or a linearizable read at the end of a path, or on a member in the minority. */
 export const Probe = z.object({
   call: z.enum(['write', 'read']),
   user: z.string().optional(),
@@ -69,6 +69,8 @@ export const MemberView = z.object({
   metrics: z.array(Metric).optional(),
   /** The HTTP prefixes that clients can use, such as `/v2` and `/v3beta`. */
   apis: z.array(z.string()).optional(),
+  /** Whether a downgrade is enabled. Asked once a step has tried to enable one. */
+  downgrading: z.boolean().optional(),
   probes: z.array(Probe).optional(),
 
   // These are all of one moment: they are absent if it applied an entry while they were read.
@@ -82,7 +84,13 @@ export const MemberView = z.object({
   items: z.object({ checked: z.number(), missing: z.array(Item) }).optional(),
   /** How many acknowledged writes were looked for, how many are wrong, and the first of those. */
   writes: z
-    .object({ checked: z.number(), lost: z.number(), examples: z.array(z.string()) })
+    .object({
+      checked: z.number(),
+      lost: z.number(),
+      examples: z.array(z.string()),
+      /** How many deleted keys are back, if any are. */
+      revived: z.number().optional(),
+    })
     .optional(),
 });
 export type MemberView = z.infer<typeof MemberView>;
@@ -97,6 +105,8 @@ export const Observation = z.object({
   checkpoint: Checkpoint.optional(),
   /** The cluster version that the plan calls for, such as `3.6`, if it calls for one. */
   due: z.string().optional(),
+  /** A step has filled the quota, and none has disarmed the alarm yet. */
+  isFull: z.boolean().optional(),
   roster: z.array(RosterEntry),
   views: z.array(MemberView),
   /** How long the asking took. */

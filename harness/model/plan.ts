@@ -2,6 +2,7 @@ import type { Program } from './binary.ts';
 import type { MemberName } from './member.ts';
 import type { Checkpoint } from './observation.ts';
 import type { Flags } from './settings.ts';
+import type { Activity } from './steps/steps.ts';
 import type { Request } from './steps/requests.ts';
 import type { Minor, Version } from './version.ts';
 
@@ -13,6 +14,8 @@ export interface Launch {
   /** It listens on other peer ports than it advertises. */
   unreachable?: boolean;
   forceNewCluster?: boolean;
+  /** It joins with the `initial-cluster` that the cluster was bootstrapped with, and itself. */
+  initialCluster?: 'stale';
 }
 
 export interface Tool {
@@ -29,7 +32,14 @@ export type Action =
   | { do: 'found'; initialMembers: MemberName[]; launches: Launch[] }
   | ({ do: 'start' } & Launch)
   | { do: 'stop'; member: MemberName }
-  | { do: 'kill'; member: MemberName }
+  | { do: 'kill'; member: MemberName; while?: Activity; launch?: Launch }
+  | { do: 'wipe'; member: MemberName }
+  | { do: 'defrag'; member: MemberName }
+  | { do: 'isolate'; member: MemberName }
+  | { do: 'cut'; from: MemberName; to: MemberName }
+  | { do: 'heal' }
+  | { do: 'outrun'; entries: number; via: MemberName }
+  | { do: 'check-watches' }
   | { do: 'pause'; member: MemberName }
   | { do: 'resume'; member: MemberName }
   | {
@@ -37,6 +47,7 @@ export type Action =
       member: MemberName;
       learner: boolean;
       via: MemberName;
+      addressOf?: MemberName;
       replacing?: { leader?: MemberName };
     }
   | { do: 'promote'; member: MemberName; via: MemberName }
@@ -45,7 +56,7 @@ export type Action =
   | { do: 'update-peer-url'; member: MemberName; via: MemberName }
   | { do: 'move-leader'; member: MemberName }
   | { do: 'elect'; member: MemberName }
-  | { do: 'restore'; initialMembers: MemberName[]; tool: Tool; file?: string }
+  | { do: 'restore'; initialMembers: MemberName[]; tool: Tool; file?: string; bump?: number }
   | { do: 'downgrade'; to: Minor; via: MemberName }
   | { do: 'cancel-downgrade'; via: MemberName }
   | { do: 'start-traffic' }
@@ -59,6 +70,10 @@ export interface PlannedStep {
   number: number;
   title: string;
   action: Action;
+  /** The text with which etcd must refuse it. */
+  refused?: string;
+  /** The step of the matrix that it carries out, for the timeline. */
+  label?: string;
 }
 
 export interface Plan {
@@ -72,4 +87,8 @@ export interface Plan {
 
 export function actionsOf({ phases }: Pick<Plan, 'phases'>): Action[] {
   return phases.flatMap(({ steps }) => steps.map((it) => it.action));
+}
+
+export function cutsLinks(plan: Pick<Plan, 'phases'>): boolean {
+  return actionsOf(plan).some((it) => it.do === 'isolate' || it.do === 'cut');
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Binary } from './binary.ts';
 import { DeclaredSignature } from './bug.ts';
 import { Failure, FailureDetails } from './failure.ts';
-import { Call, Delivery } from './history.ts';
+import { Call, Change, Delivery } from './history.ts';
 import type { MemberName } from './member.ts';
 import { Observation } from './observation.ts';
 import { ClusterSettings, Expectation } from './settings.ts';
@@ -14,6 +14,8 @@ export const RECORD_FORMAT = 2;
 export const RecordedStep = z.object({
   number: z.number(),
   title: z.string(),
+  refused: z.string().optional(),
+  label: z.string().optional(),
   action: z.object({
     do: z.string(),
     member: z.string().optional(),
@@ -23,6 +25,8 @@ export const RecordedStep = z.object({
     as: z.string().optional(),
     name: z.string().optional(),
     forceNewCluster: z.boolean().optional(),
+    while: z.string().optional(),
+    tool: z.object({ version: z.string(), program: z.string() }).optional(),
     /** On an `add` of a `replace` hop: who the plan has leading, if anyone. */
     replacing: z.object({ leader: z.string().optional() }).optional(),
   }),
@@ -86,8 +90,9 @@ export const RecordEvent = z.discriminatedUnion('type', [
   }),
   event('member-ended', {
     member: z.string(),
-    /** `exited` is the only one that nobody asked for; `abandoned` is a stalled join, redone. */
-    how: z.enum(['stopped', 'killed', 'removed', 'abandoned', 'exited']),
+    /** `exited` is the only one that nobody asked for; `abandoned` is a stalled join, redone;
+     * `refused` is a start that the plan expects to fail. */
+    how: z.enum(['stopped', 'killed', 'removed', 'abandoned', 'refused', 'exited']),
     code: z.number().optional(),
     signal: z.string().optional(),
     /** Its fatal line, if it crashed while it was being ended. */
@@ -100,6 +105,10 @@ export const RecordEvent = z.discriminatedUnion('type', [
   event('shortcut', { text: z.string() }),
   event('kept', { folder: z.string() }),
   event('note', { text: z.string() }),
+  /** A step was refused, as the plan expects. */
+  event('refusal', { text: z.string() }),
+  /** What a `watch` step's watch delivered, and what steps had been told that they wrote. */
+  event('watched', { deliveries: z.array(Delivery), written: z.array(Change) }),
   /** Something that the engine could not check. */
   event('unchecked', { text: z.string() }),
   /** Traffic begins, on keys of its own, after this revision. */

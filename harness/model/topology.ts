@@ -12,12 +12,51 @@ export const RosterEntry = z.object({
   learner: z.boolean(),
   /** `exited` is the only one that nobody asked for. */
   state: z.enum(['unstarted', 'running', 'paused', 'stopped', 'exited']),
+  /** Cut off from every peer. */
+  isolated: z.boolean().optional(),
+  /** The peers to which its link is cut, both ways. */
+  cutFrom: z.array(z.string()).optional(),
 });
 export type RosterEntry = z.infer<typeof RosterEntry>;
 
-export function hasQuorum(roster: readonly Pick<RosterEntry, 'learner' | 'state'>[]): boolean {
+export function areLinked(a: RosterEntry, b: RosterEntry): boolean {
+  const refuses = (one: RosterEntry, other: RosterEntry) =>
+    one.isolated ?? one.cutFrom?.includes(other.member);
+  return a.member === b.member || !(refuses(a, b) || refuses(b, a));
+}
+
+export function isCut({ isolated, cutFrom }: RosterEntry): boolean {
+  return isolated === true || cutFrom !== undefined;
+}
+
+/** The running voters that reach a quorum, and so could lead. */
+export function possibleLeaders<T extends RosterEntry>(roster: readonly T[]): T[] {
   const voters = roster.filter((it) => !it.learner);
-  return voters.filter((it) => it.state === 'running').length > voters.length / 2;
+  const running = voters.filter((it) => it.state === 'running');
+  return running.filter(
+    (it) => running.filter((peer) => areLinked(it, peer)).length > voters.length / 2,
+  );
+}
+
+/** The running members that work whoever leads. With one link cut, that is neither of its ends. */
+export function majority<T extends RosterEntry>(roster: readonly T[]): T[] {
+  const leaders = possibleLeaders(roster);
+  const isServed = (it: T) =>
+    it.state === 'running' && leaders.every((leader) => areLinked(it, leader));
+  return leaders.length > 0 ? roster.filter(isServed) : [];
+}
+
+/** The running voters that a cut keeps from every possible leader. They must take no write. */
+export function minority<T extends RosterEntry>(roster: readonly T[]): T[] {
+  const leaders = possibleLeaders(roster);
+  const voters = roster.some(isCut)
+    ? roster.filter((it) => it.state === 'running' && !it.learner)
+    : [];
+  return voters.filter((it) => !leaders.some((leader) => areLinked(it, leader)));
+}
+
+export function hasQuorum(roster: readonly RosterEntry[]): boolean {
+  return majority(roster).some((it) => !it.learner);
 }
 
 export type Role = 'voter' | 'learner' | 'absent';

@@ -18,6 +18,8 @@ export const MINORS: Record<Minor, { latest: Version; upgradeFrom?: Version }> =
 const FEATURES = {
   v2Api: '<3.6',
   leaseTimeToLive: '>=3.1',
+  /** Earlier ones are built with a Go that has no SOCKS5. So are some builds of 3.2. */
+  proxy: '>=3.2',
   moveLeader: '>=3.3',
   hashKv: '>=3.3',
   leaseList: '>=3.3',
@@ -27,12 +29,16 @@ const FEATURES = {
   peerHashKv: '>=3.4.4',
   learnerBackup: '>=3.4.28',
   etcdutl: '>=3.5',
+  bumpRevision: '~3.4.28 || >=3.5.10',
+  /** Before, only a write to a key saves the index of the last entry that the store has. */
+  savesIndexAlways: '>=3.5',
   jsonLogsByDefault: '>=3.5',
   authStatus: '>=3.5',
   /** A new term makes the leader decide the cluster version at once, not within 4 s. */
   versionCheckOnNewTerm: '>=3.5',
   /** 3.6 can mark its data as written by one of these, and by no older one. */
   storageVersion: '>=3.5',
+  downgradeStatus: '>=3.5',
   /** 3.5 has the call too, but never answers it. */
   downgrade: '>=3.6',
 
@@ -113,7 +119,10 @@ export function takesFlag(version: Version, flag: string): boolean {
 
 /** For a reader: `3.4 or later`. */
 export function versionsWith(feature: Feature): string {
-  return FEATURES[feature].replace(/^>=(.*)/, '$1 or later').replace(/^</, 'older than ');
+  return FEATURES[feature]
+    .replace(/^~(\S+) \|\| /, '$1 or ')
+    .replace(/>=(.*)/, '$1 or later')
+    .replace(/^</, 'older than ');
 }
 
 /** The storage version that goes with a cluster version. */

@@ -1,13 +1,16 @@
 import type { MemberName } from '../model/member.ts';
-import type { Action, Plan } from '../model/plan.ts';
+import type { Action, Plan, PlannedStep } from '../model/plan.ts';
 import type { Flags } from '../model/settings.ts';
-import { hasQuorum, type RosterEntry } from '../model/topology.ts';
+import { hasQuorum, isCut, majority, type RosterEntry } from '../model/topology.ts';
 import { lowest, type Minor, minorOf, type Version } from '../model/version.ts';
 import { type Feature, has, versionsWith } from '../model/version-table.ts';
+import type { Place } from '../util/errors.ts';
 import { titleOf } from './titles.ts';
 
-/** A step that cannot be planned. The planner adds where it stands. */
-export class Unplannable extends Error {}
+/** A step that cannot be planned. Whoever knows where it stands adds that. */
+export class Unplannable extends Error {
+  place?: Place;
+}
 
 /** What a cluster's data says of it. A backup keeps this, and a restore brings it back. */
 export interface Stored {
@@ -16,6 +19,8 @@ export interface Stored {
   downgradingTo?: Minor;
   /** The cluster version at the last checkpoint that called for one. */
   settledAt?: Minor;
+  /** A step has filled the quota. */
+  isFull?: boolean;
 }
 
 export interface PlannedMember extends RosterEntry {
@@ -24,6 +29,8 @@ export interface PlannedMember extends RosterEntry {
   unreachable?: boolean;
   /** What the cluster had stored when this member last went down. */
   storedWhenDown?: Stored;
+  /** Its last start was one that must fail. */
+  hasFailed?: boolean;
 }
 
 /** A plan being written, and the cluster as it will be after the steps so far. */
@@ -39,6 +46,9 @@ export class Draft {
   stored: Stored = { made: [] };
   backup?: Stored;
   hasTraffic = false;
+  hasWatches = false;
+  /** Those that were removed, as they were then. */
+  readonly removed: PlannedMember[] = [];
   /** Everyone who ever was a member. */
   readonly names: MemberName[] = [];
   private numbered = 0;
@@ -53,8 +63,20 @@ export class Draft {
     this.phases.push({ title, steps: [] });
   }
 
-  emit(action: Action): void {
-    this.phases.at(-1)?.steps.push({ number: ++this.numbered, title: titleOf(action), action });
+  emit(action: Action, refused?: string): void {
+    const title =
+      titleOf(action) + (refused === undefined ? '' : `, which must fail with "${refused}"`);
+    this.steps.push({
+      number: ++this.numbered,
+      title,
+      action,
+      ...(refused !== undefined && { refused }),
+    });
+  }
+
+  /** Those of the current phase. */
+  get steps(): PlannedStep[] {
+    return this.phases.at(-1)?.steps ?? [];
   }
 
   warn(text: string): void {
@@ -69,9 +91,14 @@ export class Draft {
     return `m${this.names.length + 1}`;
   }
 
+  takeName(): MemberName {
+    const name = this.nextName;
+    this.names.push(name);
+    return name;
+  }
+
   newMember(version: Version, learner = false): PlannedMember {
-    const member = this.nextName;
-    this.names.push(member);
+    const member = this.takeName();
     const entry: PlannedMember = {
       member,
       version,
@@ -87,8 +114,9 @@ export class Draft {
     return this.members.filter((it) => it.state === 'running');
   }
 
+  /** Those that can take a call that needs a quorum. */
   get voters(): PlannedMember[] {
-    return this.running.filter((it) => !it.learner);
+    return majority(this.members).filter((it) => !it.learner);
   }
 
   /** The newest running voter, which is where cluster-api and most operators send their calls. */
@@ -100,7 +128,8 @@ export class Draft {
 
   /** The leader can only settle the cluster version while it reaches every member. */
   get expected(): Minor | undefined {
-    if (this.members.some((it) => it.state !== 'running' || it.unreachable)) return undefined;
+    if (this.members.some((it) => it.state !== 'running' || it.unreachable || isCut(it)))
+      return undefined;
     return this.stored.downgradingTo ?? minorOf(this.oldestVersion());
   }
 
@@ -122,6 +151,8 @@ export class Draft {
 
   needQuorum(what: string): void {
     if (!hasQuorum(this.members))
-      throw new Unplannable(`${what} needs a quorum, and too few voters are running by then`);
+      throw new Unplannable(
+        `${what} needs a quorum, and too few voters are running and connected by then`,
+      );
   }
 }

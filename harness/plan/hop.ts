@@ -3,7 +3,10 @@ import { applyFlagChanges } from '../model/settings.ts';
 import { minorOf, minorsBetween } from '../model/version.ts';
 import { has } from '../model/version-table.ts';
 import type { Random } from '../util/random.ts';
-import type { Draft, PlannedMember } from './draft.ts';
+import { hasQuorum } from '../model/topology.ts';
+import { count } from '../util/wording.ts';
+import { planStep } from './steps.ts';
+import { type Draft, type PlannedMember, Unplannable } from './draft.ts';
 import { settle } from './moves.ts';
 import { allAtOnce } from './strategies/all-at-once.ts';
 import { inPlace } from './strategies/in-place.ts';
@@ -21,7 +24,8 @@ const KEYS_BEFORE_A_HOP = 10;
 export function planHop(draft: Draft, hop: Hop, random: Random): void {
   draft.needQuorum('a hop');
   warnOfOddities(draft, hop);
-  draft.emit({ do: 'put', count: KEYS_BEFORE_A_HOP, member: draft.contact().member });
+  if (!draft.stored.isFull)
+    draft.emit({ do: 'put', count: KEYS_BEFORE_A_HOP, member: draft.contact().member });
 
   const order = {
     'oldest-first': () => [...draft.members],
@@ -34,8 +38,34 @@ export function planHop(draft: Draft, hop: Hop, random: Random): void {
   draft.flags = applyFlagChanges(draft.flags, hop.flags);
   // A member that is passed over gets the flags when it next starts.
   for (const member of draft.members) member.flags = applyFlagChanges(member.flags, hop.flags);
-  STRATEGIES[hop.strategy](draft, { hop, order, leader });
+  const points = new Map(Object.entries(hop.at ?? {}));
+  for (const [moment, member] of STRATEGIES[hop.strategy](draft, { hop, order, leader })) {
+    const turn = order.indexOf(member) + 1;
+    for (const name of [turn === 1 && 'first', turn, turn === order.length && 'last'].filter(
+      Boolean,
+    )) {
+      for (const item of points.get(`${moment}-${String(name)}`) ?? []) planStep(draft, item);
+      points.delete(`${moment}-${String(name)}`);
+    }
+    if (moment === 'during' && hop.strategy === 'in-place') warnOfOutage(draft, member, hop);
+  }
+  const [unreached] = points.keys();
+  if (unreached)
+    throw new Unplannable(
+      `the hop has no point ${unreached}: it takes ${count(order.length, 'member')}`,
+    );
+  for (const { member, state, version } of draft.members) {
+    if (version !== hop.to && state !== 'running')
+      draft.warn(`${member} is ${state}, so the hop to ${hop.to} passes it over.`);
+  }
   settle(draft, 'hop');
+}
+
+/** A cluster of one or two has no quorum during any restart, which needs no warning. */
+function warnOfOutage(draft: Draft, member: PlannedMember, { to }: Hop): void {
+  const voters = draft.members.filter((it) => !it.learner);
+  if (voters.length > 2 && !hasQuorum(draft.members))
+    draft.warn(`The hop to ${to} loses the quorum while it restarts ${member.member}.`);
 }
 
 function chooseLeader(draft: Draft, hop: Hop, order: PlannedMember[]): PlannedMember | undefined {
@@ -64,9 +94,5 @@ function warnOfOddities(draft: Draft, { to, strategy, joinAs }: Hop): void {
     draft.warn(
       `${learner.member} is still a learner, and by default etcd allows only one: the hop to ${to} adds another.`,
     );
-  }
-  for (const { member, state } of draft.members) {
-    if (state === 'running' || strategy === 'replace') continue;
-    draft.warn(`${member} is ${state}, so the hop to ${to} passes it over.`);
   }
 }

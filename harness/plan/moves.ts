@@ -2,6 +2,8 @@
 import type { Checkpoint } from '../model/observation.ts';
 import type { ActionOf, Launch } from '../model/plan.ts';
 import { applyFlagChanges, type FlagChanges } from '../model/settings.ts';
+import type { Activity } from '../model/steps/steps.ts';
+import { possibleLeaders } from '../model/topology.ts';
 import { minorOf, type Version } from '../model/version.ts';
 import { type Draft, type PlannedMember, Unplannable } from './draft.ts';
 
@@ -10,6 +12,7 @@ export interface Relaunch {
   flags?: FlagChanges;
   unreachable?: boolean;
   forceNewCluster?: boolean;
+  initialCluster?: 'stale';
 }
 
 export function needState(member: PlannedMember, ...states: PlannedMember['state'][]): void {
@@ -19,26 +22,31 @@ export function needState(member: PlannedMember, ...states: PlannedMember['state
 
 export function launch(draft: Draft, member: PlannedMember, how: Relaunch = {}): Launch {
   needState(member, 'unstarted', 'stopped');
-  const { version = member.version, unreachable, forceNewCluster } = how;
+  const { version = member.version, unreachable, forceNewCluster, initialCluster } = how;
   const flags = applyFlagChanges(member.flags, how.flags);
-  Object.assign(member, { state: 'running', version, flags, unreachable });
+  Object.assign(member, { state: 'running', version, flags, unreachable, hasFailed: false });
   if (draft.members.every((it) => minorOf(it.version) === draft.stored.downgradingTo)) {
     draft.store({ downgradingTo: undefined });
   }
-  return { member: member.member, version, flags, unreachable, forceNewCluster };
+  return { member: member.member, version, flags, unreachable, forceNewCluster, initialCluster };
 }
 
 export function start(draft: Draft, member: PlannedMember, how?: Relaunch): void {
   draft.emit({ do: 'start', ...launch(draft, member, how) });
 }
 
-export function halt(draft: Draft, member: PlannedMember, how: 'stop' | 'kill' | 'pause'): void {
+export function halt(
+  draft: Draft,
+  member: PlannedMember,
+  how: 'stop' | 'kill' | 'pause',
+  activity?: Activity,
+): void {
   if (how === 'kill') needState(member, 'running', 'paused');
   else needState(member, 'running');
   if (member.state === 'running') member.storedWhenDown = draft.stored;
   member.state = how === 'pause' ? 'paused' : 'stopped';
   if (draft.leader === member) draft.leader = undefined;
-  draft.emit({ do: how, member: member.member });
+  draft.emit({ do: how, member: member.member, ...(activity && { while: activity }) });
 }
 
 export function haltAll(draft: Draft, how: 'stop' | 'kill'): void {
@@ -49,7 +57,7 @@ export function haltAll(draft: Draft, how: 'stop' | 'kill'): void {
 }
 
 export function restart(draft: Draft, member: PlannedMember, how?: Relaunch): void {
-  halt(draft, member, 'stop');
+  if (!member.hasFailed) halt(draft, member, 'stop');
   start(draft, member, how);
 }
 
@@ -58,17 +66,21 @@ export function lead(draft: Draft, member: PlannedMember): void {
   needState(member, 'running');
   if (member.learner) throw new Unplannable(`${member.member} is a learner, which cannot lead`);
   draft.needQuorum('choosing a leader');
+  if (!draft.voters.includes(member))
+    throw new Unplannable(
+      `${member.member} is cut off from a peer by then, so leadership cannot be moved to it`,
+    );
   draft.leader = member;
-  if (draft.voters.length === 1) return;
+  if (possibleLeaders(draft.members).length === 1) return;
   draft.emit({ do: draft.can('moveLeader') ? 'move-leader' : 'elect', member: member.member });
 }
 
-export interface Addition extends Pick<ActionOf<'add'>, 'learner' | 'replacing'> {
+export interface Addition extends Pick<ActionOf<'add'>, 'learner' | 'replacing' | 'addressOf'> {
   version: Version;
   via?: PlannedMember;
 }
 
-export function add(draft: Draft, { version, learner, via, replacing }: Addition): PlannedMember {
+export function add(draft: Draft, { version, learner, via, ...how }: Addition): PlannedMember {
   if (learner) draft.needFeature('learners', 'a learner', version);
   draft.needQuorum('adding a member');
   if (draft.stored.downgradingTo)
@@ -77,7 +89,7 @@ export function add(draft: Draft, { version, learner, via, replacing }: Addition
     );
   const contact = via ?? draft.contact();
   const added = draft.newMember(version, learner);
-  draft.emit({ do: 'add', member: added.member, learner, via: contact.member, replacing });
+  draft.emit({ do: 'add', member: added.member, learner, via: contact.member, ...how });
   return added;
 }
 
@@ -103,6 +115,7 @@ export function remove(draft: Draft, member: PlannedMember, via?: PlannedMember)
   draft.needQuorum('removing a member');
   const contact = via ?? draft.contact(member);
   draft.members = draft.members.filter((it) => it !== member);
+  draft.removed.push(member);
   if (draft.leader === member) draft.leader = undefined;
   draft.emit({ do: 'remove', member: member.member, via: contact.member });
 }
@@ -110,6 +123,13 @@ export function remove(draft: Draft, member: PlannedMember, via?: PlannedMember)
 export function setTraffic(draft: Draft, on: boolean): void {
   if (draft.hasTraffic !== on) draft.emit({ do: on ? 'start-traffic' : 'stop-traffic' });
   draft.hasTraffic = on;
+}
+
+/** Ends the traffic and the watches, which cannot outlive their cluster's history. */
+export function endClients(draft: Draft): void {
+  setTraffic(draft, false);
+  if (draft.hasWatches) draft.emit({ do: 'check-watches' });
+  draft.hasWatches = false;
 }
 
 export function settle(draft: Draft, checkpoint: Checkpoint): void {

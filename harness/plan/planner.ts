@@ -1,19 +1,22 @@
-import type { Case } from '../model/case.ts';
-import { type Action, actionsOf, type Plan, type Tool } from '../model/plan.ts';
+import { type Case, stepsIn } from '../model/case.ts';
+import { type Action, actionsOf, cutsLinks, type Plan, type Tool } from '../model/plan.ts';
 import type { Flags } from '../model/settings.ts';
 import { hasQuorum } from '../model/topology.ts';
-import { unknownMinorWarnings } from '../model/version-table.ts';
+import { has, unknownMinorWarnings, versionsWith } from '../model/version-table.ts';
 import { at, type Place, ReproError } from '../util/errors.ts';
 import { Random } from '../util/random.ts';
 import { planBootstrap } from './bootstrap.ts';
 import { Draft, Unplannable } from './draft.ts';
 import { planHop } from './hop.ts';
-import { awaitNewVersion, settle, setTraffic } from './moves.ts';
+import { awaitNewVersion, endClients, settle, setTraffic } from './moves.ts';
 import { planStep } from './steps.ts';
 import { asWritten, titleOfHop } from './titles.ts';
 
 /** More entries than a few hops write, so snapshots come when asked for; few enough to be quick. */
 const SNAPSHOT_COUNT_ON_DEMAND = '300';
+
+/** Small enough to fill in a second. */
+const QUOTA_ON_DEMAND = String(8 * 2 ** 20);
 
 /** The whole plan of a case. It depends on the case and the seed alone. */
 export function planCase(scenario: Case, seed: number): Plan {
@@ -26,7 +29,7 @@ export function planCase(scenario: Case, seed: number): Plan {
       plan();
     } catch (error) {
       if (!(error instanceof Unplannable)) throw error;
-      throw new ReproError(at(place, `case "${scenario.name}": ${error.message}`));
+      throw new ReproError(at(error.place ?? place, `case "${scenario.name}": ${error.message}`));
     }
   };
 
@@ -36,18 +39,18 @@ export function planCase(scenario: Case, seed: number): Plan {
   const startTraffic = (): void => {
     if (cluster.traffic && hasQuorum(draft.members)) setTraffic(draft, true);
   };
-  for (const { step, place } of path) {
+  for (const { step, refused, place } of path) {
     if (step.do !== 'check') awaitNewVersion(draft);
     phase(step.do === 'hop' ? titleOfHop(step) : asWritten(step), place, () => {
       // These two end the traffic's history. A new one begins after them.
       if (step.do !== 'restore' && step.do !== 'force-new-cluster') startTraffic();
       if (step.do === 'hop') planHop(draft, step, random);
-      else planStep(draft, step);
+      else planStep(draft, { step, refused, place });
     });
   }
 
   const last = actionsOf(draft).at(-1);
-  if (last?.do === 'settle' && !cluster.traffic) last.checkpoint = 'end';
+  if (last?.do === 'settle' && !cluster.traffic && !draft.hasWatches) last.checkpoint = 'end';
   else
     phase('The end', scenario.place, () => {
       startTraffic();
@@ -55,6 +58,11 @@ export function planCase(scenario: Case, seed: number): Plan {
     });
 
   const tools = distinctTools(actionsOf(draft).flatMap(toolsOf));
+  const old = tools.find((it) => it.program === 'etcd' && !has(it.version, 'proxy'));
+  if (old && cutsLinks(draft)) {
+    const cause = `case "${scenario.name}": cutting links needs etcd ${versionsWith('proxy')} throughout, and the path has ${old.version}`;
+    throw new ReproError(at(scenario.place, cause));
+  }
   return {
     phases: draft.phases,
     warnings: [...unknownMinorWarnings(tools.map((it) => it.version)), ...draft.warnings],
@@ -66,18 +74,26 @@ export function planCase(scenario: Case, seed: number): Plan {
 function planEnd(draft: Draft): void {
   if (!hasQuorum(draft.members))
     draft.warn('The path ends with no quorum, so it cannot come out healthy.');
-  setTraffic(draft, false);
+  endClients(draft);
   settle(draft, 'end');
 }
 
-/** etcd has no call that forces a snapshot, and its default count takes 100,000 writes to reach. */
-function initialFlags({ cluster, path }: Case): Flags {
-  if (!path.some(({ step }) => step.do === 'snapshot')) return cluster.flags;
-  return { 'snapshot-count': SNAPSHOT_COUNT_ON_DEMAND, ...cluster.flags };
+/** etcd has no call that forces a snapshot, and its default count and quota take long to reach. */
+function initialFlags(scenario: Case): Flags {
+  const steps = stepsIn(scenario);
+  const needsSnapshots = steps.some(
+    (it) => it.do === 'snapshot' || (it.do === 'kill' && it.while === 'receiving-snapshot'),
+  );
+  return {
+    ...(needsSnapshots && { 'snapshot-count': SNAPSHOT_COUNT_ON_DEMAND }),
+    ...(steps.some((it) => it.do === 'fill-quota') && { 'quota-backend-bytes': QUOTA_ON_DEMAND }),
+    ...scenario.cluster.flags,
+  };
 }
 
 function toolsOf(action: Action): Tool[] {
   if (action.do === 'restore') return [action.tool];
+  if (action.do === 'kill' && action.launch) return toolsOf({ do: 'start', ...action.launch });
   const launches = action.do === 'found' ? action.launches : action.do === 'start' ? [action] : [];
   return launches.map(({ version }) => ({ version, program: 'etcd' }));
 }

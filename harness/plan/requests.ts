@@ -22,6 +22,9 @@ export function planRequest(draft: Draft, request: Request): void {
   if (repeated) throw new Unplannable(`an earlier step has set up ${repeated} already`);
 
   draft.store({ made: [...made, ...makes] });
+  if (request.do === 'fill-quota' || request.do === 'disarm')
+    draft.store({ isFull: request.do === 'fill-quota' || undefined });
+  if (request.do === 'watch') draft.hasWatches = true;
   if (request.do === 'backup') draft.backup = draft.stored;
   draft.emit({ ...request, member });
 }

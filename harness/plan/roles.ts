@@ -13,6 +13,10 @@ export function resolve(draft: Draft, wanted: string): PlannedMember {
       ? draft.members.find((it) => it.member === wanted)
       : draft.members.at(index);
   if (member) return member;
+  if (draft.removed.some((it) => it.member === wanted))
+    throw new Unplannable(
+      `there is no ${wanted} by then: it has been removed. To use it all the same, say how that fails with \`refused\``,
+    );
   const names = draft.members.map((it) => it.member).join(', ');
   throw new Unplannable(`there is no ${wanted} by then: the members are ${names}`);
 }

@@ -2,15 +2,36 @@ import { handle, type Handlers } from '../model/steps/kind.ts';
 import { isRequest } from '../model/steps/requests.ts';
 import type { ClusterStep, Step } from '../model/steps/steps.ts';
 import type { Version } from '../model/version.ts';
-import { has } from '../model/version-table.ts';
+import type { PathItem } from '../model/case.ts';
+import { applyFlagChanges } from '../model/settings.ts';
+import { hasQuorum, majority } from '../model/topology.ts';
+import { FAULTS } from './faults.ts';
+import { planRefusal } from './refusals.ts';
+import { asWritten } from './titles.ts';
+import { has, versionsWith } from '../model/version-table.ts';
 import { type Draft, Unplannable } from './draft.ts';
 import * as move from './moves.ts';
 import { planRequest } from './requests.ts';
 import { resolve, resolveAbsent, resolveLeaving, resolveVia } from './roles.ts';
 
-export function planStep(draft: Draft, step: Step): void {
-  if (isRequest(step)) planRequest(draft, step);
-  else handle(PLANNERS, draft, step);
+/** Plans a step of the matrix, in the path or at a point of a hop. */
+export function planStep(draft: Draft, { step, refused, place }: PathItem<Step>): void {
+  const [first, hadQuorum] = [draft.steps.length, hasQuorum(draft.members)];
+  try {
+    if (refused !== undefined) planRefusal(draft, step, refused);
+    else if (isRequest(step)) planRequest(draft, step);
+    else handle(PLANNERS, draft, step);
+  } catch (error) {
+    if (error instanceof Unplannable) error.place ??= place;
+    throw error;
+  }
+  const planned = draft.steps.slice(first);
+  const main = planned.find((it) => it.action.do === step.do) ?? planned.at(-1);
+  if (!main) return;
+  main.label = asWritten(step);
+  const isMeant = ('member' in step && step.member === 'all') || draft.members.length === 1;
+  if (hadQuorum && !hasQuorum(draft.members) && !isMeant)
+    draft.warn(`Step ${main.number} (${main.title}) loses the quorum.`);
 }
 
 /** Once steps have taken every member to a release, new members get it too, as after a hop. */
@@ -18,15 +39,22 @@ function adoptIfEverywhere(draft: Draft, version: Version | undefined): void {
   if (version && draft.members.every((it) => it.version === version)) draft.version = version;
 }
 
-function halt(draft: Draft, step: Extract<ClusterStep, { do: 'stop' | 'kill' }>): void {
-  if (step.member === 'all') move.haltAll(draft, step.do);
-  else move.halt(draft, resolveLeaving(draft, step.member), step.do);
-}
-
 const PLANNERS: Handlers<ClusterStep, Draft, void> = {
   check: (draft) => move.settle(draft, 'check'),
-  stop: halt,
-  kill: halt,
+  ...FAULTS,
+
+  stop(draft, { member }) {
+    if (member === 'all') move.haltAll(draft, 'stop');
+    else move.halt(draft, resolveLeaving(draft, member), 'stop');
+  },
+
+  defrag(draft, { member: wanted }) {
+    for (const member of wanted === 'all' ? majority(draft.members) : [resolve(draft, wanted)]) {
+      move.needState(member, 'running');
+      draft.emit({ do: 'defrag', member: member.member });
+    }
+  },
+
   pause: (draft, step) => move.halt(draft, resolveLeaving(draft, step.member), 'pause'),
 
   restart(draft, step) {
@@ -53,11 +81,16 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
     draft.emit({ do: 'resume', member: member.member });
   },
 
-  add(draft, { as, version = draft.version, start, via }) {
+  add(draft, { as, version = draft.version, start, via, addressOf }) {
+    if (addressOf !== undefined && !draft.removed.some((it) => it.member === addressOf))
+      throw new Unplannable(
+        `\`addressOf\` needs a member that has been removed, and ${addressOf} has not`,
+      );
     const member = move.add(draft, {
       version,
       learner: as === 'learner',
       via: resolveVia(draft, via),
+      addressOf,
     });
     if (start) move.start(draft, member);
   },
@@ -89,7 +122,12 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
     move.lead(draft, resolve(draft, step.member));
   },
 
-  restore(draft, { with: version = draft.version, size = draft.members.length, file }) {
+  restore(draft, step) {
+    draft.version = step.version ?? draft.version;
+    draft.flags = applyFlagChanges(draft.flags, step.flags);
+    const { with: version = draft.version, size = draft.members.length, file, bump } = step;
+    if (bump && !has(version, 'bumpRevision'))
+      throw new Unplannable(`\`bump\` needs the tool of ${versionsWith('bumpRevision')}`);
     const stored =
       file === undefined ? draft.backup : { made: [], settledAt: draft.stored.settledAt };
     if (!stored) throw new Unplannable('`restore` needs an earlier `backup`, or a `file`');
@@ -98,7 +136,7 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
         "a `file` needs the tool of 3.5 or later: an older one keeps the backup's members, which etcd would then dial",
       );
     }
-    move.setTraffic(draft, false);
+    move.endClients(draft);
     move.haltAll(draft, 'kill');
     draft.members = [];
     draft.stored = stored;
@@ -109,6 +147,7 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
       initialMembers: initialMembers.map((it) => it.member),
       tool,
       file,
+      bump,
     });
     for (const member of initialMembers) move.start(draft, member);
   },
@@ -123,9 +162,9 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
         `${survivor.member} was down for a change of users, leases or downgrade, so later steps could not rely on it`,
       );
     }
-    move.setTraffic(draft, false);
+    move.endClients(draft);
     move.haltAll(draft, 'stop');
-    draft.members = [survivor];
+    draft.members = [Object.assign(survivor, { isolated: undefined, cutFrom: undefined })];
     move.start(draft, survivor, { forceNewCluster: true });
   },
 

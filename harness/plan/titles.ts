@@ -3,9 +3,15 @@ import { roleOf } from '../model/member.ts';
 import type { Action, PlannedRequest } from '../model/plan.ts';
 import { handle, type Handlers } from '../model/steps/kind.ts';
 import { isRequest, REQUESTS } from '../model/steps/requests.ts';
-import { type Step, STEPS } from '../model/steps/steps.ts';
+import { type Activity, type Step, STEPS } from '../model/steps/steps.ts';
 import { unique } from '../util/lists.ts';
 import { and } from '../util/wording.ts';
+
+const ACTIVITIES: Record<Activity, string> = {
+  writing: 'writes under load',
+  defragmenting: 'defragments',
+  'receiving-snapshot': 'receives a raft snapshot',
+};
 
 const TITLES: Handlers<Exclude<Action, PlannedRequest>, void, string> = {
   found: (_, { launches }) =>
@@ -13,20 +19,30 @@ const TITLES: Handlers<Exclude<Action, PlannedRequest>, void, string> = {
   start: (_, it) =>
     `start ${it.member} on ${it.version}` +
     (it.unreachable ? ', with its advertised peer URL unreachable' : '') +
+    (it.initialCluster ? ', with a stale --initial-cluster' : '') +
     (it.forceNewCluster ? ', with --force-new-cluster' : ''),
   stop: (_, it) => `stop ${it.member}`,
-  kill: (_, it) => `kill ${it.member}`,
+  kill: (_, it) =>
+    `${it.launch ? `start ${it.member}, and kill it` : `kill ${it.member}`}${it.while ? ` while it ${ACTIVITIES[it.while]}` : ''}`,
+  wipe: (_, it) => `wipe the data directory of ${it.member}`,
+  defrag: (_, it) => `defragment ${it.member}`,
+  isolate: (_, it) => `isolate ${it.member} from its peers`,
+  cut: (_, it) => `cut the link between ${it.from} and ${it.to}`,
+  heal: () => 'heal every cut',
+  outrun: (_, it) => `write more than a lagging member can catch up on from the log, via ${it.via}`,
+  'check-watches': () => 'write once more, and end the watches',
   pause: (_, it) => `pause ${it.member}`,
   resume: (_, it) => `resume ${it.member}`,
-  add: (_, it) => `add ${it.member} as a ${roleOf(it)} via ${it.via}`,
+  add: (_, it) =>
+    `add ${it.member} as a ${roleOf(it)}${it.addressOf ? ` at the address of ${it.addressOf}` : ''} via ${it.via}`,
   promote: (_, it) => `promote ${it.member} via ${it.via}`,
   remove: (_, it) => `remove ${it.member} via ${it.via}`,
   'remove-stranger': (_, it) => `remove a listed member that nobody started, via ${it.via}`,
   'update-peer-url': (_, it) => `give ${it.member} a new peer URL via ${it.via}`,
   'move-leader': (_, it) => `have ${it.member} lead`,
   elect: (_, it) => `hold elections until ${it.member} leads`,
-  restore: (_, { initialMembers, tool }) =>
-    `restore ${and(initialMembers)} with ${tool.program} ${tool.version}`,
+  restore: (_, { initialMembers, tool, bump }) =>
+    `restore ${and(initialMembers)} with ${tool.program} ${tool.version}${bump ? `, ${bump} revisions ahead` : ''}`,
   downgrade: (_, it) => `enable a downgrade to ${it.to} via ${it.via}`,
   'cancel-downgrade': (_, it) => `cancel the downgrade via ${it.via}`,
   'start-traffic': () => 'start the background traffic',

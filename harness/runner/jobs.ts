@@ -1,10 +1,11 @@
 import { hopelessTriggers } from '../checks/triggers.ts';
 import type { Case } from '../model/case.ts';
-import { actionsOf, type Plan } from '../model/plan.ts';
+import { actionsOf, cutsLinks, type Plan } from '../model/plan.ts';
 import type { Timing } from '../model/settings.ts';
 import type { Version } from '../model/version.ts';
+import { at, ReproError } from '../util/errors.ts';
 import { planCase } from '../plan/planner.ts';
-import type { JobOptions } from './options.ts';
+import type { JobOptions, ProgramOptions } from './options.ts';
 
 /** One run of a case, planned. */
 export interface Job {
@@ -19,7 +20,10 @@ export interface Job {
 }
 
 /** Plans everything before anything starts, so that a bad step is refused at once. */
-export function planJobs(cases: Case[], { repeat = 1, seed = 1, timing }: JobOptions): Job[] {
+export function planJobs(
+  cases: Case[],
+  { repeat = 1, seed = 1, timing, runtime }: JobOptions & ProgramOptions,
+): Job[] {
   return cases.flatMap((written) => {
     const scenario = {
       ...written,
@@ -27,12 +31,20 @@ export function planJobs(cases: Case[], { repeat = 1, seed = 1, timing }: JobOpt
     };
     return Array.from({ length: repeat }, (_, index) => {
       const plan = planCase(scenario, seed + index);
+      if (runtime === 'container') ensureContainersCan(scenario, plan);
       const hopeless = hopelessTriggers(scenario.requires, actionsOf(plan));
       plan.warnings.push(...hopeless);
       const canMeetTriggers = hopeless.length === 0;
       return { scenario, plan, repeat: index + 1, seed: seed + index, timing, canMeetTriggers };
     });
   });
+}
+
+function ensureContainersCan({ name, place }: Case, plan: Plan): void {
+  const reusesAddress = actionsOf(plan).some((it) => it.do === 'add' && it.addressOf);
+  if (!cutsLinks(plan) && !reusesAddress) return;
+  const what = reusesAddress ? '`addressOf`' : '`isolate` or `cut`';
+  throw new ReproError(at(place, `case "${name}": ${what} works only with --runtime process`));
 }
 
 /** Repeats from the `first`th on, which all keep one seed and so follow the very same plan. */

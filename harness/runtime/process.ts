@@ -4,6 +4,8 @@ import { TOOL_ENV } from '../model/identity.ts';
 import type { Version } from '../model/version.ts';
 import { ReproError } from '../util/errors.ts';
 import { killWhenWeDie, signalGroup } from '../util/process-groups.ts';
+import { Relay, RELAYED_HOST } from './relay.ts';
+import type { MemberName } from '../model/member.ts';
 import { closeFolder, makeFolder, sweepFolders } from './folders.ts';
 import { isFree, LOOPBACK, Ports } from './ports.ts';
 import {
@@ -23,9 +25,9 @@ let swept: Promise<void> | undefined;
 export function processRuntime(pathOf: PathOf): Runtime {
   return {
     name: 'process',
-    async open() {
+    async open(options) {
       await (swept ??= sweepFolders());
-      return new ProcessSite(await makeFolder(), pathOf);
+      return new ProcessSite(await makeFolder(), pathOf, options?.cutsLinks ?? false);
     },
   };
 }
@@ -34,22 +36,39 @@ class ProcessSite implements Site {
   private readonly ports = new Ports();
   private readonly running = new Set<RunningMember>();
   private closed = false;
+  private readonly knowProxies = new Set<Version>();
+  readonly links?: Relay;
 
   constructor(
     readonly folder: string,
     private readonly pathOf: PathOf,
-  ) {}
-
-  async allocate(): Promise<Address> {
-    const address = `${LOOPBACK}:${await this.ports.next()}`;
-    return { listen: address, advertise: address, dial: address };
+    cutsLinks: boolean,
+  ) {
+    this.links = cutsLinks ? new Relay(this.ports) : undefined;
   }
 
-  async launch({ version, args, addresses, onOutput }: LaunchOptions): Promise<RunningMember> {
+  async allocate(_: MemberName, use?: 'peer' | 'client'): Promise<Address> {
+    const port = await this.ports.next();
+    const [address, host] = [
+      `${LOOPBACK}:${port}`,
+      this.links && use === 'peer' ? RELAYED_HOST : LOOPBACK,
+    ];
+    return { listen: address, advertise: `${host}:${port}`, dial: address };
+  }
+
+  async launch({
+    member,
+    version,
+    args,
+    addresses,
+    onOutput,
+  }: LaunchOptions): Promise<RunningMember> {
     for (const { listen } of addresses) {
       if (!(await isFree(Number(listen.split(':')[1])))) throw new PortTaken(listen);
     }
-    return this.spawn([this.pathOf(version, 'etcd'), ...args], {}, onOutput);
+    if (this.links) await this.ensureKnowsProxies(version);
+    const env = (await this.links?.admit(member, addresses)) ?? {};
+    return this.spawn([this.pathOf(version, 'etcd'), ...args], env, onOutput);
   }
 
   async runTool(version: Version, program: Program, args: string[]): ReturnType<Site['runTool']> {
@@ -62,7 +81,19 @@ class ProcessSite implements Site {
   async close(options: { keep: boolean }): Promise<void> {
     this.closed = true;
     await Promise.all([...this.running].map((it) => it.signal('SIGKILL').then(() => it.exited)));
-    await Promise.all([this.ports.close(), closeFolder(this.folder, options)]);
+    await Promise.all([this.links?.close(), this.ports.close(), closeFolder(this.folder, options)]);
+  }
+
+  /** Before 1.9, Go may take the proxy's scheme for a host to look up. */
+  private async ensureKnowsProxies(version: Version): Promise<void> {
+    if (this.knowProxies.has(version)) return;
+    const { output } = await this.runTool(version, 'etcd', ['--version']);
+    const [go = 'an unknown Go', minor] = /go1\.(\d+)\S*/.exec(output) ?? [];
+    if (!(Number(minor) >= 9))
+      throw new ReproError(
+        `cutting links needs a build by Go 1.9 or later, and etcd ${version} here is by ${go}`,
+      );
+    this.knowProxies.add(version);
   }
 
   private async spawn(
@@ -76,7 +107,7 @@ class ProcessSite implements Site {
       cwd: this.folder,
       // A stray ETCD_ variable would redirect etcd, or stop it.
       extendEnv: false,
-      env: process.arch === 'arm64' ? TOOL_ENV : env,
+      env: process.arch === 'arm64' ? { ...TOOL_ENV, ...env } : env,
       // In a group of its own, Ctrl-C does not reach it and so cannot look like its crash.
       detached: true,
       stdin: 'ignore',

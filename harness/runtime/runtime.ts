@@ -41,7 +41,9 @@ export interface Site {
   /** A private folder, which members and tools see under this same path. */
   readonly folder: string;
   /** A new address, ours until the site closes. As text, it sorts after the member's earlier ones. */
-  allocate(member: MemberName): Promise<Address>;
+  allocate(member: MemberName, use?: 'peer' | 'client'): Promise<Address>;
+  /** Present if the site was opened for a path that cuts links. */
+  readonly links?: Links;
   /** Throws `PortTaken` if it can tell that another process holds one of the addresses. */
   launch(launch: LaunchOptions): Promise<RunningMember>;
   /** Runs a release's own tool to its end. */
@@ -50,9 +52,16 @@ export interface Site {
   close(options: { keep: boolean }): Promise<void>;
 }
 
+export interface Links {
+  /** From now on, exactly these calls from one member to another fail, open ones too. */
+  cut(links: [from: MemberName, to: MemberName][]): Promise<void>;
+  /** Whether the member's latest start has been seen to call a peer in a way that can be cut. */
+  isRelayed(member: MemberName): Promise<boolean>;
+}
+
 export interface Runtime {
   readonly name: 'process' | 'container';
-  open(): Promise<Site>;
+  open(options?: { cutsLinks: boolean }): Promise<Site>;
 }
 
 export class PortTaken extends Error {}

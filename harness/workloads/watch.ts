@@ -14,6 +14,8 @@ export class Watcher {
     private readonly prefix: string,
     /** The last one that it has no more use for: delivered, or compacted. */
     public revision: number,
+    private readonly deliver = (delivery: Delivery): void =>
+      context.emit({ type: 'watch', ...delivery }),
   ) {}
 
   /** A paused member keeps the stream open, and says nothing. */
@@ -33,13 +35,16 @@ export class Watcher {
     stream.write({ create_request: { ...range, start_revision: watch.from } });
   }
 
+  /** Whether etcd has confirmed the watch, so that later steps come after it. */
+  isCreated = false;
+
   /** If it has not delivered the revision that it was waited for, the record says so. */
   close(awaited = 0): void {
     const { stream, current } = this;
     this.stream = undefined;
     stream?.cancel();
     if (current && this.revision < awaited)
-      this.context.emit({ type: 'watch', ...current, changes: [], stalledBefore: awaited });
+      this.deliver({ ...current, changes: [], stalledBefore: awaited });
   }
 
   private receive(watch: Omit<Delivery, 'changes'>, response: IWatchResponse): void {
@@ -48,7 +53,8 @@ export class Watcher {
       key: kv.key.toString().slice(this.prefix.length),
       value: type === 'Delete' ? null : kv.value.toString(),
     }));
-    if (changes.length > 0) this.context.emit({ type: 'watch', ...watch, changes });
+    if (changes.length > 0) this.deliver({ ...watch, changes });
+    this.isCreated = true;
     const compacted = Number(response.compact_revision);
     this.revision = Math.max(this.revision, compacted, changes.at(-1)?.revision ?? 0);
     if (response.canceled || compacted > 0) this.close();

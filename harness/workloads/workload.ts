@@ -9,7 +9,7 @@ export interface Endpoint {
 
 /** All that a workload gets of its cluster. */
 export interface WorkloadContext {
-  /** The voters that serve clients now. They change as the cluster is rolled. */
+  /** The voters that serve clients now, and are not cut off. They change as the cluster is rolled. */
   endpoints(): Endpoint[];
   emit(event: NewEvent): void;
   /** Repeats a call until it succeeds. The step fails if etcd refuses it, or time runs out. */

@@ -1,5 +1,6 @@
 // What members hold. Each view is of one applied index, so these hold even at a failure.
 import { describeItem, type MemberView } from '../../model/observation.ts';
+import { minority, type RosterEntry } from '../../model/topology.ts';
 import { commonest } from '../../util/lists.ts';
 import { and, count } from '../../util/wording.ts';
 import type { Invariant } from './invariant.ts';
@@ -8,13 +9,16 @@ import type { Invariant } from './invariant.ts';
 function agreeOn<T extends number | string>(
   answerOf: (view: MemberView) => T | undefined,
   describe: (own: MemberView, other: MemberView) => string,
+  codeOf?: (own: MemberView, other: MemberView) => string | undefined,
 ): Invariant {
   return (view, { views }) => {
     const peers = views.filter((it) => isComparable(it, view) && answerOf(it) !== undefined);
     const usual = commonest(peers.map(answerOf));
     const other = peers.find((it) => answerOf(it) === usual);
     const differs = other && peers.includes(view) && answerOf(view) !== usual;
-    return [differs && { text: describe(view, other), about: other.member }];
+    return [
+      differs && { text: describe(view, other), about: other.member, code: codeOf?.(view, other) },
+    ];
   };
 }
 
@@ -28,10 +32,14 @@ function describeAuth({ auth }: MemberView): string {
   return `auth ${auth?.enabled ? 'on' : 'off'} at auth revision ${auth?.revision ?? 0}`;
 }
 
+function isInMinority(member: string, roster: RosterEntry[]): boolean {
+  return minority(roster).some((it) => it.member === member);
+}
+
 function failedProbes(call: 'write' | 'read'): Invariant {
-  return ({ probes = [] }) =>
+  return ({ member, probes = [] }, { roster }) =>
     probes
-      .filter((it) => it.call === call)
+      .filter((it) => it.call === call && !isInMinority(member, roster))
       .map(({ user, error, lacks }) => {
         const what = `a ${call === 'read' ? 'linearizable read' : call}${user ? ` by ${user}` : ''} at the end`;
         if (error !== undefined)
@@ -47,12 +55,20 @@ function failedProbes(call: 'write' | 'read'): Invariant {
 }
 
 export const DATA = {
-  'no-alarm': ({ alarms = [] }) => alarms.map((code) => ({ text: `has a ${code} alarm`, code })),
+  // That of a `fill-quota` step is expected on the way, but a path must not end with it.
+  'no-alarm': ({ alarms = [] }, { isFull, checkpoint }) =>
+    alarms
+      .filter((it) => !(it === 'NOSPACE' && isFull && checkpoint !== 'end'))
+      .map((code) => ({ text: `has a ${code} alarm`, code })),
 
   'writes-kept': ({ writes }) => [
     writes &&
       writes.lost > 0 &&
       `lacks ${writes.lost} of ${count(writes.checked, 'acknowledged write')}, such as ${and(writes.examples)}`,
+    writes?.revived !== undefined && {
+      text: `has ${count(writes.revived, 'key')} that had been deleted`,
+      code: 'revived',
+    },
   ],
 
   'items-kept': ({ items }) =>
@@ -92,7 +108,19 @@ export const DATA = {
       describeAuth(own) === describeAuth(other)
         ? `has other users, roles or permissions than ${other.member}`
         : `has ${describeAuth(own)}, and ${other.member} has ${describeAuth(other)}`,
+    ({ auth }, other) =>
+      auth?.enabled === other.auth?.enabled && auth?.digest === other.auth?.digest
+        ? 'revision'
+        : undefined,
   ),
+
+  'minority-refuses': ({ member, probes = [] }, { roster }) =>
+    probes.map(
+      ({ call, error }) =>
+        isInMinority(member, roster) &&
+        error === undefined &&
+        `served a ${call === 'read' ? 'linearizable read' : call}, though it is cut off from the quorum`,
+    ),
 
   'takes-writes': failedProbes('write'),
   'serves-reads': failedProbes('read'),

@@ -29,7 +29,7 @@ function changeOf({ key, value, reply }: Answered): Change {
 }
 
 /** What one watch got wrong, going by what all the watches delivered. */
-function watchFaults(deliveries: Group<Delivery>, { log }: History): Violation[] {
+function watchFaults(deliveries: Group<Delivery>, { log }: Pick<History, 'log'>): Violation[] {
   const [{ from }] = deliveries;
   const changes = deliveries.flatMap((it) => it.changes);
   const delivered = new Set(changes.map((it) => it.revision));
@@ -50,7 +50,10 @@ function watchFaults(deliveries: Group<Delivery>, { log }: History): Violation[]
     }),
     ...[...log.values()]
       .filter(({ revision }) => revision >= from && revision < last && !delivered.has(revision))
-      .map((it) => ({ text: `missed ${describeChange(it)}`, code: 'missed' })),
+      .map((it) => ({
+        text: `missed ${describeChange(it)}`,
+        code: it.value === null && it.revision === from ? 'missed-first-deletion' : 'missed',
+      })),
     ...(awaited === undefined
       ? []
       : [
@@ -91,7 +94,7 @@ export const HISTORY = {
       });
   },
 
-  'watches-right': (history) =>
+  'watches-right': (history: Pick<History, 'deliveries' | 'log'>) =>
     groupBy(history.deliveries, (it) => it.watch).flatMap((deliveries) => {
       const [{ member }] = deliveries;
       return watchFaults(deliveries, history).map((it) => ({

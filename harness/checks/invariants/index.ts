@@ -1,7 +1,7 @@
 import type { Failure } from '../../model/failure.ts';
 import type { Observation } from '../../model/observation.ts';
 import type { EventOf } from '../../model/record.ts';
-import { hasQuorum } from '../../model/topology.ts';
+import { hasQuorum, majority } from '../../model/topology.ts';
 import { groupBy } from '../../util/lists.ts';
 import type { History } from '../histories.ts';
 import { DATA } from './data.ts';
@@ -31,34 +31,54 @@ export function isSettled({ checkpoint, roster }: Observation): boolean {
 
 export function violationsOf(observation: Observation): Failure[] {
   const { step, roster, views } = observation;
-  const invariants = Object.entries<Invariant>(
-    isSettled(observation) ? { ...MEMBERSHIP, ...DATA } : DATA,
+  const served = isSettled(observation) ? majority(roster) : [];
+  // The members are compared with those that can be up to date.
+  const settled = {
+    ...observation,
+    views: views.filter(({ member }) => served.some((it) => it.member === member)),
+  };
+  return roster
+    .filter((it) => it.state === 'running' || it.state === 'exited')
+    .flatMap((entry) => {
+      const { member, state } = entry;
+      const mustAnswer = served.includes(entry) || (state === 'exited' && isSettled(observation));
+      const invariants = Object.entries<Invariant>(mustAnswer ? { ...MEMBERSHIP, ...DATA } : DATA);
+      const view = views.find((it) => it.member === member) ?? {
+        member,
+        unanswered: ['it is down'],
+      };
+      return invariants.flatMap(([during, invariant]) =>
+        invariant(view, mustAnswer ? settled : observation).flatMap((it): Failure | [] => {
+          if (!it) return [];
+          const { text, ...details }: Violation = typeof it === 'string' ? { text: it } : it;
+          return { kind: 'invariant', step, during, member, text: `${member} ${text}`, ...details };
+        }),
+      );
+    });
+}
+
+export function violationsIn(history: History): Failure[] {
+  return Object.entries(HISTORY).flatMap(([during, check]) =>
+    firstOfEachKind(history.lastStep, during, check(history)),
   );
-  const expected = roster.filter((it) => it.state === 'running' || it.state === 'exited');
-  return expected.flatMap(({ member }) => {
-    const view = views.find((it) => it.member === member) ?? { member, unanswered: ['it is down'] };
-    return invariants.flatMap(([during, invariant]) =>
-      invariant(view, observation).flatMap((it): Failure | [] => {
-        if (!it) return [];
-        const { text, ...details }: Violation = typeof it === 'string' ? { text: it } : it;
-        return { kind: 'invariant', step, during, member, text: `${member} ${text}`, ...details };
-      }),
-    );
+}
+
+/** One fault in a history often shows in hundreds of calls, so the first stands for all. */
+function firstOfEachKind(
+  step: number,
+  during: string,
+  all: (Violation & { member?: string })[],
+): Failure[] {
+  return groupBy(all, (it) => `${it.member ?? ''} ${it.code ?? ''}`).map(([first, ...more]) => {
+    const text = more.length > 0 ? `${first.text} (and ${more.length} more like it)` : first.text;
+    return { kind: 'invariant', step, during, ...first, text };
   });
 }
 
-/** One fault in a history often shows in hundreds of calls, so the first of each kind stands for all. */
-export function violationsIn(history: History): Failure[] {
-  return Object.entries(HISTORY).flatMap(([during, check]) => {
-    const all: (Violation & { member?: string })[] = check(history);
-    return groupBy(all, (it) => `${it.member ?? ''} ${it.code ?? ''}`).map(
-      ([first, ...more]): Failure => ({
-        ...{ kind: 'invariant', step: history.lastStep, during },
-        ...first,
-        text: more.length > 0 ? `${first.text} (and ${more.length} more like it)` : first.text,
-      }),
-    );
-  });
+/** The watches of `watch` steps, judged by what steps were told that they had written. */
+export function violationsOfWatches({ step, deliveries, written }: EventOf<'watched'>): Failure[] {
+  const log = new Map(written.map((it) => [it.revision, it]));
+  return firstOfEachKind(step, 'watches-right', HISTORY['watches-right']({ deliveries, log }));
 }
 
 export function crashAtShutdown({ step, member, crash }: EventOf<'member-ended'>): Failure[] {

@@ -3,7 +3,7 @@ import { and } from '../../util/wording.ts';
 import { describeFailure } from '../../model/failure.ts';
 import { hasQuorum } from '../../model/topology.ts';
 
-const NEWCOMER = { learner: false, state: 'unstarted' } as const;
+const NEWCOMER = { member: 'new', learner: false, state: 'unstarted' } as const;
 
 export const addNeedsEveryMember: Signature = {
   ...knownBug({
@@ -29,7 +29,7 @@ export const addNeedsEveryMember: Signature = {
         it.message === 'etcdserver: unhealthy cluster',
     );
     const down = roster
-      .filter((it) => !it.learner && it.state !== 'running')
+      .filter((it) => !it.learner && (it.state !== 'running' || it.isolated))
       .map((it) => it.member);
     // etcd is right to refuse if the quorum is at stake, as it may be with members that we do not know.
     const isSafe =

@@ -94,8 +94,12 @@ function lagOf(views: MemberView[]): { cluster: Minor; server: Minor } | undefin
   return cluster && server && minorsBetween(cluster, server) > 0 ? { cluster, server } : undefined;
 }
 
-function whyUnasked({ member, state }: RosterEntry, { views }: Evidence): string | undefined {
+function whyUnasked(
+  { member, state, isolated }: RosterEntry,
+  { views }: Evidence,
+): string | undefined {
   if (state === 'unstarted') return 'has never been started, so the leader cannot ask its version';
+  if (isolated) return 'is isolated, so the leader cannot ask its version';
   if (state !== 'running') return `is ${state}, so the leader cannot ask its version`;
   const ports = views.find((it) => it.member === member)?.peerPorts;
   const isUnreachable = ports?.every((it) => !it.advertised);

@@ -23,6 +23,20 @@ import { v2EntryInWal } from './v2-entry-in-wal.ts';
 import { v2RequestReplayed } from './v2-request-replayed.ts';
 import { v2StoreNotEmpty } from './v2-store-not-empty.ts';
 import { zombieMembers } from './zombie-members.ts';
+import { crashSkipsEntry } from './crash-skips-entry.ts';
+import { restoredTermReplaysLog } from './restored-term-replays-log.ts';
+import { authChangeReplayed } from './auth-change-replayed.ts';
+import { snapshotForgetsPermissions } from './snapshot-forgets-permissions.ts';
+import { watchStartsEarly } from './watch-starts-early.ts';
+import { compactionDropsDeletion } from './compaction-drops-deletion.ts';
+import { removalLostInCrash } from './removal-lost-in-crash.ts';
+import { replayedRemovalPanic } from './replayed-removal-panic.ts';
+import { defragRevivesKeys } from './defrag-revives-keys.ts';
+import { downgradeNeverAnswers } from './downgrade-never-answers.ts';
+import { deniedWriteBreaksRestart } from './denied-write-breaks-restart.ts';
+import { alarmListBreaksRestart } from './alarm-list-breaks-restart.ts';
+import { oldUserPasswordPanic } from './old-user-password-panic.ts';
+import { wipedMemberRejoins } from './wiped-member-rejoins.ts';
 
 /** Every one is watched in every run. */
 export const SIGNATURES: Signature[] = [
@@ -50,4 +64,18 @@ export const SIGNATURES: Signature[] = [
   learnerRefusesBackup,
   joinerRefusesTokens,
   negativeLeaseLost,
+  crashSkipsEntry,
+  restoredTermReplaysLog,
+  authChangeReplayed,
+  snapshotForgetsPermissions,
+  watchStartsEarly,
+  compactionDropsDeletion,
+  removalLostInCrash,
+  replayedRemovalPanic,
+  defragRevivesKeys,
+  downgradeNeverAnswers,
+  deniedWriteBreaksRestart,
+  alarmListBreaksRestart,
+  oldUserPasswordPanic,
+  wipedMemberRejoins,
 ];

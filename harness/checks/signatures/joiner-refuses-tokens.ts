@@ -1,4 +1,11 @@
-import { hasAuth, knownBug, type Signature, symptom, linesWith } from '../signature.ts';
+import {
+  hasAuth,
+  knownBug,
+  type Signature,
+  symptom,
+  linesWith,
+  snapshotsTaken,
+} from '../signature.ts';
 import { violates } from '../invariants/index.ts';
 import type { Match } from '../../model/verdict.ts';
 import { unique } from '../../util/lists.ts';
@@ -6,7 +13,6 @@ import { and } from '../../util/wording.ts';
 import type { Failure } from '../../model/failure.ts';
 import type { Evidence } from '../../model/evidence.ts';
 
-const TOOK_SNAPSHOT = /finished applying incoming snapshot|applied snapshot/;
 const CANNOT_REVOKE = /failed to revoke.*invalid auth token/;
 const REFUSED = 'invalid auth token';
 
@@ -35,7 +41,7 @@ function match({
   views,
   failures,
 }: Pick<Evidence, 'logs' | 'views' | 'failures'>): Match | undefined {
-  const snapshots = linesWith({ logs }, (text) => TOOK_SNAPSHOT.test(text));
+  const snapshots = snapshotsTaken({ logs });
   const isJoiner = ({ member }: { member?: string }): boolean =>
     snapshots.some((it) => it.member === member);
   const revocations = linesWith({ logs }, (text) => CANNOT_REVOKE.test(text)).filter(isJoiner);

@@ -68,6 +68,17 @@ export const permit: Handler<'permit'> = (cluster, { member, role, prefix }) => 
   );
 };
 
+export const changePassword: Handler<'change-password'> = async (
+  cluster,
+  { member, user: name },
+) => {
+  const via = cluster.member(member);
+  const send = () =>
+    via.client.call(({ auth }) => auth.userChangePassword({ name, password: cluster.password }));
+  await cluster.until(`a password for ${name}`, send, via);
+  await awaitAgreement(cluster);
+};
+
 export const enableAuth: Handler<'enable-auth'> = async (cluster, { member }) => {
   const via = cluster.member(member);
   await addRole(cluster, { member, name: ROOT });
@@ -93,7 +104,7 @@ export const logIn: Handler<'login'> = async (cluster, { member, user }) => {
   } catch (error) {
     if (!(error instanceof StepFailure && error.kind === 'refused')) throw error;
     // Whether the others refuse it too tells a wrong record on one member from a wrong user.
-    const others = cluster.running.filter((it) => it.name !== member);
+    const others = cluster.majority.filter((it) => it.name !== member);
     const answers = await Promise.allSettled(others.map(logInOn));
     const takers = others.filter((_, index) => answers[index]?.status === 'fulfilled');
     if (takers.length === 0) throw error;

@@ -7,11 +7,12 @@ import type { Cluster, Handler } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import { clientFor } from './auth.ts';
 
-type Call = ActionOf<'status' | 'member-list' | 'auth-status'>;
+type Call = ActionOf<'status' | 'member-list' | 'alarm-list' | 'auth-status'>;
 
 const CALLS: Record<Call['do'], (etcd: Etcd3) => Promise<unknown>> = {
   status: (etcd) => etcd.maintenance.status(),
   'member-list': (etcd) => etcd.cluster.memberList({}),
+  'alarm-list': (etcd) => etcd.maintenance.alarm({ action: 'Get' }),
   'auth-status': (etcd) => etcd.auth.authStatus(),
 };
 

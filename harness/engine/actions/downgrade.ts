@@ -1,7 +1,7 @@
 import { minorOf } from '../../model/version.ts';
 import { applyOnce } from '../apply-once.ts';
 import type { Cluster, Handler } from '../cluster.ts';
-import { awaitAgreement } from '../conditions.ts';
+import { awaitAgreement, isDowngrading } from '../conditions.ts';
 import type { Member } from '../member.ts';
 import { NotYet } from '../wait.ts';
 
@@ -9,6 +9,7 @@ export const setDowngrade: Handler<'downgrade' | 'cancel-downgrade'> = async (cl
   const via = cluster.member(action.via);
   const to = action.do === 'downgrade' ? action.to : undefined;
   const enabled = to !== undefined;
+  cluster.hasTriedDowngrade = true;
   await applyOnce(cluster, {
     wanted: `the downgrade to be ${enabled ? 'enabled' : 'cancelled'}`,
     via,
@@ -32,11 +33,4 @@ export async function awaitEndOfDowngrade(cluster: Cluster, leader: Member): Pro
     if (await isDowngrading(leader)) throw new NotYet('it was still enabled');
   });
   cluster.downgradingTo = undefined;
-}
-
-async function isDowngrading(member: Member): Promise<boolean> {
-  const reply = await member.connection.askPeer((port) =>
-    port.get('/downgrade/enabled', { timeoutMs: 2000 }),
-  );
-  return reply.trim() === 'true';
 }

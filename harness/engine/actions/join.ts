@@ -20,10 +20,11 @@ const LONGEST_HOLD_MS = 150;
 export async function join(cluster: Cluster, member: Member, launch: Launch): Promise<void> {
   const via = member.addedVia;
   // Beside a lone voter nine joins in ten stall, so there it is no quicker to try again.
-  const hasFollowers = cluster.hasQuorum && cluster.running.filter((it) => !it.learner).length > 1;
-  const mayRejoin = cluster.isFast && member.learner && via?.isServing && hasFollowers;
+  const hasFollowers = cluster.hasQuorum && cluster.majority.filter((it) => !it.learner).length > 1;
+  const mayRejoin =
+    cluster.isFast && member.learner && !member.reusesAddress && via?.isServing && hasFollowers;
   for (let rejoins = 0; ; rejoins++) {
-    member.origin = { initialCluster: await peersToJoin(cluster), state: 'existing' };
+    member.origin = await originOfJoiner(cluster, launch);
     await Promise.all([
       cluster.isFast && holdBackCommits(cluster, member),
       launchAndListen(cluster, launch),
@@ -42,19 +43,21 @@ export async function join(cluster: Cluster, member: Member, launch: Launch): Pr
 }
 
 /** A joiner must be told of every member that the cluster lists, real or not. */
-async function peersToJoin(cluster: Cluster): Promise<Record<string, string[]>> {
-  const contact = cluster.members.findLast((it) => it.isListening);
+export async function originOfJoiner(cluster: Cluster, launch: Launch): Promise<Member['origin']> {
+  if (launch.initialCluster) return { initialCluster: cluster.initialCluster, state: 'existing' };
+  const contact = [...cluster.members, ...cluster.majority].findLast((it) => it.isListening);
   const list = contact ? await cluster.until('a member list', () => listOf(contact), contact) : [];
-  return Object.fromEntries([
+  const initialCluster = Object.fromEntries([
     ...cluster.members.map((it) => [it.name, it.peerUrls] as const),
     ...unknownMembersIn(cluster, list).map((it) => [it.id, it.peerUrls] as const),
   ]);
+  return { initialCluster, state: 'existing' };
 }
 
 /** Freezes the followers for a moment, so that the snapshot wins the race, as it often does anyway. */
 async function holdBackCommits(cluster: Cluster, joiner: Member): Promise<void> {
   const leader = cluster.lastLeader;
-  const followers = cluster.running.filter((it) => it !== leader && !it.learner);
+  const followers = cluster.majority.filter((it) => it !== leader && !it.learner);
   const reached = leader?.log.everReached;
   const willSendSnapshot =
     reached?.has('savedSnapshot') === true || reached?.has('appliedSnapshot');

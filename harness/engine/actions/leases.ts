@@ -44,12 +44,12 @@ export const checkLease: Handler<'check-lease'> = async (cluster, { member, id }
 
 export const awaitExpiry: Handler<'await-expiry'> = async (cluster, { id }) => {
   const holders = async (): Promise<Member[]> => {
-    const { running } = cluster;
+    const { majority: running } = cluster;
     const holds = await Promise.all(running.map((it) => holdsKeyOf(it, id)));
     return running.filter((_, index) => holds[index]);
   };
   const hasExpired = async (): Promise<void> => {
-    if ((await holders()).length === cluster.running.length) throw new NotYet('its key');
+    if ((await holders()).length === cluster.majority.length) throw new NotYet('its key');
   };
   const timeout = cluster.timeout((cluster.leaseSeconds.get(id) ?? 0) * 1000);
   await until(`lease ${id} to expire`, hasExpired, timeout);

@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { loadEtcd3 } from '../../etcd/client/etcd3.ts';
 import { lowest, minorOf } from '../../model/version.ts';
@@ -7,6 +8,7 @@ import { RetryableError } from '../errors.ts';
 import { NotYet } from '../wait.ts';
 import { count } from '../../util/wording.ts';
 import type { Member } from '../member.ts';
+import { applyCuts, ensureRelayed } from './network.ts';
 import { join } from './join.ts';
 
 /** Makes these the cluster's only members, each knowing of all. */
@@ -14,6 +16,7 @@ export async function setInitialMembers(cluster: Cluster, names: string[]): Prom
   cluster.members = [];
   for (const name of names) cluster.members.push(await cluster.prepare(name));
   const initialCluster = Object.fromEntries(cluster.members.map((it) => [it.name, it.peerUrls]));
+  cluster.initialCluster = initialCluster;
   for (const member of cluster.members) member.origin = { initialCluster, state: 'new' };
 }
 
@@ -44,6 +47,7 @@ export const start: Handler<'start'> = async (cluster, launch) => {
   if (launch.forceNewCluster) await leaveAlone(cluster, member);
   if (member.origin) await launchAndListen(cluster, launch);
   else await join(cluster, member, launch);
+  await ensureRelayed(cluster);
   await waitForStable(cluster);
 };
 
@@ -58,7 +62,8 @@ async function leaveAlone(cluster: Cluster, survivor: Member): Promise<void> {
     cluster.emit({ type: 'unchecked', text });
   }
   cluster.ledger = kept;
-  cluster.members = [survivor];
+  cluster.members = [Object.assign(survivor, { isolated: undefined, cutFrom: undefined })];
+  await applyCuts(cluster);
 }
 
 /** For a member with no quorum, which some releases wait for without end before they stop. */
@@ -74,7 +79,7 @@ export const stop: Handler<'stop'> = async (cluster, action) => {
     if (!timers.signal.aborted) throw new NotYet('it still ran');
   };
   const reasonsToKill = [
-    member.isServing && cluster.hasQuorum
+    member.isServing && cluster.majority.includes(member)
       ? cluster.until(`${member.name} to stop after SIGTERM`, hasStopped, member)
       : after(graceMs).then(() => `had no quorum, and still ran ${graceMs / 1000} s after SIGTERM`),
     ...(cluster.isFast
@@ -97,10 +102,8 @@ export const stop: Handler<'stop'> = async (cluster, action) => {
   await waitForStable(cluster);
 };
 
-export const kill: Handler<'kill'> = async (cluster, { member }) => {
-  await cluster.member(member).end('killed');
-  await waitForStable(cluster);
-};
+export const wipe: Handler<'wipe'> = (cluster, { member }) =>
+  rm(cluster.member(member).dataDir, { recursive: true, force: true });
 
 export const pauseOrResume: Handler<'pause' | 'resume'> = async (cluster, action) => {
   await cluster.member(action.member).setPaused(action.do === 'pause');

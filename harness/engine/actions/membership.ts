@@ -2,10 +2,13 @@ import type { MemberId } from '../../model/member.ts';
 import { applyOnce } from '../apply-once.ts';
 import type { Cluster, Handler } from '../cluster.ts';
 import { listOf, unknownMembersIn, waitForStable } from '../conditions.ts';
+import { applyCuts } from './network.ts';
 import type { Member } from '../member.ts';
 
 export const add: Handler<'add'> = async (cluster, action) => {
-  const member = await cluster.prepare(action.member);
+  const former = action.addressOf === undefined ? undefined : cluster.member(action.addressOf);
+  const member = await cluster.prepare(action.member, former?.addresses);
+  member.reusesAddress = former !== undefined;
   member.learner = action.learner;
   member.addedVia = cluster.member(action.via);
   await addMember(cluster, member, member.addedVia);
@@ -20,6 +23,7 @@ export async function addMember(cluster: Cluster, member: Member, via: Member): 
     lookUp: async () => (await listOf(via)).find((it) => it.peerUrls[0] === peerUrls[0])?.id,
   });
   cluster.members.push(member);
+  await applyCuts(cluster);
   await waitForStable(cluster);
 }
 

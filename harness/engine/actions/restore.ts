@@ -11,7 +11,10 @@ import { Ledger } from '../ledger.ts';
 import type { Member } from '../member.ts';
 import { setInitialMembers } from './lifecycle.ts';
 
-export const restore: Handler<'restore'> = async (cluster, { initialMembers, tool, file }) => {
+export const restore: Handler<'restore'> = async (
+  cluster,
+  { initialMembers, tool, file, bump },
+) => {
   const backup = file === undefined ? cluster.backup : await copyIn(cluster, file);
   if (!backup) throw new Error('the plan restores before any backup');
   cluster.ledger = backup.ledger.carryOver();
@@ -20,7 +23,7 @@ export const restore: Handler<'restore'> = async (cluster, { initialMembers, too
   await setInitialMembers(cluster, initialMembers);
   await Promise.all(
     cluster.members.map(async (member) => {
-      const args = restoreArguments(backup.file, member.config());
+      const args = restoreArguments(backup.file, member.config(), bump);
       const { output, ...exit } = await cluster.site.runTool(tool.version, tool.program, args);
       if (exit.code !== 0)
         throw explainExit(tool.program, exit, output.trim().split('\n').map(cluster.redactLine));

@@ -44,12 +44,14 @@ async function awaitVersions(cluster: Cluster, leader: Member, expected: Minor):
       throw new NotYet(`${member.name} at storage version ${storage}`, details);
     }
   };
-  await cluster.until(`cluster version ${expected}`, () => Promise.all(cluster.running.map(check)));
+  await cluster.until(`cluster version ${expected}`, () =>
+    Promise.all(cluster.majority.map(check)),
+  );
 }
 
 /** The leader looks at its members' versions every 4 s, and at the start of a term. */
 async function hastenVersionCheck(cluster: Cluster, leader: Member): Promise<void> {
-  const successor = cluster.running.findLast(
+  const successor = cluster.majority.findLast(
     (it) => it !== leader && !it.learner && it.version && has(it.version, 'versionCheckOnNewTerm'),
   );
   if (!successor) return;

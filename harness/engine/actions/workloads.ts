@@ -3,10 +3,11 @@ import type { WorkloadContext } from '../../workloads/workload.ts';
 import type { Cluster, Handler } from '../cluster.ts';
 import { StepFailure } from '../errors.ts';
 
-function contextOf(cluster: Cluster): WorkloadContext {
+export function contextOf(cluster: Cluster): WorkloadContext {
   return {
     endpoints: () =>
-      cluster.members
+      // While there is no quorum, the clients go on trying everyone.
+      (cluster.hasQuorum ? cluster.majority : cluster.members)
         .filter((it) => it.isServing && !it.learner)
         .map(({ name, client }) => ({ member: name, client })),
     emit: (event) => cluster.emit(event),

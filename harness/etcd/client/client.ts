@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type Hash, HashReply } from './probes.ts';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import type { Etcd3, ISnapshotResponse } from 'etcd3';
+import type { Etcd3, IRangeRequest, ISnapshotResponse } from 'etcd3';
 import { idFromDecimal, idToDecimal, type MemberId } from '../../model/member.ts';
 import type { Minor } from '../../model/version.ts';
 import { type Endpoint, urlOf } from './endpoint.ts';
@@ -125,19 +125,30 @@ export class Client {
   }
 
   /** Gives its revision. */
-  async put(key: string, value: string): Promise<number> {
+  async put(key: string, value: string, timeoutMs = PROPOSAL_MS): Promise<number> {
     const request = { key: Buffer.from(key), value: Buffer.from(value) };
-    return Number((await this.call((etcd) => etcd.kv.put(request))).header.revision);
+    return Number(
+      (await this.call((etcd) => etcd.kv.put(request, within(timeoutMs)))).header.revision,
+    );
   }
 
   /** What this member itself holds under a prefix, without asking the leader. */
   readLocal(prefix: string, timeoutMs = READ_MS): Promise<Map<string, string>> {
-    return this.range(prefix, true, timeoutMs);
+    return this.range(prefix, { serializable: true }, timeoutMs);
+  }
+
+  /** The same, with every value empty. */
+  keysLocal(prefix: string, timeoutMs: number): Promise<Map<string, string>> {
+    return this.range(prefix, { serializable: true, keys_only: true }, timeoutMs);
+  }
+
+  async defragment(): Promise<void> {
+    await this.call((etcd) => etcd.maintenance.defragment(within(STREAM_MS)));
   }
 
   /** A linearizable read of all under a prefix. */
-  read(prefix: string): Promise<Map<string, string>> {
-    return this.range(prefix, false, PROPOSAL_MS);
+  read(prefix: string, timeoutMs = PROPOSAL_MS): Promise<Map<string, string>> {
+    return this.range(prefix, {}, timeoutMs);
   }
 
   /** At its latest revision, which unlike an earlier one cannot have been compacted. */
@@ -169,10 +180,10 @@ export class Client {
 
   private async range(
     prefix: string,
-    serializable: boolean,
+    options: IRangeRequest,
     timeoutMs: number,
   ): Promise<Map<string, string>> {
-    const request = { key: Buffer.from(prefix), range_end: endOf(prefix), serializable };
+    const request = { key: Buffer.from(prefix), range_end: endOf(prefix), ...options };
     const { kvs } = await this.call((etcd) => etcd.kv.range(request, within(timeoutMs)));
     return new Map(kvs.map(({ key, value }) => [key.toString(), value.toString()]));
   }

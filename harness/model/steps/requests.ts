@@ -58,10 +58,35 @@ function call(about: string, feature?: Feature) {
 export const REQUESTS = {
   put: request(
     'Write new keys, which every later checkpoint reads back.',
-    { count: wholeNumber(1, 100_000).default(1), as: word.optional() },
+    {
+      count: wholeNumber(1, 100_000).default(1),
+      size: wholeNumber(1, 10 * 2 ** 20).optional(),
+      as: word.optional(),
+    },
     'count',
     ({ as }) => ({ uses: toCallAs(as) }),
   ),
+  delete: request(
+    'Delete the latest keys that steps wrote, or all of them. They must stay gone.',
+    { count: wholeNumber(1, 100_000).optional() },
+    'count',
+  ),
+  compact: request('Compact the history to the current revision.', {}, 'via'),
+  watch: request(
+    "Watch the steps' keys from a revision until the path ends, and judge what is delivered.",
+    {
+      from: z.coerce
+        .string()
+        .regex(
+          /^(compacted|\+?[1-9]\d{0,11})$/,
+          'must be a revision, +N for one that is N ahead, or `compacted`',
+        )
+        .default('+1'),
+    },
+    'from',
+  ),
+  'fill-quota': request('Write large values until etcd raises its NOSPACE alarm.', {}, 'via'),
+  disarm: request('Disarm every alarm, as `etcdctl alarm disarm` does.', {}, 'via'),
   snapshot: request('Write until every running member has saved a raft snapshot.', {}),
   backup: request("Save a member's database, as `etcdctl snapshot save` does.", {}, 'via'),
   'await-log': request(
@@ -91,6 +116,12 @@ export const REQUESTS = {
     'name',
     ({ name, role }) => ({ uses: [role !== undefined && theRole(role)], makes: [theUser(name)] }),
   ),
+  'change-password': request(
+    "Set a user's password again, to what it was.",
+    { user: word.default(ROOT) },
+    'user',
+    ({ user }) => ({ uses: [theUser(user)] }),
+  ),
   login: request('Log in on a member.', { user: word.default(ROOT) }, 'user', ({ user }) => ({
     uses: [AUTHENTICATION, theUser(user)],
   })),
@@ -114,6 +145,7 @@ export const REQUESTS = {
 
   status: call('Ask a member for its status, as `etcdctl endpoint status` does.'),
   'member-list': call('Ask a member for the member list.'),
+  'alarm-list': call('Ask a member for the alarms, which adds a raft entry.'),
   'auth-status': call('Ask a member whether authentication is on.', 'authStatus'),
   health: request('GET /health, as a load balancer or a liveness probe does.', {}, 'via'),
   v2: request(

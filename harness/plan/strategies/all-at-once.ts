@@ -1,10 +1,19 @@
 import { halt, lead, start } from '../moves.ts';
-import type { Strategy } from './strategy.ts';
+import { isDown, isUp, type Strategy } from './strategy.ts';
 
 /** Every member stops, then every member starts with the new binary. */
-export const allAtOnce: Strategy = (draft, { hop, order, leader }) => {
-  const running = order.filter((it) => it.state === 'running');
+export const allAtOnce: Strategy = function* (draft, { hop, order, leader }) {
   if (leader) lead(draft, leader);
-  for (const member of running) halt(draft, member, 'stop');
-  for (const member of running) start(draft, member, { version: hop.to });
+  const stopped = new Set();
+  for (const member of order) {
+    yield ['before', member];
+    if (!isUp(draft, member)) continue;
+    halt(draft, member, 'stop');
+    stopped.add(member);
+  }
+  for (const member of order) {
+    yield ['during', member];
+    if (stopped.has(member) && isDown(draft, member)) start(draft, member, { version: hop.to });
+    yield ['after', member];
+  }
 };

@@ -1,10 +1,16 @@
-import { lead, restart } from '../moves.ts';
-import type { Strategy } from './strategy.ts';
+import { halt, lead, start } from '../moves.ts';
+import { isDown, isUp, type Strategy } from './strategy.ts';
 
 /** One member at a time restarts on its own data, with the new binary. */
-export const inPlace: Strategy = (draft, { hop, order, leader }) => {
-  for (const member of order.filter((it) => it.state === 'running')) {
-    if (leader && draft.leader !== leader) lead(draft, leader);
-    restart(draft, member, { version: hop.to });
+export const inPlace: Strategy = function* (draft, { hop, order, leader }) {
+  for (const member of order) {
+    yield ['before', member];
+    const takesTurn = isUp(draft, member);
+    if (takesTurn && leader && draft.leader !== leader && draft.voters.includes(leader))
+      lead(draft, leader);
+    if (takesTurn) halt(draft, member, 'stop');
+    yield ['during', member];
+    if (takesTurn && isDown(draft, member)) start(draft, member, { version: hop.to });
+    yield ['after', member];
   }
 };

@@ -9,4 +9,16 @@ export interface Roll {
   leader?: PlannedMember;
 }
 
-export type Strategy = (draft: Draft, roll: Roll) => void;
+/** A moment in one member's turn. The steps that are planned there may change any member's state. */
+export type Point = [moment: 'before' | 'during' | 'after', member: PlannedMember];
+
+/** Plans a hop, and yields each of its points on the way. */
+export type Strategy = (draft: Draft, roll: Roll) => Iterable<Point>;
+
+export function isUp(draft: Draft, member: PlannedMember): boolean {
+  return draft.running.includes(member);
+}
+
+export function isDown(draft: Draft, member: PlannedMember): boolean {
+  return draft.members.includes(member) && member.state === 'stopped';
+}

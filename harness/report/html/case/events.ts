@@ -7,6 +7,7 @@ const ENDINGS: Record<EventOf<'member-ended'>['how'], string> = {
   killed: 'was killed',
   removed: 'was removed',
   abandoned: 'stalled while joining, and was given up',
+  refused: 'did not start',
   exited: 'exited by itself',
 };
 
@@ -21,6 +22,8 @@ export function describeEvent(event: RecordEvent): string | undefined {
       return `${event.from} sent ${event.member} a snapshot of its database.`;
     case 'failure':
       return describeFailure(event);
+    case 'refusal':
+      return `Refused, as expected: ${event.text}`;
     case 'shortcut':
       return `Shortcut, for speed: ${event.text}`;
     case 'note':

@@ -16,6 +16,7 @@ export const TIMELINE_STYLE = `
 .s-down { fill: var(--quiet); opacity: .7; }
 .s-learner { fill: var(--card); fill-opacity: .85; stroke: var(--quiet); stroke-dasharray: 2 2; }
 .s-paused { fill: var(--card); stroke: var(--ink); }
+.s-cut { fill: var(--card); fill-opacity: .6; stroke: var(--bad); stroke-dasharray: 5 3; }
 .s-leader { fill: var(--ink); }
 .s-damaged { fill: var(--amber); }
 .snapshot line { stroke: var(--ink); stroke-width: 1.4; }

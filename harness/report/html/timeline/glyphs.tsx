@@ -52,6 +52,7 @@ const STRIPES: Record<Overlay, { top: number; height: number }> = {
   down: { top: -1, height: 2 },
   learner: { top: -BAR / 2 + 2, height: BAR - 4 },
   paused: { top: -BAR / 2 + 5, height: BAR - 10 },
+  cut: { top: -BAR / 2 - 3, height: BAR + 6 },
   leader: { top: -BAR / 2 - 2, height: 3 },
   damaged: { top: BAR / 2 - 1, height: 4 },
 };

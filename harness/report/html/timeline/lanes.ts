@@ -1,11 +1,12 @@
 import type { MemberName } from '../../../model/member.ts';
 import type { Observation } from '../../../model/observation.ts';
 import { eventsOf } from '../../../model/record.ts';
+import { isCut } from '../../../model/topology.ts';
 import type { Finding } from '../../../model/verdict.ts';
 import { type History, leaderOf } from '../history.ts';
 import { middleOf, type Span, spansOf } from './spans.ts';
 
-export type Overlay = 'down' | 'learner' | 'paused' | 'leader' | 'damaged';
+export type Overlay = 'down' | 'learner' | 'paused' | 'cut' | 'leader' | 'damaged';
 export type Sign = 'restart' | 'removed' | 'killed' | 'exited' | 'damage' | 'symptom';
 
 /** One member's life. */
@@ -35,6 +36,7 @@ export function lanesOf(history: History, matches: Finding[]): Lane[] {
       down: (at) => ['unstarted', 'stopped'].includes(entries[at]?.state ?? ''),
       learner: (at) => running(at) && entries[at]?.learner,
       paused: (at) => entries[at]?.state === 'paused',
+      cut: (at) => entries[at] && isCut(entries[at]),
       leader: (at) => running(at) && leaders[at] !== undefined && leaders[at] === entries[at]?.id,
     } satisfies Record<string, (index: number) => boolean | undefined>;
     const overlays = (Object.keys(tests) as (keyof typeof tests)[]).flatMap((value) =>
@@ -91,7 +93,8 @@ function livesOf({ attempt, reached }: History, member: MemberName): Pick<Lane, 
     } else if (event.type === 'member-ended' && event.member === member && last) {
       last.to = middleOf(event.step);
       if (event.how === 'abandoned') lives.pop();
-      else if (event.how !== 'stopped') signs.push({ at: last.to, sign: event.how });
+      else if (event.how !== 'stopped')
+        signs.push({ at: last.to, sign: event.how === 'refused' ? 'exited' : event.how });
     }
   }
   return { lives, signs };

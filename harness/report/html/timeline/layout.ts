@@ -1,9 +1,12 @@
+import { shorten } from '../../../util/wording.ts';
 import type { Span } from './spans.ts';
 import type { Timeline } from './timeline.ts';
 
 export const NAMES_WIDTH = 84;
 const ROW = 26;
 const HEAD = 46;
+const LABEL_ROW = 16;
+const LONGEST_LABEL = 32;
 const MILESTONE_ROW = 21;
 /** A generous guess at a letter's width, since nothing can be measured outside a browser. */
 const LETTER = 6.6;
@@ -22,6 +25,8 @@ export interface Layout {
   laneY: (index: number) => number;
   clusterY: number;
   listsY: number;
+  /** The matrix's own steps, each in the first row that has room for it. */
+  labels: { step: number; text: string; y: number; isFlipped: boolean }[];
   milestoneY: (index: number) => number;
 }
 
@@ -31,9 +36,22 @@ export function layoutOf({ steps, lanes, milestones, wrongLists }: Timeline): La
   const x = (at: number) => `${Number(((100 * at) / count).toFixed(3))}%`;
   const laneY = (index: number) => HEAD + (index + 0.5) * ROW;
   const bottom = HEAD + (lanes.length + (wrongLists.length > 0 ? 2 : 1)) * ROW + 2;
+  const ends: number[] = [];
+  const labels = steps.flatMap(({ number: step, label }) => {
+    if (label === undefined) return [];
+    const text = shorten(label, LONGEST_LABEL);
+    const [at, width] = [(step - 0.5) * column, text.length * LETTER + 12];
+    const isFlipped = at + width > count * column && at > width;
+    const free = ends.findIndex((end) => end <= (isFlipped ? at - width : at));
+    const row = free < 0 ? ends.length : free;
+    ends[row] = isFlipped ? at : at + width;
+    return { step, text, y: bottom + (row + 0.7) * LABEL_ROW, isFlipped };
+  });
+  const below = bottom + ends.length * LABEL_ROW;
   return {
+    labels,
     minWidth: Math.round(count * column),
-    height: bottom + milestones.length * MILESTONE_ROW + 8,
+    height: below + milestones.length * MILESTONE_ROW + 8,
     top: HEAD - 4,
     bottom,
     x,
@@ -42,6 +60,6 @@ export function layoutOf({ steps, lanes, milestones, wrongLists }: Timeline): La
     laneY,
     clusterY: laneY(lanes.length),
     listsY: laneY(lanes.length + 1),
-    milestoneY: (index) => bottom + (index + 0.7) * MILESTONE_ROW,
+    milestoneY: (index) => below + (index + 0.7) * MILESTONE_ROW,
   };
 }

@@ -11,6 +11,7 @@ const MEANINGS: [Overlay | GlyphName | 'wrong', string][] = [
   ['snapshot', 'snapshot sent'],
   ['down', 'not running'],
   ['paused', 'paused'],
+  ['cut', 'cut off from a peer'],
   ['restart', 'restarted'],
   ['removed', 'removed'],
   ['killed', 'killed'],
@@ -64,6 +65,7 @@ function sampleOf(name: (typeof MEANINGS)[number][0]): VNode {
     case 'leader':
     case 'learner':
     case 'paused':
+    case 'cut':
     case 'damaged':
       return (
         <>

@@ -39,6 +39,7 @@ export function Plot({ timeline, layout, palette }: Props & { palette: Palette }
     <>
       <Axis {...props} />
       <MilestoneLines {...props} />
+      <StepLabels {...props} />
       {timeline.lanes.map((lane) => (
         <MemberBars {...props} lane={lane} palette={palette} />
       ))}
@@ -98,6 +99,20 @@ function fitTitle(title: string, letters: number): string {
   if (brief.length <= letters) return brief;
   const words = brief.slice(0, Math.max(0, letters)).replace(/,? ?\S*$/, '');
   return words && `${words}…`;
+}
+
+function StepLabels({ layout }: Props) {
+  return layout.labels.map(({ step, text, y, isFlipped }) => {
+    const x = layout.x(middleOf(step));
+    return (
+      <g class="own-step">
+        <line class="rule" x1={x} x2={x} y1={layout.bottom - 4} y2={y + 5} />
+        <text class={`faint halo ${isFlipped ? 'end' : ''}`} x={x} dx={isFlipped ? -4 : 4} y={y}>
+          {text}
+        </text>
+      </g>
+    );
+  });
 }
 
 function Snapshots({ timeline, layout }: Props) {

@@ -1,0 +1,53 @@
+import { and } from '../../util/wording.ts';
+import { divergence } from '../divergence.ts';
+import { violates } from '../invariants/index.ts';
+import { hasAuth, knownBug, latent, membersOn, type Signature, stepsThat } from '../signature.ts';
+
+const RELEASES = '<=3.3.20 || 3.4.0 - 3.4.7';
+const AUTH_CHANGES = ['enable-auth', 'add-role', 'permit', 'add-user', 'change-password'];
+
+export const authChangeReplayed: Signature = {
+  ...knownBug({
+    id: 'auth-change-replayed',
+    title: 'A restart applies a change of roles twice, and the member then drops writes',
+    explanation:
+      'A change of users or roles does not save the consistent index. If no write follows it, a ' +
+      "restart applies it again, and that member's auth revision runs ahead. It then takes every " +
+      "user's token for outdated, and silently fails the writes that its peers apply.",
+    issues: ['issues/11651', 'pull/11652'],
+    releases: RELEASES,
+    when: 'with authentication',
+    fixedIn: ['3.3.21', '3.4.8'],
+    workarounds: [
+      'Write a key after each change of users or roles, before any restart.',
+      'Remove a member that has diverged, and add it anew.',
+    ],
+    matrix: 'grant-applied-twice',
+  }),
+  hasCause: hasAuth,
+
+  inRun(evidence) {
+    const { steps, views, failures } = evidence;
+    const ends = stepsThat(evidence, 'stop', 'kill').filter(({ step }) =>
+      AUTH_CHANGES.includes(
+        steps.findLast((it) => it.step < step && [...AUTH_CHANGES, 'put'].includes(it.do))?.do ??
+          '',
+      ),
+    );
+    const lowest = Math.min(...views.flatMap((it) => it.auth?.revision ?? []));
+    const ahead = views
+      .filter(
+        (it) => membersOn(RELEASES, ends).includes(it.member) && (it.auth?.revision ?? 0) > lowest,
+      )
+      .map((it) => it.member);
+    if (ahead.length === 0) return undefined;
+
+    const explains = failures.filter((it) => violates(it, 'auth-agrees') && it.code === 'revision');
+    const facts = explains.map((it) => `${it.text}.`);
+    const cause = `${and(ahead)} applied a change of users or roles twice`;
+    const drops = divergence(evidence, ahead, 'behind', () => `${cause}, and dropped writes since`);
+    return drops
+      ? { ...drops, facts: [...facts, ...drops.facts], explains: [...explains, ...drops.explains] }
+      : latent(`${cause}, and will drop writes`, ahead, { facts, explains });
+  },
+};

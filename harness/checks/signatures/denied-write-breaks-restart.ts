@@ -1,0 +1,25 @@
+import { matching } from '../declared.ts';
+import { hasAuth, hasRun, knownBug, type Signature } from '../signature.ts';
+
+const RELEASES = '3.5.3';
+
+export const deniedWriteBreaksRestart: Signature = {
+  ...knownBug({
+    id: 'denied-write-breaks-restart',
+    title: 'A member cannot restart from a raft snapshot that follows denied writes',
+    explanation:
+      'A write that is denied does not raise the consistent index. A raft snapshot can then be ' +
+      'ahead of the database, so at its next start the member looks for a received database to ' +
+      'match it. It has none, and panics.',
+    issues: ['issues/13937', 'pull/13946'],
+    releases: RELEASES,
+    when: 'with authentication',
+    fixedIn: ['3.5.4'],
+    workarounds: ['Write a key before the member stops.'],
+    matrix: 'snapshot-of-denied-writes',
+  }),
+  hasCause: (evidence) => hasAuth(evidence) && hasRun(evidence, RELEASES),
+  // A log alone does not tell this cause of the panic from others.
+  inRun: matching({ log: 'failed to find database snapshot file' }).inRun,
+  phrases: ['failed to find database snapshot file'],
+};

@@ -1,0 +1,59 @@
+import { and } from '../../util/wording.ts';
+import { isIn } from '../../model/version-table.ts';
+import { describeFailure } from '../../model/failure.ts';
+import { divergence } from '../divergence.ts';
+import {
+  hasAuth,
+  knownBug,
+  type Signature,
+  snapshotsTaken,
+  stepsThat,
+  symptom,
+} from '../signature.ts';
+
+const RELEASES = '3.4.20 - 3.4.21 || 3.5.5';
+
+export const snapshotForgetsPermissions: Signature = {
+  ...knownBug({
+    id: 'snapshot-forgets-permissions',
+    title: 'A member that took a raft snapshot drops the writes of every user but root',
+    explanation:
+      'These releases keep permissions in a cache, and do not fill it from a raft snapshot. The ' +
+      'member denies what its peers allow, even as it applies the log, so its data falls behind ' +
+      'theirs.',
+    issues: ['issues/14571', 'pull/14574'],
+    releases: RELEASES,
+    when: 'with authentication',
+    fixedIn: ['3.4.22', '3.5.6'],
+    workarounds: [
+      'Restart a member as soon as it has taken a raft snapshot.',
+      'Remove a member that has diverged, and add it anew.',
+    ],
+    matrix: 'permissions-after-snapshot',
+  }),
+  hasCause: hasAuth,
+
+  inRun(evidence) {
+    const logs = snapshotsTaken(evidence).filter(({ member }) =>
+      evidence.roster.some(
+        (it) => it.member === member && it.version && isIn(it.version, RELEASES),
+      ),
+    );
+    const takers = logs.map((it) => it.member);
+    const denials = evidence.failures.filter(
+      (it) => takers.includes(it.member ?? '') && it.message === 'etcdserver: permission denied',
+    );
+    const drops =
+      stepsThat(evidence, 'put').some((it) => it.as) || denials.length > 0
+        ? divergence(
+            evidence,
+            takers,
+            'behind',
+            (members) => `${and(members)} took a raft snapshot, and dropped users' writes since`,
+          )
+        : undefined;
+    if (drops) return { ...drops, logs, explains: [...drops.explains, ...denials] };
+    const [denial] = denials;
+    return denial && symptom(describeFailure(denial), takers, { logs, explains: denials });
+  },
+};

@@ -1,0 +1,37 @@
+import { violates } from '../invariants/index.ts';
+import { knownBug, type Signature, snapshotsTaken, symptom } from '../signature.ts';
+
+export const watchStartsEarly: Signature = {
+  ...knownBug({
+    id: 'watch-starts-early',
+    title: 'After a raft snapshot, a watch gets events from before its start',
+    explanation:
+      'When a member restores its store from a raft snapshot, it moves every watch back to be ' +
+      'caught up. One that waits for a future revision is moved too, and gets events that it never ' +
+      'asked for.',
+    issues: ['issues/20221', 'pull/20281'],
+    releases: '<=3.4.37 || 3.5.0 - 3.5.21 || 3.6.0 - 3.6.1',
+    fixedIn: ['3.4.38', '3.5.22', '3.6.2'],
+    workarounds: ["In the client, drop events from before the watch's start."],
+    matrix: 'watch-after-partition',
+  }),
+
+  inRun(evidence) {
+    const logs = snapshotsTaken(evidence);
+    const explains = evidence.failures.filter(
+      (it) =>
+        violates(it, 'watches-right') &&
+        it.code === 'early' &&
+        logs.some(({ member }) => member === it.member),
+    );
+    const [first] = explains;
+    return (
+      first &&
+      symptom(
+        first.text,
+        explains.flatMap((it) => it.member ?? []),
+        { logs, explains },
+      )
+    );
+  },
+};

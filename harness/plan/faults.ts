@@ -1,0 +1,88 @@
+// The steps that do harm on purpose.
+import { has } from '../model/version-table.ts';
+import type { Activity, ClusterStep } from '../model/steps/steps.ts';
+import type { Handlers } from '../model/steps/kind.ts';
+import { isCut } from '../model/topology.ts';
+import { type Draft, type PlannedMember, Unplannable } from './draft.ts';
+import { halt, haltAll, launch, needState, settle } from './moves.ts';
+import { resolve, resolveAbsent, resolveLeaving } from './roles.ts';
+
+type Fault = Extract<ClusterStep, { do: 'kill' | 'wipe' | 'isolate' | 'cut' | 'heal' }>;
+
+/** How many entries a leader keeps for a lagging member, unless a flag says otherwise. */
+const CATCH_UP_ENTRIES = 5000;
+
+export const FAULTS: Handlers<Fault, Draft, void> = {
+  kill(draft, { member, while: activity }) {
+    if (member === 'all' && activity) throw new Unplannable('`while` needs one member, not `all`');
+    if (member === 'all') haltAll(draft, 'kill');
+    else if (activity) killWhile(draft, member, activity);
+    else halt(draft, resolveLeaving(draft, member), 'kill');
+  },
+
+  wipe(draft, step) {
+    const member = resolveAbsent(draft, step.member);
+    needState(member, 'stopped');
+    draft.emit({ do: 'wipe', member: member.member });
+  },
+
+  isolate(draft, step) {
+    const member = resolveLeaving(draft, step.member);
+    member.isolated = true;
+    draft.emit({ do: 'isolate', member: member.member });
+    checkCut(draft);
+  },
+
+  cut(draft, step) {
+    const [from, to] = [resolve(draft, step.from), resolve(draft, step.to)];
+    if (from === to) throw new Unplannable(`both ends of the link are ${from.member}`);
+    from.cutFrom = [...(from.cutFrom ?? []), to.member];
+    to.cutFrom = [...(to.cutFrom ?? []), from.member];
+    draft.emit({ do: 'cut', from: from.member, to: to.member });
+    checkCut(draft);
+  },
+
+  heal(draft) {
+    if (!draft.members.some(isCut)) throw new Unplannable('no link is cut by then');
+    for (const member of draft.members) member.isolated = member.cutFrom = undefined;
+    draft.leader = undefined;
+    draft.emit({ do: 'heal' });
+  },
+};
+
+/** The checkpoint shows that the majority carries on, and that the minority takes no write. */
+function checkCut(draft: Draft): void {
+  if (draft.members.length < 2) throw new Unplannable('a cluster of one has no link to cut');
+  if (draft.leader && !draft.voters.includes(draft.leader)) draft.leader = undefined;
+  settle(draft, 'check');
+}
+
+function killWhile(draft: Draft, wanted: string, activity: Activity): void {
+  if (activity !== 'defragmenting') draft.needQuorum(`\`while: ${activity}\``);
+  if (activity === 'receiving-snapshot') {
+    killInSnapshot(draft, resolveAbsent(draft, wanted));
+    return;
+  }
+  const member = resolveLeaving(draft, wanted);
+  needState(member, 'running');
+  halt(draft, member, 'kill', activity);
+}
+
+/** The member is down. The others run so far ahead that it needs a raft snapshot, and it starts. */
+function killInSnapshot(draft: Draft, member: PlannedMember): void {
+  if (member.state === 'running' || member.state === 'paused' || isCut(member)) {
+    throw new Unplannable(
+      `to be sent a raft snapshot, ${member.member} must be stopped or newly added, and not cut off`,
+    );
+  }
+  const { member: via, flags } = draft.contact();
+  const kept = Object.entries(flags).find(([name]) =>
+    name.endsWith('snapshot-catchup-entries'),
+  )?.[1];
+  const entries = member.state === 'unstarted' ? 0 : Number(kept ?? CATCH_UP_ENTRIES);
+  draft.emit({ do: 'outrun', entries, via });
+  draft.emit({ do: 'snapshot', member: via });
+  const start = launch(draft, member);
+  member.state = 'stopped';
+  draft.emit({ do: 'kill', member: member.member, while: 'receiving-snapshot', launch: start });
+}

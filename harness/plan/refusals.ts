@@ -1,0 +1,74 @@
+// Steps that etcd must refuse. The planner raises no objection to them, and they change nothing.
+import { applyFlagChanges } from '../model/settings.ts';
+import { isRequest } from '../model/steps/requests.ts';
+import type { Step } from '../model/steps/steps.ts';
+import { type Draft, type PlannedMember, Unplannable } from './draft.ts';
+import { halt, needState } from './moves.ts';
+import { resolve, resolveAbsent, resolveVia } from './roles.ts';
+
+/** These requests are waits or loops, and no one call. */
+const NOT_CALLS = ['snapshot', 'await-log', 'await-expiry', 'fill-quota', 'watch'];
+
+export function planRefusal(draft: Draft, step: Step, refused: string): void {
+  const contact = (via?: string, except?: PlannedMember): string => {
+    const voters = [...draft.running.filter((it) => !it.learner), ...draft.voters];
+    const member = resolveVia(draft, via) ?? voters.findLast((it) => it !== except);
+    if (!member) throw new Unplannable('no voter is left running to take the call');
+    return member.member;
+  };
+  const removed = (name: string) => draft.removed.find((it) => it.member === name);
+
+  if (isRequest(step) && !NOT_CALLS.includes(step.do))
+    return draft.emit({ ...step, member: contact(step.via) }, refused);
+  switch (step.do) {
+    case 'add': {
+      const { as, addressOf: old, via } = step;
+      const addressOf = old && (removed(old) ?? resolve(draft, old)).member;
+      return draft.emit(
+        {
+          do: 'add',
+          via: contact(via),
+          member: draft.takeName(),
+          learner: as === 'learner',
+          addressOf,
+        },
+        refused,
+      );
+    }
+    case 'promote':
+    case 'remove': {
+      const member = removed(step.member) ?? resolve(draft, step.member);
+      return draft.emit(
+        { do: step.do, member: member.member, via: contact(step.via, member) },
+        refused,
+      );
+    }
+    case 'move-leader':
+      return draft.emit({ do: step.do, member: resolve(draft, step.member).member }, refused);
+    case 'downgrade':
+    case 'cancel-downgrade':
+      return draft.emit({ ...step, via: contact() }, refused);
+    case 'start':
+    case 'restart': {
+      const member =
+        removed(step.member) ?? (step.do === 'start' ? resolveAbsent : resolve)(draft, step.member);
+      if (step.do === 'restart' && !member.hasFailed && !removed(step.member))
+        halt(draft, member, 'stop');
+      if (!removed(step.member)) needState(member, 'unstarted', 'stopped');
+      member.hasFailed = true;
+      const { version = member.version, flags } = step;
+      return draft.emit(
+        {
+          ...step,
+          do: 'start',
+          member: member.member,
+          version,
+          flags: applyFlagChanges(member.flags, flags),
+        },
+        refused,
+      );
+    }
+    default:
+      throw new Unplannable(`\`${step.do}\` is nothing that etcd could refuse`);
+  }
+}
