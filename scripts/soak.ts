@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { chooseParts, prepare } from './measure.ts';
 import { INTERRUPTED_MATRIX, soakInterruptions } from './soak/interruptions.ts';
 import { randomCase, VERSIONS } from './soak/random-cases.ts';
+import { troubledRoll } from './soak/troubled-rolls.ts';
 import { soakCases, soakVerdicts } from './soak/verdicts.ts';
 
 const { values, positionals } = parseArgs({
@@ -23,6 +24,8 @@ const parts = chooseParts(positionals, {
   verdicts: () => prepare('matrices').then(() => soakVerdicts(Number(values.runs), deadline)),
   random: () =>
     prepare(...VERSIONS).then(() => soakCases('random', seeds(300).map(randomCase), deadline)),
+  faults: () =>
+    prepare(...VERSIONS).then(() => soakCases('faults', seeds(100).map(troubledRoll), deadline)),
 });
 const complaints: string[] = [];
 for (const part of parts) complaints.push(...(await part()));

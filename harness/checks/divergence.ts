@@ -21,7 +21,8 @@ export function divergence(
         (it) => it.applied === applied && Math.sign(revision - (it.revision ?? NaN)) === sign,
       );
       // The writes at the end of a path come after the revisions are read.
-      const dropsLast = way === 'behind' && failures.some((it) => it.member === member && isStaleRead(it));
+      const dropsLast =
+        way === 'behind' && failures.some((it) => it.member === member && isStaleRead(it));
       return suspects.includes(member) && (differs || dropsLast);
     })
     .map((it) => it.member);
@@ -46,5 +47,12 @@ function isStaleRead(failure: Failure): boolean {
 
 /** Clients that call several members see two histories. */
 function confusesClients(failure: Failure): boolean {
-  return violates(failure, 'revisions-unique', 'revisions-in-order', 'watches-right', 'writes-watched', 'reads-right');
+  return violates(
+    failure,
+    'revisions-unique',
+    'revisions-in-order',
+    'watches-right',
+    'writes-watched',
+    'reads-right',
+  );
 }

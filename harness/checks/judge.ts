@@ -16,11 +16,11 @@ import { withFields } from './format-1.ts';
 import { historiesOf } from './histories.ts';
 import { violates } from './invariants/index.ts';
 import { machineFault } from './machine.ts';
-import { uncheckedIn } from './unchecked.ts';
 import { type Moment, momentsOf } from './moments.ts';
 import { matchInRun, type Signature } from './signature.ts';
-import { SIGNATURES } from './signatures/index.ts';
+import { FIRST_SIGNATURES, SIGNATURES } from './signatures/index.ts';
 import { TRIGGERS } from './triggers.ts';
+import { uncheckedIn } from './unchecked.ts';
 
 type Reasons = Pick<Verdict, 'findings' | 'unexplained' | 'missedTriggers' | 'unchecked'>;
 
@@ -170,7 +170,11 @@ function meets(
   if ('reproduces' in expected)
     return outcome === 'reproduced' && areExactly('symptom', expected.reproduces);
   if ('latent' in expected) return outcome === 'latent' && areExactly('latent', expected.latent);
-  const failures = [...unexplained, ...findings.flatMap((it) => it.explains)];
+  const wasKnown = [...signatures, ...FIRST_SIGNATURES.map((it) => it.bug)].map((it) => it.id);
+  const failures = [
+    ...unexplained,
+    ...findings.flatMap((it) => (wasKnown.includes(it.bug.id) ? [] : it.explains)),
+  ];
   return (
     (outcome === 'broken' || outcome === 'reproduced') &&
     failures.some((it) => describeFailure(it).includes(expected.broken))

@@ -1,9 +1,9 @@
 import type { Bug } from '../model/bug.ts';
 import type { DoneStep, Evidence, LogLine, StoreEvidence } from '../model/evidence.ts';
 import type { MemberId, MemberName } from '../model/member.ts';
-import { isIn } from '../model/version-table.ts';
-import type { Version } from '../model/version.ts';
 import type { Match } from '../model/verdict.ts';
+import type { Version } from '../model/version.ts';
+import { isIn } from '../model/version-table.ts';
 
 /** Each matcher looks only at what was observed: never at a case's name or its `expect`. */
 export interface Signature {

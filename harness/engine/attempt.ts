@@ -1,7 +1,6 @@
+import { writeCertificates } from '../etcd/certificates.ts';
 import { urlOf } from '../etcd/client/endpoint.ts';
 import type { LiveStep } from '../model/live-step.ts';
-import { writeCertificates } from '../etcd/certificates.ts';
-import { expectRefusal } from './refusal.ts';
 import { cutsLinks, type Plan, type PlannedStep } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';
 import type { Recorder } from '../model/recorder.ts';
@@ -14,6 +13,7 @@ import { Cluster } from './cluster.ts';
 import { RetryableError, StepFailure } from './errors.ts';
 import { HANDLERS } from './handlers.ts';
 import { observe } from './observe.ts';
+import { expectRefusal } from './refusal.ts';
 
 export interface AttemptOptions {
   plan: Plan;
@@ -120,7 +120,7 @@ async function recordFailure(
     (it) => it.name === first.member || it.state === 'running',
   );
   const [suspicions] = await Promise.all([
-    Promise.all(suspects.map((it) => it.whySuspect())),
+    Promise.all(suspects.map((it) => it.whySuspect(first.kind === 'timeout'))),
     observe(cluster, { checkpoint: 'failure' }),
   ]);
   const suspicion = suspicions.find(Boolean);

@@ -1,6 +1,5 @@
 import type { Action } from '../model/plan.ts';
 import type { Handlers } from '../model/steps/kind.ts';
-import { startTraffic, stopTraffic } from './actions/workloads.ts';
 import { addRole, addUser, changePassword, enableAuth, logIn, permit } from './actions/auth.ts';
 import { call, health, v2 } from './actions/calls.ts';
 import {
@@ -16,15 +15,16 @@ import {
   snapshot,
 } from './actions/data.ts';
 import { setDowngrade } from './actions/downgrade.ts';
+import { kill } from './actions/kill.ts';
 import { elect, moveLeader } from './actions/leadership.ts';
 import { awaitExpiry, checkLease, grantLease } from './actions/leases.ts';
 import { bootstrap, pauseOrResume, start, stop, wipe } from './actions/lifecycle.ts';
 import { add, promote, remove, removeUnknownMember, updatePeerUrl } from './actions/membership.ts';
-import { kill } from './actions/kill.ts';
 import { changeLinks } from './actions/network.ts';
-import { checkWatches, watch } from './actions/watches.ts';
 import { restore } from './actions/restore.ts';
 import { settle } from './actions/settle.ts';
+import { checkWatches, watch } from './actions/watches.ts';
+import { startTraffic, stopTraffic } from './actions/workloads.ts';
 import type { Cluster } from './cluster.ts';
 
 export const HANDLERS: Handlers<Action, Cluster, Promise<void>> = {

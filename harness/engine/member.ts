@@ -140,12 +140,14 @@ export class Member {
   }
 
   /** Why a failure of this start may say nothing of etcd, if it may not. */
-  async whySuspect(): Promise<string | undefined> {
+  async whySuspect(wasWaitedFor: boolean): Promise<string | undefined> {
     if (!this.run) return undefined;
     const { process, connection } = this.run;
     if (this.log.lines.length === 0)
       return `${process.command[0] ?? 'the binary'} is not a working etcd: as ${this.name} it logged nothing`;
-    if (this.state !== 'running' || this.ending || this.isServing) return undefined;
+    // One that has only just started may answer a moment before it logs that it does.
+    if (!wasWaitedFor || this.state !== 'running' || this.ending || this.isServing)
+      return undefined;
     const call = this.isListening
       ? connection.grpc().read('/etcd-repro/none')
       : connection.askPeer((port) => askVersions(port, 1000));

@@ -9,8 +9,8 @@ import type { Cluster } from './cluster.ts';
 import { awaitAgreement, isDowngrading } from './conditions.ts';
 import { StepFailure } from './errors.ts';
 import { makeLastCalls, tryMinority } from './last-calls.ts';
-import { readData } from './member-data.ts';
 import type { Member } from './member.ts';
+import { readData } from './member-data.ts';
 import { NotYet } from './wait.ts';
 
 /** What a checkpoint adds to the questions asked after every step. */

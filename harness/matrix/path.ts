@@ -5,8 +5,8 @@ import { text, version } from '../model/steps/fields.ts';
 import { type Step, STEPS } from '../model/steps/steps.ts';
 import { unknown } from '../util/wording.ts';
 import { type Field, isMapping } from './field.ts';
-import { WrittenHop, WrittenRepeat } from './schema.ts';
 import { LIMITS } from './limits.ts';
+import { WrittenHop, WrittenRepeat } from './schema.ts';
 
 const keysOf = (value: unknown): string[] => (isMapping(value) ? Object.keys(value) : []);
 

@@ -1,7 +1,7 @@
 // A matrix as it is written. Defaults are applied in cases.ts, after a case's overrides.
 import * as z from 'zod';
-import { HOP_POINT } from '../model/case.ts';
 import { DeclaredSignature } from '../model/bug.ts';
+import { HOP_POINT } from '../model/case.ts';
 import { Bootstrap, Timing, UpgradeSettings } from '../model/settings.ts';
 import {
   flagChanges,

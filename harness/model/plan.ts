@@ -2,8 +2,8 @@ import type { Program } from './binary.ts';
 import type { MemberName } from './member.ts';
 import type { Checkpoint } from './observation.ts';
 import type { Flags } from './settings.ts';
-import type { Activity } from './steps/steps.ts';
 import type { Request } from './steps/requests.ts';
+import type { Activity } from './steps/steps.ts';
 import type { Minor, Version } from './version.ts';
 
 /** How to start one member. The flags are the matrix's; the engine adds addresses and timing. */

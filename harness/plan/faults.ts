@@ -1,8 +1,8 @@
 // The steps that do harm on purpose.
-import { has } from '../model/version-table.ts';
-import type { Activity, ClusterStep } from '../model/steps/steps.ts';
 import type { Handlers } from '../model/steps/kind.ts';
+import type { Activity, ClusterStep } from '../model/steps/steps.ts';
 import { isCut } from '../model/topology.ts';
+import { has } from '../model/version-table.ts';
 import { type Draft, type PlannedMember, Unplannable } from './draft.ts';
 import { halt, haltAll, launch, needState, settle } from './moves.ts';
 import { resolve, resolveAbsent, resolveLeaving } from './roles.ts';

@@ -1,13 +1,13 @@
 import type { Hop } from '../model/case.ts';
 import { applyFlagChanges } from '../model/settings.ts';
+import { hasQuorum } from '../model/topology.ts';
 import { minorOf, minorsBetween } from '../model/version.ts';
 import { has } from '../model/version-table.ts';
 import type { Random } from '../util/random.ts';
-import { hasQuorum } from '../model/topology.ts';
 import { count } from '../util/wording.ts';
-import { planStep } from './steps.ts';
 import { type Draft, type PlannedMember, Unplannable } from './draft.ts';
 import { settle } from './moves.ts';
+import { planStep } from './steps.ts';
 import { allAtOnce } from './strategies/all-at-once.ts';
 import { inPlace } from './strategies/in-place.ts';
 import { replace } from './strategies/replace.ts';

@@ -19,12 +19,12 @@ export function planRefusal(draft: Draft, step: Step, refused: string): void {
   const removed = (name: string) => draft.removed.find((it) => it.member === name);
 
   if (isRequest(step) && !NOT_CALLS.includes(step.do))
-    return draft.emit({ ...step, member: contact(step.via) }, refused);
+    { draft.emit({ ...step, member: contact(step.via) }, refused); return; }
   switch (step.do) {
     case 'add': {
       const { as, addressOf: old, via } = step;
       const addressOf = old && (removed(old) ?? resolve(draft, old)).member;
-      return draft.emit(
+      draft.emit(
         {
           do: 'add',
           via: contact(via),
@@ -33,21 +33,21 @@ export function planRefusal(draft: Draft, step: Step, refused: string): void {
           addressOf,
         },
         refused,
-      );
+      ); return;
     }
     case 'promote':
     case 'remove': {
       const member = removed(step.member) ?? resolve(draft, step.member);
-      return draft.emit(
+      draft.emit(
         { do: step.do, member: member.member, via: contact(step.via, member) },
         refused,
-      );
+      ); return;
     }
     case 'move-leader':
-      return draft.emit({ do: step.do, member: resolve(draft, step.member).member }, refused);
+      { draft.emit({ do: step.do, member: resolve(draft, step.member).member }, refused); return; }
     case 'downgrade':
     case 'cancel-downgrade':
-      return draft.emit({ ...step, via: contact() }, refused);
+      { draft.emit({ ...step, via: contact() }, refused); return; }
     case 'start':
     case 'restart': {
       const member =
@@ -57,7 +57,7 @@ export function planRefusal(draft: Draft, step: Step, refused: string): void {
       if (!removed(step.member)) needState(member, 'unstarted', 'stopped');
       member.hasFailed = true;
       const { version = member.version, flags } = step;
-      return draft.emit(
+      draft.emit(
         {
           ...step,
           do: 'start',
@@ -66,7 +66,7 @@ export function planRefusal(draft: Draft, step: Step, refused: string): void {
           flags: applyFlagChanges(member.flags, flags),
         },
         refused,
-      );
+      ); return;
     }
     default:
       throw new Unplannable(`\`${step.do}\` is nothing that etcd could refuse`);

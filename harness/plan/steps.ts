@@ -1,18 +1,18 @@
+import type { PathItem } from '../model/case.ts';
+import { applyFlagChanges } from '../model/settings.ts';
 import { handle, type Handlers } from '../model/steps/kind.ts';
 import { isRequest } from '../model/steps/requests.ts';
 import type { ClusterStep, Step } from '../model/steps/steps.ts';
-import type { Version } from '../model/version.ts';
-import type { PathItem } from '../model/case.ts';
-import { applyFlagChanges } from '../model/settings.ts';
 import { hasQuorum, majority } from '../model/topology.ts';
-import { FAULTS } from './faults.ts';
-import { planRefusal } from './refusals.ts';
-import { asWritten } from './titles.ts';
+import type { Version } from '../model/version.ts';
 import { has, versionsWith } from '../model/version-table.ts';
 import { type Draft, Unplannable } from './draft.ts';
+import { FAULTS } from './faults.ts';
 import * as move from './moves.ts';
+import { planRefusal } from './refusals.ts';
 import { planRequest } from './requests.ts';
 import { resolve, resolveAbsent, resolveLeaving, resolveVia } from './roles.ts';
+import { asWritten } from './titles.ts';
 
 /** Plans a step of the matrix, in the path or at a point of a hop. */
 export function planStep(draft: Draft, { step, refused, place }: PathItem<Step>): void {

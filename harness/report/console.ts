@@ -1,8 +1,8 @@
 import picocolors from 'picocolors';
 import type { CaseRun, Run } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
-import { type Group, groupBy, unique } from '../util/lists.ts';
 import { compareVersions } from '../model/version.ts';
+import { type Group, groupBy, unique } from '../util/lists.ts';
 import { and, count } from '../util/wording.ts';
 import { account, caseTitle, groupAlike, pathOf, runTitle } from './account.ts';
 import { headline, isGood } from './headline.ts';

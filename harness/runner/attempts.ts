@@ -1,5 +1,5 @@
-import { type AttemptEnd, runAttempt } from '../engine/attempt.ts';
 import { signaturesFor } from '../checks/judge.ts';
+import { type AttemptEnd, runAttempt } from '../engine/attempt.ts';
 import type { LiveStep } from '../model/live-step.ts';
 import type { CaseRun } from '../model/results.ts';
 import type { RecordWriter } from '../records/writer.ts';

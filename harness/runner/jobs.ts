@@ -3,8 +3,8 @@ import type { Case } from '../model/case.ts';
 import { actionsOf, cutsLinks, type Plan } from '../model/plan.ts';
 import type { Timing } from '../model/settings.ts';
 import type { Version } from '../model/version.ts';
-import { at, ReproError } from '../util/errors.ts';
 import { planCase } from '../plan/planner.ts';
+import { at, ReproError } from '../util/errors.ts';
 import type { JobOptions, ProgramOptions } from './options.ts';
 
 /** One run of a case, planned. */

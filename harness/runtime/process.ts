@@ -1,13 +1,13 @@
 import { execa } from 'execa';
 import type { Program } from '../model/binary.ts';
 import { TOOL_ENV } from '../model/identity.ts';
+import type { MemberName } from '../model/member.ts';
 import type { Version } from '../model/version.ts';
 import { ReproError } from '../util/errors.ts';
 import { killWhenWeDie, signalGroup } from '../util/process-groups.ts';
-import { Relay, RELAYED_HOST } from './relay.ts';
-import type { MemberName } from '../model/member.ts';
 import { closeFolder, makeFolder, sweepFolders } from './folders.ts';
 import { isFree, LOOPBACK, Ports } from './ports.ts';
+import { Relay, RELAYED_HOST } from './relay.ts';
 import {
   type Address,
   type LaunchOptions,

@@ -4,11 +4,11 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { list } from '../../harness/commands/list.ts';
+import { toYaml } from '../../harness/matrix/write.ts';
 import type { CaseResult } from '../../harness/model/results.ts';
 import { repro, resultsIn, ROOT, scratch } from '../measure.ts';
-import { toYaml } from '../../harness/matrix/write.ts';
-import type { WrittenCase } from './random-cases.ts';
 import { leftoversIn } from './leftovers.ts';
+import type { WrittenCase } from './random-cases.ts';
 
 const isUndecided = ({ outcome }: CaseResult): boolean =>
   outcome === 'inconclusive' || outcome === 'error';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { loadCases } from '../../harness/commands/load.ts';
+import { openRunner } from '../../harness/commands/reported-run.ts';
 import { eventsOf, lastTry, run, runCase } from '../../harness/index.ts';
 import { planJobs } from '../../harness/runner/jobs.ts';
-import { Runner } from '../../harness/runner/runner.ts';
 import { useCommand } from '../support/command.ts';
 
 const CLUSTER_API = `
@@ -106,7 +106,7 @@ describe('the learner bug', () => {
       );
       // As an election would: m2 leads where the plan has m3.
       job.plan.phases[1].steps.find((it) => it.action.do === 'move-leader').action.member = 'm2';
-      const [{ result }] = await (await Runner.open({ out: out() })).run([job]);
+      const [{ result }] = await (await openRunner({ out: out() })).run([job]);
       expect(result.outcome).to.equal('inconclusive');
       expect(result.summary).to.include('m4 took its snapshot from m2, not from m3');
     });

@@ -1,20 +1,14 @@
 import { join, relative } from 'node:path';
 import { expect } from 'chai';
 import { execa } from 'execa';
-import { quote } from 'shlex';
-import { fetchReleases } from '../../harness/index.ts';
 import { ROOT, useCommand } from '../support/command.ts';
+import { wrappedEtcd } from '../support/sabotage.ts';
 
 describe('etcd is not blamed', () => {
   const place = useCommand();
   const MATRIX = 'cases: [{ cluster: { tls: true }, path: [3.5.21, put] }]';
 
-  /** Real etcd, started by this line of a script. */
-  const wrapped = async (line) => {
-    const [{ path }] = await fetchReleases(['3.5.21']);
-    const script = `#!/bin/bash\netcd=${quote(path)}\n[ "$1" = --version ] && exec "$etcd" "$@"\n${line}\n`;
-    return ['--binary', `3.5.21=${place.save('etcd', script)}`];
-  };
+  const wrapped = (line) => wrappedEtcd(place, line);
 
   it('for a relative TMPDIR', async () => {
     const args = [place.save('m.yaml', MATRIX), '--out', 'out'];

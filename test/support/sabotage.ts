@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { quote } from 'shlex';
 import { Client } from '../../harness/etcd/client/client.ts';
-import { runCase } from '../../harness/index.ts';
+import { fetchReleases, runCase } from '../../harness/index.ts';
 import { useCommand } from './command.ts';
 
 export const dbOf = ({ dataDir }) => join(dataDir, 'member/snap/db');
@@ -63,4 +64,11 @@ export function expectCaught({ result, verdict }, ...checks: string[]) {
   expect([result.outcome, ...result.signatures], result.summary).to.deep.equal(['broken']);
   const failed = verdict.unexplained.map((it) => it.during);
   expect(failed, verdict.unexplained.map((it) => it.text).join('\n')).to.include.members(checks);
+}
+
+/** The arguments that stand in for 3.5.21 a script, which starts the real one with this line. */
+export async function wrappedEtcd(place, line) {
+  const [{ path }] = await fetchReleases(['3.5.21']);
+  const script = `#!/bin/bash\netcd=${quote(path)}\n[ "$1" = --version ] && exec "$etcd" "$@"\n${line}\n`;
+  return ['--binary', `3.5.21=${place.save('etcd', script)}`];
 }

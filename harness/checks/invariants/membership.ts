@@ -1,8 +1,8 @@
 // Who is in the cluster, and on which versions. These hold once it has settled.
 import type { MemberEntry } from '../../model/member.ts';
 import { type Comparison, membershipDifferences } from '../../model/topology.ts';
-import { storageVersionFor } from '../../model/version-table.ts';
 import { minorOf } from '../../model/version.ts';
+import { storageVersionFor } from '../../model/version-table.ts';
 import { and, count } from '../../util/wording.ts';
 import { nameOf } from '../signature.ts';
 import type { Invariant } from './invariant.ts';

@@ -1,11 +1,10 @@
-import { knownBug, type Signature, symptom, linesWith } from '../signature.ts';
-import { minorOf, minorsBetween, highest, type Minor, parseVersion } from '../../model/version.ts';
-import { unique } from '../../util/lists.ts';
-import { and } from '../../util/wording.ts';
 import type { Evidence, LogLine } from '../../model/evidence.ts';
 import type { MemberView } from '../../model/observation.ts';
 import type { RosterEntry } from '../../model/topology.ts';
 import type { Match } from '../../model/verdict.ts';
+import { highest, type Minor, minorOf, minorsBetween, parseVersion } from '../../model/version.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import {
   caught,
   clusterVersions,
@@ -14,6 +13,7 @@ import {
   releaseOf,
   seenInLog,
 } from '../in-log.ts';
+import { knownBug, linesWith,type Signature, symptom } from '../signature.ts';
 
 export const clusterVersionHeldBack: Signature = {
   ...knownBug({

@@ -1,9 +1,9 @@
-import { hasAuth, knownBug, type Signature, symptom } from '../signature.ts';
-import { violates } from '../invariants/index.ts';
-import { isIn } from '../../model/version-table.ts';
-import type { MemberView } from '../../model/observation.ts';
-import { and } from '../../util/wording.ts';
 import type { Failure } from '../../model/failure.ts';
+import type { MemberView } from '../../model/observation.ts';
+import { isIn } from '../../model/version-table.ts';
+import { and } from '../../util/wording.ts';
+import { violates } from '../invariants/index.ts';
+import { hasAuth, knownBug, type Signature, symptom } from '../signature.ts';
 
 export const expirySkipsNewerMember: Signature = {
   ...knownBug({

@@ -1,6 +1,6 @@
-import { knownBug, type Signature } from '../signature.ts';
 import { and } from '../../util/wording.ts';
 import { matching } from '../declared.ts';
+import { knownBug, type Signature } from '../signature.ts';
 
 export const forcePanicsOnLearner: Signature = {
   ...knownBug({

@@ -1,7 +1,14 @@
 import type { Signature } from '../signature.ts';
 import { addNeedsEveryMember } from './add-needs-every-member.ts';
+import { alarmListBreaksRestart } from './alarm-list-breaks-restart.ts';
+import { authChangeReplayed } from './auth-change-replayed.ts';
 import { binaryOlderThanCluster } from './binary-older-than-cluster.ts';
 import { clusterVersionHeldBack } from './cluster-version-held-back.ts';
+import { compactionDropsDeletion } from './compaction-drops-deletion.ts';
+import { crashSkipsEntry } from './crash-skips-entry.ts';
+import { defragRevivesKeys } from './defrag-revives-keys.ts';
+import { deniedWriteBreaksRestart } from './denied-write-breaks-restart.ts';
+import { downgradeNeverAnswers } from './downgrade-never-answers.ts';
 import { expirySkipsNewerMember } from './expiry-skips-newer-member.ts';
 import { forcePanicsOnLearner } from './force-panics-on-learner.ts';
 import { joinerRefusesTokens } from './joiner-refuses-tokens.ts';
@@ -10,10 +17,15 @@ import { learnerSurvivesForce } from './learner-survives-force.ts';
 import { missingConfstate } from './missing-confstate.ts';
 import { negativeLeaseLost } from './negative-lease-lost.ts';
 import { oldUserLoginPanic } from './old-user-login-panic.ts';
+import { oldUserPasswordPanic } from './old-user-password-panic.ts';
 import { passwordLostMidUpgrade } from './password-lost-mid-upgrade.ts';
 import { promotionLosesToken } from './promotion-loses-token.ts';
+import { removalLostInCrash } from './removal-lost-in-crash.ts';
 import { replayedPromotionPanic } from './replayed-promotion-panic.ts';
+import { replayedRemovalPanic } from './replayed-removal-panic.ts';
+import { restoredTermReplaysLog } from './restored-term-replays-log.ts';
 import { silentPeerListener } from './silent-peer-listener.ts';
+import { snapshotForgetsPermissions } from './snapshot-forgets-permissions.ts';
 import { staleClusterVersionMetric } from './stale-cluster-version-metric.ts';
 import { staleLearnerFlag } from './stale-learner-flag.ts';
 import { statusDenied } from './status-denied.ts';
@@ -22,24 +34,12 @@ import { updateClearsLearnerFlag } from './update-clears-learner-flag.ts';
 import { v2EntryInWal } from './v2-entry-in-wal.ts';
 import { v2RequestReplayed } from './v2-request-replayed.ts';
 import { v2StoreNotEmpty } from './v2-store-not-empty.ts';
-import { zombieMembers } from './zombie-members.ts';
-import { crashSkipsEntry } from './crash-skips-entry.ts';
-import { restoredTermReplaysLog } from './restored-term-replays-log.ts';
-import { authChangeReplayed } from './auth-change-replayed.ts';
-import { snapshotForgetsPermissions } from './snapshot-forgets-permissions.ts';
 import { watchStartsEarly } from './watch-starts-early.ts';
-import { compactionDropsDeletion } from './compaction-drops-deletion.ts';
-import { removalLostInCrash } from './removal-lost-in-crash.ts';
-import { replayedRemovalPanic } from './replayed-removal-panic.ts';
-import { defragRevivesKeys } from './defrag-revives-keys.ts';
-import { downgradeNeverAnswers } from './downgrade-never-answers.ts';
-import { deniedWriteBreaksRestart } from './denied-write-breaks-restart.ts';
-import { alarmListBreaksRestart } from './alarm-list-breaks-restart.ts';
-import { oldUserPasswordPanic } from './old-user-password-panic.ts';
 import { wipedMemberRejoins } from './wiped-member-rejoins.ts';
+import { zombieMembers } from './zombie-members.ts';
 
-/** Every one is watched in every run. */
-export const SIGNATURES: Signature[] = [
+/** Those that every release has had. No `expect: { broken }` was ever written for their failures. */
+export const FIRST_SIGNATURES: Signature[] = [
   staleLearnerFlag,
   zombieMembers,
   silentPeerListener,
@@ -64,6 +64,11 @@ export const SIGNATURES: Signature[] = [
   learnerRefusesBackup,
   joinerRefusesTokens,
   negativeLeaseLost,
+];
+
+/** Every one is watched in every run. */
+export const SIGNATURES: Signature[] = [
+  ...FIRST_SIGNATURES,
   crashSkipsEntry,
   restoredTermReplaysLog,
   authChangeReplayed,

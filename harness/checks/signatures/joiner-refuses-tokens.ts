@@ -1,17 +1,17 @@
-import {
-  hasAuth,
-  knownBug,
-  type Signature,
-  symptom,
-  linesWith,
-  snapshotsTaken,
-} from '../signature.ts';
-import { violates } from '../invariants/index.ts';
+import type { Evidence } from '../../model/evidence.ts';
+import type { Failure } from '../../model/failure.ts';
 import type { Match } from '../../model/verdict.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
-import type { Failure } from '../../model/failure.ts';
-import type { Evidence } from '../../model/evidence.ts';
+import { violates } from '../invariants/index.ts';
+import {
+  hasAuth,
+  knownBug,
+  linesWith,
+  type Signature,
+  snapshotsTaken,
+  symptom,
+} from '../signature.ts';
 
 const CANNOT_REVOKE = /failed to revoke.*invalid auth token/;
 const REFUSED = 'invalid auth token';

@@ -1,9 +1,9 @@
-import { knownBug, type Signature, symptom, linesWith, nameOf } from '../signature.ts';
-import { violates } from '../invariants/index.ts';
-import { unique } from '../../util/lists.ts';
-import { and } from '../../util/wording.ts';
 import type { Evidence } from '../../model/evidence.ts';
 import type { MemberId } from '../../model/member.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
+import { violates } from '../invariants/index.ts';
+import { knownBug, linesWith, nameOf,type Signature, symptom } from '../signature.ts';
 
 export const learnerSurvivesForce: Signature = {
   ...knownBug({

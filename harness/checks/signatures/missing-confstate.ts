@@ -1,9 +1,9 @@
-import { hasRun, knownBug, type Signature, symptom, linesWith } from '../signature.ts';
-import { and } from '../../util/wording.ts';
-import type { Failure } from '../../model/failure.ts';
 import type { LogLine } from '../../model/evidence.ts';
+import type { Failure } from '../../model/failure.ts';
 import type { Match } from '../../model/verdict.ts';
+import { and } from '../../util/wording.ts';
 import { seenInLog } from '../in-log.ts';
+import { hasRun, knownBug, linesWith,type Signature, symptom } from '../signature.ts';
 
 const GAVE_UP = /failed to update storage version.*missing confstate information/;
 

@@ -1,6 +1,6 @@
-import { hasAuth, hasRun, knownBug, type Signature } from '../signature.ts';
 import { and } from '../../util/wording.ts';
 import { matching } from '../declared.ts';
+import { hasAuth, hasRun, knownBug, type Signature } from '../signature.ts';
 
 export const oldUserLoginPanic: Signature = {
   ...knownBug({

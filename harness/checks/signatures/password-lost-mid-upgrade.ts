@@ -1,9 +1,9 @@
-import { knownBug, type Signature, stepsThat, versionAt, symptom } from '../signature.ts';
+import type { Evidence } from '../../model/evidence.ts';
+import { describeFailure,type Failure } from '../../model/failure.ts';
 import { isIn } from '../../model/version-table.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
-import { type Failure, describeFailure } from '../../model/failure.ts';
-import type { Evidence } from '../../model/evidence.ts';
+import { knownBug, type Signature, stepsThat, symptom,versionAt } from '../signature.ts';
 
 export const passwordLostMidUpgrade: Signature = {
   ...knownBug({

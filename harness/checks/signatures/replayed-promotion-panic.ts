@@ -1,6 +1,6 @@
-import { knownBug, type Signature, stepsThat } from '../signature.ts';
 import { and } from '../../util/wording.ts';
 import { matching } from '../declared.ts';
+import { knownBug, type Signature, stepsThat } from '../signature.ts';
 
 export const replayedPromotionPanic: Signature = {
   ...knownBug({

@@ -1,5 +1,5 @@
-import { and } from '../../util/wording.ts';
 import { isIn } from '../../model/version-table.ts';
+import { and } from '../../util/wording.ts';
 import { divergence } from '../divergence.ts';
 import { knownBug, membersOn, type Signature, stepsThat } from '../signature.ts';
 

@@ -1,9 +1,9 @@
-import { knownBug, type Signature, symptom, latent, linesWith } from '../signature.ts';
-import { and } from '../../util/wording.ts';
 import type { LogLine } from '../../model/evidence.ts';
 import type { PeerPort } from '../../model/observation.ts';
 import type { Match } from '../../model/verdict.ts';
+import { and } from '../../util/wording.ts';
 import { caught, seenInLog } from '../in-log.ts';
+import { knownBug, latent, linesWith,type Signature, symptom } from '../signature.ts';
 
 export const silentPeerListener: Signature = {
   ...knownBug({

@@ -1,6 +1,6 @@
-import { and } from '../../util/wording.ts';
-import { isIn } from '../../model/version-table.ts';
 import { describeFailure } from '../../model/failure.ts';
+import { isIn } from '../../model/version-table.ts';
+import { and } from '../../util/wording.ts';
 import { divergence } from '../divergence.ts';
 import {
   hasAuth,

@@ -1,9 +1,9 @@
-import { knownBug, type Signature, symptom, linesWith } from '../signature.ts';
-import { unique } from '../../util/lists.ts';
-import { and } from '../../util/wording.ts';
 import type { LogLine } from '../../model/evidence.ts';
 import type { Match } from '../../model/verdict.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import { clusterVersions, releaseOf, seenInLog } from '../in-log.ts';
+import { knownBug, linesWith,type Signature, symptom } from '../signature.ts';
 
 export const staleClusterVersionMetric: Signature = {
   ...knownBug({

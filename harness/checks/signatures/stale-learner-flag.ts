@@ -1,20 +1,20 @@
+import type { Evidence, LogLine } from '../../model/evidence.ts';
+import { describeFailure,type Failure } from '../../model/failure.ts';
+import type { MemberEntry, MemberId } from '../../model/member.ts';
+import type { Match } from '../../model/verdict.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
+import { caught, raftConfigurations, seenInLog } from '../in-log.ts';
+import { violates } from '../invariants/index.ts';
 import {
   knownBug,
-  type Signature,
-  stepsThat,
-  symptom,
   latent,
   linesWith,
   nameOf,
+  type Signature,
+  stepsThat,
+  symptom,
 } from '../signature.ts';
-import { violates } from '../invariants/index.ts';
-import { unique } from '../../util/lists.ts';
-import { and } from '../../util/wording.ts';
-import { type Failure, describeFailure } from '../../model/failure.ts';
-import type { Evidence, LogLine } from '../../model/evidence.ts';
-import type { MemberEntry, MemberId } from '../../model/member.ts';
-import type { Match } from '../../model/verdict.ts';
-import { caught, raftConfigurations, seenInLog } from '../in-log.ts';
 
 const TOO_MANY = 'too many learner members';
 const UNKNOWN = 'failed to update; member unknown';

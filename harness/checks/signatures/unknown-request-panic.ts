@@ -1,7 +1,7 @@
-import { knownBug, type Signature } from '../signature.ts';
 import { minorOf } from '../../model/version.ts';
 import { and } from '../../util/wording.ts';
 import { matching } from '../declared.ts';
+import { knownBug, type Signature } from '../signature.ts';
 
 export const unknownRequestPanic: Signature = {
   ...knownBug({

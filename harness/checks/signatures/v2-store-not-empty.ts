@@ -1,6 +1,6 @@
-import { hasRun, knownBug, type Signature } from '../signature.ts';
 import { and } from '../../util/wording.ts';
 import { matching } from '../declared.ts';
+import { hasRun, knownBug, type Signature } from '../signature.ts';
 
 export const v2StoreNotEmpty: Signature = {
   ...knownBug({

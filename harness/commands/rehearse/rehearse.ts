@@ -1,7 +1,9 @@
+import { SIGNATURES } from '../../checks/signatures/index.ts';
 import type { Case } from '../../model/case.ts';
 import type { CaseRun, Conclusion } from '../../model/results.ts';
 import { hopsOf, minorsBetween } from '../../model/version.ts';
 import { type Job, planJobs } from '../../runner/jobs.ts';
+import { checkBinaries } from '../../runner/options.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { ReproError } from '../../util/errors.ts';
 import { unique } from '../../util/lists.ts';
@@ -9,8 +11,6 @@ import { and } from '../../util/wording.ts';
 import { casesOf, selectCases } from '../load.ts';
 import { finish, type FinishedRun, openRunner, storeMatrix } from '../reported-run.ts';
 import type { RunOptions } from '../run.ts';
-import { SIGNATURES } from '../../checks/signatures/index.ts';
-import { checkBinaries } from '../../runner/options.ts';
 import { detours } from './advice.ts';
 import {
   type Alternatives,

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
+import type { IAlarmMember } from 'etcd3';
 import pLimit from 'p-limit';
+import { within } from '../../etcd/client/client.ts';
+import { unlessItSays } from '../../etcd/client/errors.ts';
+import { ReproError } from '../../util/errors.ts';
 import { count, describeSize } from '../../util/wording.ts';
 import type { Cluster, Handler } from '../cluster.ts';
 import { awaitAgreement, waitForStable } from '../conditions.ts';
 import { StepFailure } from '../errors.ts';
-import type { IAlarmMember } from 'etcd3';
-import { within } from '../../etcd/client/client.ts';
-import { unlessItSays } from '../../etcd/client/errors.ts';
-import { ReproError } from '../../util/errors.ts';
 import { KEY_PREFIX, LARGE_PREFIX } from '../ledger.ts';
 import type { Member } from '../member.ts';
 import { NotYet } from '../wait.ts';

@@ -2,14 +2,14 @@ import { rm } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { loadEtcd3 } from '../../etcd/client/etcd3.ts';
 import { lowest, minorOf } from '../../model/version.ts';
+import { count } from '../../util/wording.ts';
 import type { Cluster, Handler } from '../cluster.ts';
 import { launchAndListen, reportedVersions, waitForStable } from '../conditions.ts';
 import { RetryableError } from '../errors.ts';
-import { NotYet } from '../wait.ts';
-import { count } from '../../util/wording.ts';
 import type { Member } from '../member.ts';
-import { applyCuts, ensureRelayed } from './network.ts';
+import { NotYet } from '../wait.ts';
 import { join } from './join.ts';
+import { applyCuts, ensureRelayed } from './network.ts';
 
 /** Makes these the cluster's only members, each knowing of all. */
 export async function setInitialMembers(cluster: Cluster, names: string[]): Promise<void> {

@@ -2,8 +2,8 @@ import type { MemberId } from '../../model/member.ts';
 import { applyOnce } from '../apply-once.ts';
 import type { Cluster, Handler } from '../cluster.ts';
 import { listOf, unknownMembersIn, waitForStable } from '../conditions.ts';
-import { applyCuts } from './network.ts';
 import type { Member } from '../member.ts';
+import { applyCuts } from './network.ts';
 
 export const add: Handler<'add'> = async (cluster, action) => {
   const former = action.addressOf === undefined ? undefined : cluster.member(action.addressOf);

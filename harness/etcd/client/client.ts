@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { type Hash, HashReply } from './probes.ts';
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import type { Etcd3, IRangeRequest, ISnapshotResponse } from 'etcd3';
@@ -8,6 +7,7 @@ import type { Minor } from '../../model/version.ts';
 import { type Endpoint, urlOf } from './endpoint.ts';
 import { EtcdError, fromGrpc } from './errors.ts';
 import { hashKv, loadEtcd3, openSnapshot, sendTokens, type Stream } from './etcd3.ts';
+import { type Hash, HashReply } from './probes.ts';
 
 export interface Status {
   id: MemberId;

@@ -45,6 +45,7 @@ const toCallAs = (user?: string): string[] => (user ? [AUTHENTICATION, theUser(u
 
 const word = z.string().regex(/^\w[\w-]*$/, 'must be one word');
 const newName = word.refine((it) => it !== ROOT, `${ROOT} is made by \`enable-auth\``);
+const WATCH_START = 'must be a revision, +N for one that is N ahead, or `compacted`';
 const leaseId = wholeNumber(-1e9, 1e9).refine((it) => it !== 0, 'must not be 0');
 
 /** A call that changes nothing, by root or by the user that `as` names. */
@@ -75,11 +76,13 @@ export const REQUESTS = {
   watch: request(
     "Watch the steps' keys from a revision until the path ends, and judge what is delivered.",
     {
-      from: z.coerce
-        .string()
-        .regex(
-          /^(compacted|\+?[1-9]\d{0,11})$/,
-          'must be a revision, +N for one that is N ahead, or `compacted`',
+      from: z
+        .union(
+          [
+            z.string().regex(/^(compacted|\+?[1-9]\d{0,11})$/, WATCH_START),
+            z.number().int().positive().transform(String),
+          ],
+          WATCH_START,
         )
         .default('+1'),
     },

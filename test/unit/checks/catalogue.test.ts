@@ -163,6 +163,49 @@ const NEAR_MISSES = {
     'the loss of a positive lease': failWith({ about: '5' }),
     'a loss with no restart': without('start'),
   },
+  'crash-under-load/affected': {
+    'writes that are lost with no crash': without('kill'),
+    'writes that a fixed release loses': allOn('3.5.37'),
+    'a write that a member loses without crashing': loseAWrite,
+  },
+  'restore-keeps-term/affected': {
+    'a restore with the tool of 3.5': ({ steps }) =>
+      (steps.find((it) => it.action.tool).action.tool.version = '3.5.1'),
+    'a member that is ahead with no restart': without('stop'),
+    'a lost write': loseAWrite,
+  },
+  'grant-applied-twice/affected': {
+    'a restart after a write': ({ steps }) =>
+      (steps.find((it) => it.action.do === 'permit').action.do = 'put'),
+    'a member whose roles differ': ({ last }) => (last.views[1].auth.digest = 'other'),
+    'a fixed release': allOn('3.4.9'),
+  },
+  'permissions-after-snapshot/affected': {
+    'a member that took no snapshot': unlog('applied snapshot'),
+    'a write that an old member lacks': loseAWrite,
+  },
+  'watch-after-partition/affected': { 'early events with no snapshot': unlog('applied snapshot') },
+  'watch-at-compaction/affected': { 'a missed deletion with no compaction': without('compact') },
+  'crash-after-shrinking/affected': {
+    'a quorum that is lost at a clean stop': without('kill'),
+    'a member that asks for no vote': unlog('Vote request'),
+  },
+  'removal-after-snapshot/affected': { 'the same panic with no removal': without('remove') },
+  'interrupted-defrag/affected': {
+    'keys that come back with no crash': without('kill'),
+    'a lost write': ({ last }) => (last.views[0].writes.lost = 1),
+  },
+  'downgrade-on-3.5/affected': { 'a lost write': loseAWrite },
+  'snapshot-of-denied-writes/affected': {
+    'the same panic with no authentication': without('enable-auth'),
+    'the same panic on another release': allOn('3.5.37'),
+  },
+  'snapshot-of-alarm-lists/affected': { 'the same panic with no listing': without('alarm-list') },
+  'old-user-changes-password/affected': {
+    'another nil pointer': unlog('UserChangePassword'),
+    'users that 3.4 made': later(1),
+  },
+  'wiped-member/affected': { 'a log that is lost with no wipe': without('wipe') },
 };
 
 describe('a near miss stays broken', () => {
@@ -181,6 +224,24 @@ describe('a near miss stays broken', () => {
       });
     }
   }
+});
+
+describe('a matrix that was written before its bug was bundled', () => {
+  function verdictWith(header) {
+    const record = realRecord('removal-after-snapshot/affected');
+    Object.assign(record.header, header);
+    return judge(record);
+  }
+
+  it('may still expect its failure as `broken`', () => {
+    expect(verdictWith({ expect: { broken: 'unknown remote peer' } }).asExpected).to.be.true;
+    expect(verdictWith({ expect: { broken: 'another failure' } }).asExpected).to.be.false;
+  });
+
+  it('may still expect its own signature alone', () => {
+    const signatures = [{ id: 'mine', title: 'Mine', log: 'unknown remote peer' }];
+    expect(verdictWith({ signatures, expect: { reproduces: ['mine'] } }).asExpected).to.be.true;
+  });
 });
 
 describe('a signature', () => {

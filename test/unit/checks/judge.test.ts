@@ -160,7 +160,7 @@ describe('the judge', () => {
         },
         1,
       );
-      expect([listed, verdict.outcome, verdict.signatures]).to.deep.equal([1, 'reproduced', ['removal-lost-in-crash']]);
+      expect([listed, verdict.outcome, verdict.signatures]).to.deep.equal([1, 'broken', []]);
     });
 
     it('a lost write beside zombies is broken', () => {
