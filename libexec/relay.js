@@ -1,5 +1,6 @@
 // A SOCKS5 relay for the peer traffic of one cluster, run as a worker thread: raft's heartbeats must
 // not wait for the harness. Each member calls out through a port of its own, which tells who calls.
+import { Buffer } from 'node:buffer';
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { parentPort } from 'node:worker_threads';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { eventsOf } from '../harness/model/record.ts';
+import { eventsOf, lastAttempt } from '../harness/model/record.ts';
 import { readRecord } from '../harness/records/reader.ts';
 import { chooseParts, median, prepare, repro, resultsIn, ROOT, scratch } from './measure.ts';
 
@@ -93,6 +93,23 @@ const PARTS: Record<string, () => Promise<void>> = {
     await prepare('matrices');
     const seconds = await throughNpm(['matrices', '--out', OUT])();
     say(`all bundled matrices (${resultsIn(OUT).cases.length} cases)`, `${seconds.toFixed(0)} s`);
+  },
+  async large() {
+    const path = ['3.5.21', { put: { count: 300, size: 2 ** 20 } }, '3.6.4'];
+    const matrix = join(scratch, 'large.yaml');
+    writeFileSync(matrix, JSON.stringify({ cases: [{ name: '300-MB', path }] }));
+    await secondsOf(() => repro([matrix, '--out', OUT]));
+    for (const { record, seconds } of resultsIn(OUT).cases) {
+      const observations = eventsOf(
+        lastAttempt(await readRecord(join(OUT, record))),
+        'observation',
+      );
+      const observing = observations.reduce((sum, { tookMs = 0 }) => sum + tookMs / 1000, 0);
+      say(
+        'a hop with 300 MB of data',
+        `${seconds.toFixed(1)} s, ${observing.toFixed(1)} s of it observing`,
+      );
+    }
   },
   async scale() {
     const [few, many] = [await atScale(30), await atScale(300)];

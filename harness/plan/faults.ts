@@ -2,7 +2,6 @@
 import type { Handlers } from '../model/steps/kind.ts';
 import type { Activity, ClusterStep } from '../model/steps/steps.ts';
 import { isCut } from '../model/topology.ts';
-import { has } from '../model/version-table.ts';
 import { type Draft, type PlannedMember, Unplannable } from './draft.ts';
 import { halt, haltAll, launch, needState, settle } from './moves.ts';
 import { resolve, resolveAbsent, resolveLeaving } from './roles.ts';

@@ -18,8 +18,10 @@ export function planRefusal(draft: Draft, step: Step, refused: string): void {
   };
   const removed = (name: string) => draft.removed.find((it) => it.member === name);
 
-  if (isRequest(step) && !NOT_CALLS.includes(step.do))
-    { draft.emit({ ...step, member: contact(step.via) }, refused); return; }
+  if (isRequest(step) && !NOT_CALLS.includes(step.do)) {
+    draft.emit({ ...step, member: contact(step.via) }, refused);
+    return;
+  }
   switch (step.do) {
     case 'add': {
       const { as, addressOf: old, via } = step;
@@ -33,21 +35,24 @@ export function planRefusal(draft: Draft, step: Step, refused: string): void {
           addressOf,
         },
         refused,
-      ); return;
+      );
+      return;
     }
     case 'promote':
     case 'remove': {
       const member = removed(step.member) ?? resolve(draft, step.member);
-      draft.emit(
-        { do: step.do, member: member.member, via: contact(step.via, member) },
-        refused,
-      ); return;
+      draft.emit({ do: step.do, member: member.member, via: contact(step.via, member) }, refused);
+      return;
     }
-    case 'move-leader':
-      { draft.emit({ do: step.do, member: resolve(draft, step.member).member }, refused); return; }
+    case 'move-leader': {
+      draft.emit({ do: step.do, member: resolve(draft, step.member).member }, refused);
+      return;
+    }
     case 'downgrade':
-    case 'cancel-downgrade':
-      { draft.emit({ ...step, via: contact() }, refused); return; }
+    case 'cancel-downgrade': {
+      draft.emit({ ...step, via: contact() }, refused);
+      return;
+    }
     case 'start':
     case 'restart': {
       const member =
@@ -66,7 +71,8 @@ export function planRefusal(draft: Draft, step: Step, refused: string): void {
           flags: applyFlagChanges(member.flags, flags),
         },
         refused,
-      ); return;
+      );
+      return;
     }
     default:
       throw new Unplannable(`\`${step.do}\` is nothing that etcd could refuse`);

@@ -6,8 +6,8 @@ import { and, count } from '../../util/wording.ts';
 import type { Invariant } from './invariant.ts';
 
 /** Members at one applied index give the same answer. The one that differs from most is blamed. */
-function agreeOn<T extends number | string>(
-  answerOf: (view: MemberView) => T | undefined,
+function agreeOn(
+  answerOf: (view: MemberView) => number | string | undefined,
   describe: (own: MemberView, other: MemberView) => string,
   codeOf?: (own: MemberView, other: MemberView) => string | undefined,
 ): Invariant {

@@ -4,7 +4,6 @@ import type { RosterEntry } from '../../model/topology.ts';
 import type { Match } from '../../model/verdict.ts';
 import { highest, type Minor, minorOf, minorsBetween, parseVersion } from '../../model/version.ts';
 import { unique } from '../../util/lists.ts';
-import { and } from '../../util/wording.ts';
 import {
   caught,
   clusterVersions,
@@ -13,7 +12,7 @@ import {
   releaseOf,
   seenInLog,
 } from '../in-log.ts';
-import { knownBug, linesWith,type Signature, symptom } from '../signature.ts';
+import { knownBug, linesWith, type Signature, symptom } from '../signature.ts';
 
 export const clusterVersionHeldBack: Signature = {
   ...knownBug({

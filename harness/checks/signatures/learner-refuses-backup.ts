@@ -1,4 +1,3 @@
-import { and } from '../../util/wording.ts';
 import { matching } from '../declared.ts';
 import { knownBug, type Signature } from '../signature.ts';
 

@@ -1,6 +1,5 @@
 import type { Failure } from '../../model/failure.ts';
 import { unique } from '../../util/lists.ts';
-import { and } from '../../util/wording.ts';
 import { lineInLog } from '../in-log.ts';
 import { violates } from '../invariants/index.ts';
 import { knownBug, type Signature, stepsThat, symptom } from '../signature.ts';

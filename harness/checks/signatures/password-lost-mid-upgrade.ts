@@ -1,9 +1,8 @@
 import type { Evidence } from '../../model/evidence.ts';
-import { describeFailure,type Failure } from '../../model/failure.ts';
+import { describeFailure, type Failure } from '../../model/failure.ts';
 import { isIn } from '../../model/version-table.ts';
 import { unique } from '../../util/lists.ts';
-import { and } from '../../util/wording.ts';
-import { knownBug, type Signature, stepsThat, symptom,versionAt } from '../signature.ts';
+import { knownBug, type Signature, stepsThat, symptom, versionAt } from '../signature.ts';
 
 export const passwordLostMidUpgrade: Signature = {
   ...knownBug({

@@ -1,8 +1,7 @@
 import { describeFailure } from '../../model/failure.ts';
 import { unique } from '../../util/lists.ts';
-import { and } from '../../util/wording.ts';
 import { lineInLog } from '../in-log.ts';
-import { hasAuth, knownBug, linesWith,type Signature, symptom } from '../signature.ts';
+import { hasAuth, knownBug, linesWith, type Signature, symptom } from '../signature.ts';
 
 const NO_TOKEN = 'auth: user name is empty';
 

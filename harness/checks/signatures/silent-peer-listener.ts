@@ -3,7 +3,7 @@ import type { PeerPort } from '../../model/observation.ts';
 import type { Match } from '../../model/verdict.ts';
 import { and } from '../../util/wording.ts';
 import { caught, seenInLog } from '../in-log.ts';
-import { knownBug, latent, linesWith,type Signature, symptom } from '../signature.ts';
+import { knownBug, latent, linesWith, type Signature, symptom } from '../signature.ts';
 
 export const silentPeerListener: Signature = {
   ...knownBug({

@@ -3,7 +3,7 @@ import type { Match } from '../../model/verdict.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
 import { clusterVersions, releaseOf, seenInLog } from '../in-log.ts';
-import { knownBug, linesWith,type Signature, symptom } from '../signature.ts';
+import { knownBug, linesWith, type Signature, symptom } from '../signature.ts';
 
 export const staleClusterVersionMetric: Signature = {
   ...knownBug({

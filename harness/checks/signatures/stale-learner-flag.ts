@@ -1,5 +1,5 @@
 import type { Evidence, LogLine } from '../../model/evidence.ts';
-import { describeFailure,type Failure } from '../../model/failure.ts';
+import { describeFailure, type Failure } from '../../model/failure.ts';
 import type { MemberEntry, MemberId } from '../../model/member.ts';
 import type { Match } from '../../model/verdict.ts';
 import { unique } from '../../util/lists.ts';

@@ -1,5 +1,4 @@
 import { minorOf } from '../../model/version.ts';
-import { and } from '../../util/wording.ts';
 import { matching } from '../declared.ts';
 import { knownBug, type Signature } from '../signature.ts';
 

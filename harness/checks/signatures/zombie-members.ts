@@ -1,12 +1,12 @@
 import type { Evidence, LogLine } from '../../model/evidence.ts';
-import { describeFailure,type Failure } from '../../model/failure.ts';
+import { describeFailure, type Failure } from '../../model/failure.ts';
 import type { MemberEntry, MemberId } from '../../model/member.ts';
 import type { Match } from '../../model/verdict.ts';
 import { unique } from '../../util/lists.ts';
 import { and, count } from '../../util/wording.ts';
 import { caught, includes, raftConfigurations, seenInLog } from '../in-log.ts';
 import { violates } from '../invariants/index.ts';
-import { knownBug, latent, linesWith,type Signature, stepsThat, symptom } from '../signature.ts';
+import { knownBug, latent, linesWith, type Signature, stepsThat, symptom } from '../signature.ts';
 import { learnersForcedOut } from './learner-survives-force.ts';
 
 export const zombieMembers: Signature = {

@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { within } from '../../etcd/client/client.ts';
 import { unlessItSays } from '../../etcd/client/errors.ts';
 import { ReproError } from '../../util/errors.ts';
-import { count, describeSize } from '../../util/wording.ts';
+import { describeSize } from '../../util/wording.ts';
 import type { Cluster, Handler } from '../cluster.ts';
 import { awaitAgreement, waitForStable } from '../conditions.ts';
 import { StepFailure } from '../errors.ts';
@@ -89,7 +89,9 @@ export const fillQuota: Handler<'fill-quota'> = async (cluster, { member }) => {
       if (!(error instanceof StepFailure && error.message.endsWith('database space exceeded')))
         throw error;
       cluster.isFull = await hasAlarm();
-      if (cluster.isFull) return void (await awaitAgreement(cluster));
+      if (!cluster.isFull) continue;
+      await awaitAgreement(cluster);
+      return;
     }
   }
   throw new ReproError(
