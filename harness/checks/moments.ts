@@ -30,6 +30,7 @@ export function momentsOf(
       before: observations.findLast((it) => it.step < step)?.roster ?? [],
     };
   });
+  const snapshots = eventsOf(attempt, 'snapshot-received');
   // Each of these belongs to the first checkpoint at or after its step.
   let later = [
     ...eventsOf(attempt, 'failure').map((event) => Failure.parse(event)),
@@ -47,9 +48,19 @@ export function momentsOf(
     const failures = checkpoint === 'failure' ? [...now, ...violations] : [...violations, ...now];
     later = later.filter((it) => !isNow(it));
     const [earlier, logs] = [observations.slice(0, index), logsAt(attempt, observation)];
+    const snapshotTakers = snapshots.filter((it) => it.step <= step).map((it) => it.member);
     return {
       step,
-      evidence: { checkpoint, steps: steps.slice(0, step), roster, views, earlier, failures, logs },
+      evidence: {
+        checkpoint,
+        steps: steps.slice(0, step),
+        roster,
+        views,
+        earlier,
+        failures,
+        snapshotTakers,
+        logs,
+      },
     };
   });
   return { moments, later };

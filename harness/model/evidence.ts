@@ -35,6 +35,8 @@ export interface Evidence {
   /** The observations before this one, oldest first. */
   earlier: Observation[];
   failures: Failure[];
+  /** The members that have ever been sent a raft snapshot. */
+  snapshotTakers: MemberName[];
   /** What each member has logged since its latest start. */
   logs: LogLine[];
 }

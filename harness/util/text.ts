@@ -12,7 +12,9 @@ export async function readText(file: string, limitBytes: number): Promise<string
   let text = '';
   for await (const piece of decode(file, limitBytes)) text += piece;
   if (text.includes('\0')) throw new ReproError(at({ file }, 'is not text: it has a zero byte'));
-  return withoutFence(text.replace(/^\uFEFF+/, '').replace(/\r{1,2}\n|\r/g, '\n'));
+  // Text that is copied from a web page has no-break spaces.
+  const plain = text.replace(/^\uFEFF+/, '').replaceAll('\u00A0', ' ');
+  return withoutFence(plain.replace(/\r{1,2}\n|\r/g, '\n'));
 }
 
 /** Text copied from an issue or a chat may bring its code fence along. Lines keep their numbers. */

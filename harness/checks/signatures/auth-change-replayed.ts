@@ -28,17 +28,15 @@ export const authChangeReplayed: Signature = {
 
   inRun(evidence) {
     const { steps, views, failures } = evidence;
-    const ends = stepsThat(evidence, 'stop', 'kill').filter(({ step }) =>
-      AUTH_CHANGES.includes(
-        steps.findLast((it) => it.step < step && [...AUTH_CHANGES, 'put'].includes(it.do))?.do ??
-          '',
-      ),
-    );
+    const changes = steps.filter((it) => it.do === 'put' || AUTH_CHANGES.includes(it.do));
+    const ends = stepsThat(evidence, 'stop', 'kill').filter(({ step }) => {
+      const last = changes.findLast((it) => it.step < step);
+      return last && last.do !== 'put';
+    });
+    const suspects = membersOn(RELEASES, ends);
     const lowest = Math.min(...views.flatMap((it) => it.auth?.revision ?? []));
     const ahead = views
-      .filter(
-        (it) => membersOn(RELEASES, ends).includes(it.member) && (it.auth?.revision ?? 0) > lowest,
-      )
+      .filter((it) => suspects.includes(it.member) && (it.auth?.revision ?? 0) > lowest)
       .map((it) => it.member);
     if (ahead.length === 0) return undefined;
 

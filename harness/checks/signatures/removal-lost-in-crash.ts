@@ -30,13 +30,13 @@ export const removalLostInCrash: Signature = {
   inRun(evidence) {
     const { step = Infinity, member, before = [] } = stepsThat(evidence, 'remove').at(-1) ?? {};
     const id = before.find((it) => it.member === member)?.id;
+    if (id === undefined) return undefined;
     const victims = stepsThat(evidence, 'kill')
       .filter((it) => it.step > step)
       .map((it) => it.member);
-    const logs = linesWith(
-      evidence,
-      (text) => VOTE_REQUEST.exec(text)?.[1] === id && id !== undefined,
-    ).filter((it) => victims.includes(it.member));
+    const logs = linesWith(evidence, (text) => VOTE_REQUEST.exec(text)?.[1] === id).filter((it) =>
+      victims.includes(it.member),
+    );
     const explains = evidence.failures.filter(
       (it) => it.kind === 'timeout' && it.during === 'start',
     );

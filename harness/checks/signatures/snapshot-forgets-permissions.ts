@@ -34,26 +34,27 @@ export const snapshotForgetsPermissions: Signature = {
   hasCause: hasAuth,
 
   inRun(evidence) {
-    const logs = snapshotsTaken(evidence).filter(({ member }) =>
-      evidence.roster.some(
-        (it) => it.member === member && it.version && isIn(it.version, RELEASES),
-      ),
-    );
-    const takers = logs.map((it) => it.member);
-    const denials = evidence.failures.filter(
+    const { roster, failures, snapshotTakers } = evidence;
+    const takers = roster
+      .filter(
+        ({ member, version }) =>
+          snapshotTakers.includes(member) && version && isIn(version, RELEASES),
+      )
+      .map((it) => it.member);
+    const denials = failures.filter(
       (it) => takers.includes(it.member ?? '') && it.message === 'etcdserver: permission denied',
     );
-    const drops =
-      stepsThat(evidence, 'put').some((it) => it.as) || denials.length > 0
-        ? divergence(
-            evidence,
-            takers,
-            'behind',
-            (members) => `${and(members)} took a raft snapshot, and dropped users' writes since`,
-          )
-        : undefined;
-    if (drops) return { ...drops, logs, explains: [...drops.explains, ...denials] };
     const [denial] = denials;
+    if (!denial && !stepsThat(evidence, 'put').some((it) => it.as)) return undefined;
+
+    const logs = snapshotsTaken(evidence);
+    const drops = divergence(
+      evidence,
+      takers,
+      'behind',
+      (members) => `${and(members)} took a raft snapshot, and dropped users' writes since`,
+    );
+    if (drops) return { ...drops, logs, explains: [...drops.explains, ...denials] };
     return denial && symptom(describeFailure(denial), takers, { logs, explains: denials });
   },
 };

@@ -27,6 +27,7 @@ function partsOf(record) {
   return {
     logs: attempt.logs,
     steps: stepsOf(record.header),
+    snapshots: eventsOf(attempt, 'snapshot-received'),
     observations,
     last: observations.at(-1),
     views: observations.flatMap((it) => it.views),
@@ -181,7 +182,8 @@ const NEAR_MISSES = {
     'a fixed release': allOn('3.4.9'),
   },
   'permissions-after-snapshot/affected': {
-    'a member that took no snapshot': unlog('applied snapshot'),
+    'a member that took no snapshot': ({ snapshots }) =>
+      snapshots.forEach((it) => (it.member = 'm9')),
     'a write that an old member lacks': loseAWrite,
   },
   'watch-after-partition/affected': { 'early events with no snapshot': unlog('applied snapshot') },

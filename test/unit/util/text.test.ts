@@ -17,6 +17,7 @@ describe('readText', () => {
     'UTF-8 with a BOM': `\uFEFF${TEXT}`,
     CRLF: TEXT.replaceAll('\n', '\r\n'),
     CR: TEXT.replaceAll('\n', '\r'),
+    'no-break spaces': TEXT.replaceAll(' ', '\u00A0'),
     'Latin-1': Buffer.from(TEXT, 'latin1'),
     'UTF-16LE': Buffer.from(TEXT, 'utf16le'),
     'UTF-16LE with a BOM': Buffer.from(`\uFEFF${TEXT}`, 'utf16le'),
