@@ -13,8 +13,9 @@ To see one of these happen on real etcd, beside a case that does not have it, ru
 npm run repro -- learner-promotion
 \`\`\`
 
-Every run watches for all of them, on any release. The releases that are named here are for your
-information: [no verdict depends on them](verdicts.md#signatures).`;
+Every run watches for all of them. Most are named on any release that shows their signature. One
+whose symptom many causes share, such as diverged data, is
+[named only on its own releases](verdicts.md#signatures).`;
 
 function link(url: string): string {
   return `[${url.replace(/^https:\/\/github\.com\/[\w-]+\/([\w-]+)\/\w+\//, '$1#')}](${url})`;

@@ -1,14 +1,16 @@
 import type { Bug } from '../model/bug.ts';
 import type { DoneStep, Evidence, LogLine, StoreEvidence } from '../model/evidence.ts';
+import { describeFailure, type Failure } from '../model/failure.ts';
 import type { MemberId, MemberName } from '../model/member.ts';
 import type { Match } from '../model/verdict.ts';
 import type { Version } from '../model/version.ts';
 import { isIn } from '../model/version-table.ts';
+import { unique } from '../util/lists.ts';
 
 /** Each matcher looks only at what was observed: never at a case's name or its `expect`. */
 export interface Signature {
   bug: Bug;
-  /** The semver range of the releases that are known to have it. No outcome depends on it. */
+  /** The semver range of the releases that are known to have it. */
   releases?: string;
   /** Whether what sets the bug off has happened. Without that, a like symptom is another bug's. */
   hasCause?(evidence: Evidence): boolean;
@@ -100,6 +102,13 @@ type Support = Partial<Pick<Match, 'facts' | 'logs' | 'explains'>>;
 
 export function symptom(summary: string, members: MemberName[], support?: Support): Match {
   return { kind: 'symptom', summary, members, facts: [], logs: [], explains: [], ...support };
+}
+
+/** For a bug that is nothing more than these failures, if there are any. */
+export function symptomIn(explains: Failure[], logs: LogLine[] = []): Match | undefined {
+  const [first] = explains;
+  const members = unique(explains.flatMap((it) => it.member ?? []));
+  return first && symptom(describeFailure(first), members, { logs, explains });
 }
 
 export function latent(...match: Parameters<typeof symptom>): Match {

@@ -3,11 +3,12 @@ import { INVARIANT_NAMES } from '../checks/invariants/index.ts';
 import { SIGNATURES } from '../checks/signatures/index.ts';
 import { TRIGGERS } from '../checks/triggers.ts';
 import { type KnownIds, parseMatrix } from '../matrix/cases.ts';
-import { findMatrices } from '../matrix/files.ts';
+import { findMatrices, isBundled } from '../matrix/files.ts';
 import { LIMITS } from '../matrix/limits.ts';
 import type { Case } from '../model/case.ts';
+import { planCase } from '../plan/planner.ts';
 import { ACTION_NAMES } from '../plan/titles.ts';
-import { releasesOf } from '../runner/jobs.ts';
+import { beyondContainers, releasesOf } from '../runner/jobs.ts';
 import { checkBinaries, type ProgramOptions, type Selection } from '../runner/options.ts';
 import { allInOrder } from '../util/async.ts';
 import { ReproError } from '../util/errors.ts';
@@ -31,7 +32,23 @@ export async function loadCases(
   const all = [...byFile.values()].flat();
   ensureDistinctNames(all);
   if (options.binaries) checkBinaries(options, releasesOf(all));
-  return selectCases(all, options);
+  return runnable(selectCases(all, options), options);
+}
+
+/** A user cannot edit a bundled case that needs processes, so it does not hold up the others. */
+function runnable(cases: Case[], { runtime, onProgress }: ProgramOptions): Case[] {
+  if (runtime !== 'container') return cases;
+  const unfit = cases.filter(
+    (it) => isBundled(it.matrix.file) && beyondContainers(planCase(it, 1)),
+  );
+  if (unfit.length === cases.length) return cases;
+  for (const { matrix, name } of unfit)
+    onProgress?.({
+      subject: `${matrix.name}/${name}`,
+      text: 'left out, since it needs --runtime process',
+      done: true,
+    });
+  return cases.filter((it) => !unfit.includes(it));
 }
 
 export function selectCases(all: Case[], { cases: names = [], shard }: Selection): Case[] {

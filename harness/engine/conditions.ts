@@ -85,6 +85,8 @@ export function awaitAgreement(cluster: Cluster): Promise<Agreement> {
       if (snapshotAt > nudgedAt && behind.committed >= goal) {
         await leader.client.call(({ kv }) => kv.deleteRange({ key: NO_SUCH_KEY }));
         nudgedAt = snapshotAt;
+        const text = `${behind.member.name} had taken a raft snapshot, so an entry that changes nothing was sent after it.`;
+        cluster.emit({ type: 'note', text });
       }
       throw new NotYet(`${behind.member.name} had applied ${behind.applied} of ${goal}`);
     }

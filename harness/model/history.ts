@@ -1,4 +1,4 @@
-// What background traffic records: raw calls and watch events, for checks/history.ts to judge.
+// What background traffic records: raw calls and watch events, for checks/ to judge.
 import * as z from 'zod';
 
 /** The key that is attached to the traffic's lease. */

@@ -139,7 +139,7 @@ export interface Attempt {
   logs: Record<MemberName, string[]>;
 }
 
-/** All that is known of one run of a case. The last attempt is the one that counts. */
+/** All that is known of one run of a case. */
 export interface CaseRecord {
   header: RecordHeader;
   tries: Attempt[];

@@ -47,6 +47,7 @@ export class Draft {
   backup?: Stored;
   hasTraffic = false;
   hasWatches = false;
+  isCompacted = false;
   /** Those that were removed, as they were then. */
   readonly removed: PlannedMember[] = [];
   /** Everyone who ever was a member. */

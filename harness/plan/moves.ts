@@ -23,6 +23,8 @@ export function needState(member: PlannedMember, ...states: PlannedMember['state
 export function launch(draft: Draft, member: PlannedMember, how: Relaunch = {}): Launch {
   needState(member, 'unstarted', 'stopped');
   const { version = member.version, unreachable, forceNewCluster, initialCluster } = how;
+  if (initialCluster && member.state !== 'unstarted')
+    throw new Unplannable('etcd reads `initialCluster` only at the first start of an added member');
   const flags = applyFlagChanges(member.flags, how.flags);
   Object.assign(member, { state: 'running', version, flags, unreachable, hasFailed: false });
   if (draft.members.every((it) => minorOf(it.version) === draft.stored.downgradingTo)) {

@@ -75,6 +75,8 @@ export function planRefusal(draft: Draft, step: Step, refused: string): void {
       return;
     }
     default:
-      throw new Unplannable(`\`${step.do}\` is nothing that etcd could refuse`);
+      throw new Unplannable(
+        `\`refused\` goes with a single call or start, and not with \`${step.do}\``,
+      );
   }
 }

@@ -21,7 +21,13 @@ export function planRequest(draft: Draft, request: Request): void {
   const repeated = makes.find((it) => made.includes(it));
   if (repeated) throw new Unplannable(`an earlier step has set up ${repeated} already`);
 
+  if (request.do === 'watch' && request.from === 'compacted' && !draft.isCompacted)
+    throw new Unplannable(
+      '`watch: compacted` needs a compaction, and no earlier step has made one',
+    );
+
   draft.store({ made: [...made, ...makes] });
+  if (request.do === 'compact') draft.isCompacted = true;
   if (request.do === 'fill-quota' || request.do === 'disarm')
     draft.store({ isFull: request.do === 'fill-quota' || undefined });
   if (request.do === 'watch') draft.hasWatches = true;

@@ -40,11 +40,16 @@ export function planJobs(
   });
 }
 
+/** The step of a plan that containers cannot carry out, if it has one. */
+export function beyondContainers(plan: Plan): string | undefined {
+  if (actionsOf(plan).some((it) => it.do === 'add' && it.addressOf)) return '`addressOf`';
+  return cutsLinks(plan) ? '`isolate` or `cut`' : undefined;
+}
+
 function ensureContainersCan({ name, place }: Case, plan: Plan): void {
-  const reusesAddress = actionsOf(plan).some((it) => it.do === 'add' && it.addressOf);
-  if (!cutsLinks(plan) && !reusesAddress) return;
-  const what = reusesAddress ? '`addressOf`' : '`isolate` or `cut`';
-  throw new ReproError(at(place, `case "${name}": ${what} works only with --runtime process`));
+  const step = beyondContainers(plan);
+  if (step)
+    throw new ReproError(at(place, `case "${name}": ${step} works only with --runtime process`));
 }
 
 /** Repeats from the `first`th on, which all keep one seed and so follow the very same plan. */

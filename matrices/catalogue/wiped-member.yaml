@@ -12,12 +12,4 @@ cases:
     expect: { reproduces: wiped-member-rejoins }
 
   - name: removed-and-added
-    path:
-      [
-        3.6.18,
-        *lead,
-        { put: 20 },
-        { stop: m3 },
-        { remove: m3 },
-        { add: { as: voter, addressOf: m3 } },
-      ]
+    path: [3.6.18, *lead, { put: 20 }, { stop: m3 }, { remove: m3 }, { add: voter }]

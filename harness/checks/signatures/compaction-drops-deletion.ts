@@ -1,5 +1,5 @@
 import { violates } from '../invariants/index.ts';
-import { knownBug, type Signature, stepsThat, symptom } from '../signature.ts';
+import { knownBug, type Signature, stepsThat, symptomIn } from '../signature.ts';
 
 export const compactionDropsDeletion: Signature = {
   ...knownBug({
@@ -21,14 +21,6 @@ export const compactionDropsDeletion: Signature = {
     const explains = failures.filter(
       (it) => violates(it, 'watches-right') && it.code === 'missed-first-deletion',
     );
-    const [first] = explains;
-    return (
-      first &&
-      symptom(
-        first.text,
-        explains.flatMap((it) => it.member ?? []),
-        { explains },
-      )
-    );
+    return symptomIn(explains);
   },
 };

@@ -1,5 +1,5 @@
 import { violates } from '../invariants/index.ts';
-import { knownBug, membersOn, type Signature, stepsThat, symptom } from '../signature.ts';
+import { knownBug, membersOn, type Signature, stepsThat, symptomIn } from '../signature.ts';
 
 const RELEASES = '<=3.2.28 || 3.3.0 - 3.3.18 || 3.4.0 - 3.4.3';
 
@@ -30,7 +30,6 @@ export const defragRevivesKeys: Signature = {
         members.includes(it.member ?? '') &&
         (violates(it, 'hashes-agree') || (violates(it, 'writes-kept') && it.code === 'revived')),
     );
-    const [first] = explains;
-    return first && symptom(first.text, members, { explains });
+    return symptomIn(explains);
   },
 };

@@ -1,4 +1,3 @@
-import { describeFailure } from '../../model/failure.ts';
 import { isIn } from '../../model/version-table.ts';
 import { and } from '../../util/wording.ts';
 import { divergence } from '../divergence.ts';
@@ -8,7 +7,7 @@ import {
   type Signature,
   snapshotsTaken,
   stepsThat,
-  symptom,
+  symptomIn,
 } from '../signature.ts';
 
 const RELEASES = '3.4.20 - 3.4.21 || 3.5.5';
@@ -44,8 +43,7 @@ export const snapshotForgetsPermissions: Signature = {
     const denials = failures.filter(
       (it) => takers.includes(it.member ?? '') && it.message === 'etcdserver: permission denied',
     );
-    const [denial] = denials;
-    if (!denial && !stepsThat(evidence, 'put').some((it) => it.as)) return undefined;
+    if (denials.length === 0 && !stepsThat(evidence, 'put').some((it) => it.as)) return undefined;
 
     const logs = snapshotsTaken(evidence);
     const drops = divergence(
@@ -55,6 +53,6 @@ export const snapshotForgetsPermissions: Signature = {
       (members) => `${and(members)} took a raft snapshot, and dropped users' writes since`,
     );
     if (drops) return { ...drops, logs, explains: [...drops.explains, ...denials] };
-    return denial && symptom(describeFailure(denial), takers, { logs, explains: denials });
+    return symptomIn(denials, logs);
   },
 };

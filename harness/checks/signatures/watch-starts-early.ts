@@ -1,5 +1,5 @@
 import { violates } from '../invariants/index.ts';
-import { knownBug, type Signature, snapshotsTaken, symptom } from '../signature.ts';
+import { knownBug, type Signature, snapshotsTaken, symptomIn } from '../signature.ts';
 
 export const watchStartsEarly: Signature = {
   ...knownBug({
@@ -24,14 +24,6 @@ export const watchStartsEarly: Signature = {
         it.code === 'early' &&
         logs.some(({ member }) => member === it.member),
     );
-    const [first] = explains;
-    return (
-      first &&
-      symptom(
-        first.text,
-        explains.flatMap((it) => it.member ?? []),
-        { logs, explains },
-      )
-    );
+    return symptomIn(explains, logs);
   },
 };

@@ -62,10 +62,12 @@ describe('planning faults', () => {
     ['3.5.21, heal', 'no link is cut'],
     ['3.5.21, { cut: { from: m1, to: m1 } }', 'both ends'],
     ['3.5.21, { wipe: m1 }', 'm1 is running'],
+    ['3.5.21, { watch: compacted }', 'needs a compaction'],
+    ['3.5.21, { stop: m1 }, { start: { member: m1, initialCluster: stale } }', 'first start'],
     ['3.5.21, { watch: soon }', 'must be a revision'],
     ['3.5.21, { kill: { member: all, while: writing } }', 'needs one member'],
     ['3.5.21, { kill: { member: m1, while: receiving-snapshot } }', 'must be stopped'],
-    ['3.5.21, { stop: m1, refused: no }', 'nothing that etcd could refuse'],
+    ['3.5.21, { stop: m1, refused: no }', 'not with `stop`'],
     ['3.5.21, { to: 3.6.4, at: { after-4: [check] } }', 'no point after-4'],
     ['3.5.21, { to: 3.6.4, at: { after-1: [3.6.5] } }', 'inside a hop'],
     [

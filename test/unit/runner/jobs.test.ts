@@ -1,6 +1,8 @@
 import { expect } from 'chai';
+import { loadCases } from '../../../harness/commands/load.ts';
 import { planJobs } from '../../../harness/runner/jobs.ts';
 import { caseOf } from '../../support/cases.ts';
+import { refusal } from '../../support/refusal.ts';
 
 describe('a required trigger', () => {
   const REPLACE = '{ to: 3.5.24, strategy: replace }';
@@ -25,5 +27,24 @@ describe('a downgrade', () => {
     const planOf = (to) => planJobs([caseOf(`path: [3.6.4, { downgrade: ${to} }]`)], {})[0].plan;
     expect(planOf('3.5').phases[1].steps[0].action).to.include({ do: 'downgrade', to: '3.5' });
     expect(planOf('v3.5.21')).to.deep.equal(planOf('3.5'));
+  });
+});
+
+describe('in containers', () => {
+  const options = { runtime: 'container' };
+
+  it('a cut is refused when planning', () => {
+    const cases = [caseOf('path: [3.5.21, { isolate: m1 }]')];
+    expect(refusal(() => planJobs(cases, options))).to.include('only with --runtime process');
+  });
+
+  it('the bundled cases that cut are left out, and named', async () => {
+    const named = [];
+    const cases = await loadCases(['matrices'], {
+      ...options,
+      onProgress: (it) => named.push(it.subject),
+    });
+    expect(planJobs(cases, options)).to.have.length.above(100);
+    expect(named).to.deep.equal(['watch-after-partition/affected', 'watch-after-partition/fixed']);
   });
 });

@@ -30,6 +30,16 @@ describe('the timeline', () => {
     expect(spans(lanes[5], 'damaged')).to.deep.equal([[19.5, 27.5]]);
   });
 
+  it("shows a cut for as long as it lasts, and names the user's own steps", async () => {
+    const { lanes, steps } = await timeline('watch-after-partition/affected');
+    expect(lanes.map((it) => spans(it, 'cut'))).to.deep.equal([[], [], [[3, 7]]]);
+    expect(steps.flatMap((it) => it.label ?? [])).to.include.members([
+      'isolate m3',
+      'put 60',
+      'heal',
+    ]);
+  });
+
   it('counts one member as one', async () => {
     const whole = await timeline('learner-promotion/fixed');
     expect(describeTimeline({ ...whole, lanes: whole.lanes.slice(0, 1) })).to.match(
