@@ -9,7 +9,7 @@ export function addInspect(program: Command): void {
   const command = program
     .command('inspect')
     .description('look for known bugs in backups, data directories and logs, offline')
-    .argument('<file|dir...>', 'snapshots, db files, data directories, logs, or folders of those')
+    .argument('<file|dir...>', 'backups, db files, data directories, logs, or folders of those')
     .option('--members <file>', 'the output of `etcdctl member list`, to compare with')
     .option('--checksum', "verify a snapshot's SHA-256 (default: up to 256 MiB)")
     .option('--no-checksum', 'do not verify it');

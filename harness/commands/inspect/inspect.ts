@@ -17,7 +17,7 @@ export interface InspectOptions {
 }
 
 /**
- * Looks for known bugs in snapshots, `db` files, data directories and logs, and in folders of those.
+ * Looks for known bugs in backups, `db` files, data directories and logs, and in folders of those.
  * It writes nothing, starts nothing and opens no connection. Bad input throws a `ReproError`.
  */
 export async function inspect(paths: string[], options: InspectOptions = {}): Promise<Inspection> {
