@@ -94,12 +94,12 @@ describe("a case's page", () => {
     await logs.getByRole('searchbox').fill('TOO MANY LEARNER');
     expect(await lines()).to.have.length(1);
     expect((await lines())[0]).to.include('too many learner');
-    await logs.getByRole('combobox').selectOption('m1');
+    await logs.getByRole('combobox').selectOption('m2');
     expect(await lines()).to.be.empty;
 
     await logs.getByRole('searchbox').fill('');
     await logs.getByRole('button', { name: 'Later lines' }).click();
-    expect((await lines())[0]).to.match(/^m1:201/);
+    expect((await lines())[0]).to.match(/^m2:201/);
     await logs.getByLabel('Warnings and errors').check();
     expect(await logs.locator('.log .info').count()).to.equal(0);
     await logs.getByLabel('The chosen step').check();

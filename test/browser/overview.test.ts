@@ -106,9 +106,10 @@ describe("the report's first page", () => {
   });
 
   it('holds 200 cases in 20 MB, and says that it trimmed their logs', async () => {
+    const long = caseRun('learner-promotion/workaround-restart');
     const repeats = Array.from({ length: 200 }, (_, at) => {
       const record = `many/${at + 1}/events.jsonl`;
-      return { ...affected, result: { ...affected.result, repeat: at + 1, record } };
+      return { ...long, result: { ...long.result, repeat: at + 1, record } };
     });
     const page = await open(runOf(...repeats), '#case=many/200');
     await page.getByText(/\d+ of \d+ lines were trimmed/).waitFor();
