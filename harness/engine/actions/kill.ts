@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { endOf } from '../../etcd/client/client.ts';
 import { EtcdError } from '../../etcd/client/errors.ts';
+import { askVersions } from '../../etcd/client/probes.ts';
 import { readBuckets } from '../../etcd/disk/bolt.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import type { Activity } from '../../model/steps/steps.ts';
@@ -80,18 +81,31 @@ const whileDefragmenting: Killer = async (cluster, victim) => {
     const pounce = async (): Promise<boolean> => {
       while (!over.signal.aborted && !isHalfWay()) await setImmediate();
       await victim.freeze(true);
+      if (isHalfWay()) await awaitSilence(cluster, victim);
       const isCaught = isHalfWay();
       over.abort();
       await (isCaught ? victim.end('killed') : victim.freeze(false));
       return isCaught;
     };
     const [isCaught] = await Promise.all([pounce(), defrag]);
-    if (isCaught) return;
+    if (!isCaught) continue;
+    if (isHalfWay()) return;
+    break;
   }
   throw new RetryableError(
     `${victim.name} defragmented too fast to be killed at it: write more data first`,
   );
 };
+
+const SILENCE_MS = 100;
+
+/** SIGSTOP takes a moment to reach every thread, which can be enough for one of them to finish. */
+function awaitSilence(cluster: Cluster, member: Member): Promise<void> {
+  return cluster.until(`${member.name} to freeze`, async () => {
+    const asking = member.connection.askPeer((port) => askVersions(port, SILENCE_MS));
+    if (await asking.catch(() => undefined)) throw new NotYet('it still answered');
+  });
+}
 
 function hasData(file: string): boolean {
   try {
