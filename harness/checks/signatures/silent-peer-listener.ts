@@ -12,7 +12,8 @@ export const silentPeerListener: Signature = {
     explanation:
       'Every peer server is started on the listener whose URL sorts last. The others accept ' +
       'connections and never answer. Members get by while one of any two can reach the other, so ' +
-      'a rolling upgrade looks fine until its last member, and then no leader can be elected.',
+      'a rolling upgrade looks fine until its last member, and then no leader can be elected. ' +
+      'A leader that has called such a member may also hang when it is stopped.',
     issues: ['issues/8383', 'pull/8414'],
     releases: '3.2.0 - 3.2.5',
     fixedIn: ['3.2.6'],
@@ -42,6 +43,19 @@ export const silentPeerListener: Signature = {
         `${member} accepts connections on ${and(silent)} and never answers, though it does on ${and(answering)}.`,
     );
     const silence = `the advertised peer URL of ${and(members)} never answers`;
+    // It takes a few seconds beside a silent peer, so only a slow roll meets it.
+    const hang = evidence.failures.find(
+      ({ kind, during, member }) =>
+        kind === 'timeout' &&
+        during === 'stop' &&
+        deaf.some((it) => it.isCutOff && it.member !== member),
+    );
+    if (hang)
+      return symptom(`${hang.member ?? ''} cannot stop: ${silence}`, members, {
+        facts,
+        explains: [hang],
+      });
+
     // Two members still talk while either can reach the other.
     const explains = evidence.failures.filter(
       (it) => it.kind === 'timeout' && deaf.filter((it) => it.isCutOff).length > 1,

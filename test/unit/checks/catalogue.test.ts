@@ -81,6 +81,10 @@ const NEAR_MISSES = {
     'members that answer on no port': ({ last }) =>
       last.views.forEach((view) => view.peerPorts.forEach((it) => (it.answer = 'silent'))),
   },
+  'two-peer-urls/hangs-at-stop': {
+    'a stop that hangs beside peers that answer': ({ last }) =>
+      last.views.forEach((view) => view.peerPorts.forEach((it) => (it.answer = 'answers'))),
+  },
   'two-cluster-versions/affected': { 'a lost write': loseAWrite },
   'cluster-version-lag/older-binary': {
     'a version that lags with every member new': (parts) => {
@@ -247,6 +251,14 @@ describe('a matrix that was written before its bug was bundled', () => {
 });
 
 describe('a signature', () => {
+  it('explains a stop that hangs beside a silent peer', () => {
+    const { outcome, summary } = judge(realRecord('two-peer-urls/hangs-at-stop'));
+    expect([outcome, summary]).to.deep.equal([
+      'reproduced',
+      'm3 cannot stop: the advertised peer URL of m1 never answers',
+    ]);
+  });
+
   it('says so when it matches on a release that should not have its bug', () => {
     const record = realRecord('backup-from-learner/affected');
     expect(judge(record).summary).not.to.include('should not');
