@@ -19,7 +19,7 @@ export const deniedWriteBreaksRestart: Signature = {
     matrix: 'snapshot-of-denied-writes',
   }),
   hasCause: (evidence) => hasAuth(evidence) && hasRun(evidence, RELEASES),
+  ...matching({ log: 'failed to find database snapshot file' }),
   // A log alone does not tell this cause of the panic from others.
-  inRun: matching({ log: 'failed to find database snapshot file' }).inRun,
-  phrases: ['failed to find database snapshot file'],
+  inLog: undefined,
 };
