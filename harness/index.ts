@@ -1,6 +1,6 @@
 // The library. docs/library.md describes it, and every export here is a promise to keep.
 export { bisect, type Bisection, type BisectOptions } from './commands/bisect/bisect.ts';
-export { explore, type Exploration, type ExploreOptions } from './commands/explore/explore.ts';
+export { explore, type ExploreOptions } from './commands/explore/explore.ts';
 export { dryRun, type PlannedCase } from './commands/dry-run.ts';
 export { fetchReleases } from './commands/fetch.ts';
 export { inspect, type InspectOptions } from './commands/inspect/inspect.ts';
@@ -11,6 +11,7 @@ export { type CaseDefinition, run, runCase, type RunOptions } from './commands/r
 export type { FinishedRun } from './commands/reported-run.ts';
 export { ReproError } from './util/errors.ts';
 export { eventsOf, lastAttempt as lastTry } from './model/record.ts';
+export type { Exploration, Find } from './model/exploration.ts';
 export type { Binary } from './model/binary.ts';
 export type { Inspection, InspectionFinding } from './commands/inspect/inspection.ts';
 export type { CaseRecord, RecordEvent, Attempt as Try } from './model/record.ts';

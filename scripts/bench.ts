@@ -6,6 +6,7 @@ import { execa } from 'execa';
 import { eventsOf, lastAttempt } from '../harness/model/record.ts';
 import { readRecord } from '../harness/records/reader.ts';
 import { chooseParts, median, prepare, repro, resultsIn, ROOT, scratch } from './measure.ts';
+import { rediscover } from './rediscover.ts';
 
 const OUT = join(scratch, 'out');
 const AFFECTED = ['learner-promotion', '--case', 'affected', '--out', OUT];
@@ -93,6 +94,10 @@ const PARTS: Record<string, () => Promise<void>> = {
     await prepare('matrices');
     const seconds = await throughNpm(['matrices', '--out', OUT])();
     say(`all bundled matrices (${resultsIn(OUT).cases.length} cases)`, `${seconds.toFixed(0)} s`);
+  },
+  async rediscover() {
+    await prepare('matrices');
+    await rediscover(say);
   },
   async large() {
     const path = ['3.5.21', { put: { count: 300, size: 2 ** 20 } }, '3.6.4'];

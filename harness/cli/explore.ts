@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import parseDuration from 'parse-duration';
 import type { Version } from '../model/version.ts';
-import { EXIT, exitCodeOf } from './exit.ts';
+import { exitCodeOf } from './exit.ts';
 import { allFlagsBut, each, type RunFlags, version, withFlags } from './options.ts';
 import { optionsOf, printPlans, printRun, withProgress } from './output.ts';
 
@@ -16,7 +16,7 @@ function seconds(text: string): number {
 
 export function addExplore(program: Command): void {
   withFlags(program.command('explore'), allFlagsBut('case', 'shard', 'repeat'))
-    .description('search for an ordinary procedure that fails along a path')
+    .description('search for an ordinary procedure that fails, along a path or on one release')
     .argument('<version...>', 'the first version, then each hop', each(version))
     .option('--budget <time>', 'how long to search (default: 10m)', seconds)
     .option('--first', 'stop at the first failure')
@@ -28,7 +28,6 @@ export function addExplore(program: Command): void {
         explore(versions, { ...options, ...limits }),
       );
       printRun(flags, finished, finished.exploration);
-      if (finished.exploration.found.length > 0) process.exitCode = EXIT.unexpected;
-      else if (exitCodeOf(finished) === EXIT.error) process.exitCode = EXIT.error;
+      process.exitCode = exitCodeOf(finished);
     });
 }

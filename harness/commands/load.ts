@@ -16,8 +16,8 @@ import { unique } from '../util/lists.ts';
 import { readText } from '../util/text.ts';
 import { unknown } from '../util/wording.ts';
 
-export function casesOf(text: string, file: string): Case[] {
-  return parseMatrix(text, file, KNOWN_IDS);
+export function casesOf(matrix: string | object, file: string): Case[] {
+  return parseMatrix(matrix, file, KNOWN_IDS);
 }
 
 /** The cases of files, folders and bundled matrices. */

@@ -49,7 +49,6 @@ export async function openRunner(options: RunnerOptions, inputs: string[] = []):
   return new Runner(out, loadPrograms, reporters, options);
 }
 
-/** Ends a run: of every case so far, or of those given. */
 export async function finish(
   runner: Runner,
   ...args: Parameters<Runner['end']>

@@ -31,6 +31,11 @@ export function snapshotSenderOf(line: string): MemberId | undefined {
 const FATAL =
   /^panic:|^fatal error:|"level":"(?:fatal|panic)"|\t(?:fatal|panic)\t| C \| |^flag provided but not defined|^invalid (?:boolean )?value|error verifying flags|failed to verify flags/;
 
+/** A warning, or worse. */
+export function isWarning(line: string): boolean {
+  return FATAL.test(line) || /"level":"(?:warn|error)"| [WE] \| /.test(line);
+}
+
 const JsonLine = z.object({ msg: z.string(), error: z.string().optional() });
 
 /** Why a member ended: its first fatal line, or else its last. */

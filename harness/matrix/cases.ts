@@ -25,8 +25,11 @@ interface Context {
   known: KnownIds;
 }
 
-export function parseMatrix(text: string, file: string, builtIn: KnownIds): Case[] {
-  const root = withoutAnchorKeys(Field.root(text, file));
+/** The matrix is a file's text, or the data that such a text would hold. */
+export function parseMatrix(source: string | object, file: string, builtIn: KnownIds): Case[] {
+  const root = withoutAnchorKeys(
+    typeof source === 'string' ? Field.root(source, file) : Field.of(source, file),
+  );
   const written = root.parse(WrittenMatrix);
   const { title, issue } = written;
   const matrix = { name: basename(file, extname(file)), file: resolve(file), title, issue };
@@ -94,6 +97,7 @@ function readCase(
     matrix,
     name,
     description: own.description,
+    seed: own.seed,
     grid: row.length > 0 ? { name: own.name ?? matrix.name, axes } : undefined,
     place: field.place,
     cluster: readCluster(shared, field),

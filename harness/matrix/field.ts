@@ -17,7 +17,7 @@ export interface Choice {
 /** A value of a matrix that is not yet validated, and knows where it stands. */
 export class Field {
   private constructor(
-    private readonly source: YamlNode,
+    private readonly source: Pick<YamlNode, 'placeOf'>,
     readonly value: unknown,
     readonly trail: Trail,
     private readonly choices: readonly Choice[],
@@ -32,6 +32,11 @@ export class Field {
     });
     if (second) throw new ReproError(at(second.placeOf([]), 'a matrix is one YAML document'));
     return new Field(root, root.data(LIMITS.aliasExpansion), [], []);
+  }
+
+  /** Of a matrix that was generated, and never was text. */
+  static of(value: unknown, file: string): Field {
+    return new Field({ placeOf: () => ({ file, line: 1 }) }, value, [], []);
   }
 
   get place(): Place {

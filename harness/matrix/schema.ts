@@ -86,6 +86,9 @@ export const WrittenException = z.strictObject({
 export const WrittenCase = z.strictObject({
   name: name.optional(),
   description: text.optional(),
+  seed: wholeNumber(1, 2 ** 32)
+    .optional()
+    .describe('For `order: random`, unless `--seed` is given.'),
   cluster: later,
   upgrade: later,
   requires,

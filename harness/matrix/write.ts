@@ -52,6 +52,7 @@ export function matrixOf(scenario: Case): string {
       {
         name,
         description,
+        seed: scenario.seed,
         cluster: changedFrom(DEFAULT_CLUSTER, scenario.cluster),
         requires: requires.length > 0 ? requires : undefined,
         path: [firstVersion, ...path.map((it) => writtenItem(it.step, it.refused))],

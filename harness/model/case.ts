@@ -36,6 +36,7 @@ export interface Case {
   matrix: MatrixInfo;
   name: string;
   description?: string;
+  seed?: number;
   grid?: RecordHeader['grid'];
   place: Place;
   cluster: ClusterSettings;

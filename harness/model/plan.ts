@@ -5,6 +5,7 @@ import type { Flags } from './settings.ts';
 import type { Request } from './steps/requests.ts';
 import type { Activity } from './steps/steps.ts';
 import type { Minor, Version } from './version.ts';
+import { has } from './version-table.ts';
 
 /** How to start one member. The flags are the matrix's; the engine adds addresses and timing. */
 export interface Launch {
@@ -91,4 +92,8 @@ export function actionsOf({ phases }: Pick<Plan, 'phases'>): Action[] {
 
 export function cutsLinks(plan: Pick<Plan, 'phases'>): boolean {
   return actionsOf(plan).some((it) => it.do === 'isolate' || it.do === 'cut');
+}
+
+export function restoreToolOf(version: Version): Tool {
+  return { version, program: has(version, 'etcdutl') ? 'etcdutl' : 'etcdctl' };
 }

@@ -18,7 +18,5 @@ export interface Reporter {
   onStep?(header: RecordHeader, step: number): void;
   /** The next case starts meanwhile. The record is not kept in memory afterwards. */
   onCase?(run: CaseRun, record: CaseRecord): void | Promise<void>;
-  /** A search has no more use for this case. */
-  onDiscard?(run: CaseRun): void;
   onEnd?(run: Run): void | Promise<void>;
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Binary } from './binary.ts';
+import type { Exploration } from './exploration.ts';
 import type { CaseRecord, RecordHeader } from './record.ts';
 import type { Expectation } from './settings.ts';
 import type { Outcome, Verdict } from './verdict.ts';
@@ -28,6 +29,7 @@ export interface Results {
   /** Present if the run was cut short. */
   interrupted?: true;
   conclusion?: Conclusion;
+  exploration?: Exploration;
   unusedBinaries?: string[];
   cases: CaseResult[];
 }
@@ -50,6 +52,7 @@ export interface Run {
   unusedBinaries?: string[];
   /** What a command concluded from all the cases, such as a rehearsal's go or no-go. */
   conclusion?: Conclusion;
+  exploration?: Exploration;
 }
 
 export const Conclusion = z.object({
@@ -70,11 +73,13 @@ export function isAsExpected({ cases, conclusion }: Run): boolean {
   return conclusion?.good ?? cases.every((it) => it.result.asExpected);
 }
 
-export function resultsOf({ cases, interrupted, conclusion, unusedBinaries }: Run): Results {
+export function resultsOf(run: Run): Results {
+  const { cases, interrupted, conclusion, exploration, unusedBinaries } = run;
   return {
     schema: 1,
     ...(interrupted && { interrupted }),
     ...(conclusion && { conclusion }),
+    ...(exploration && { exploration }),
     ...(unusedBinaries && { unusedBinaries }),
     cases: cases.map((it) => it.result),
   };

@@ -84,6 +84,12 @@ export class Draft {
     if (!this.warnings.includes(text)) this.warnings.push(text);
   }
 
+  warnUnlessVoter(what: string, contact: PlannedMember): void {
+    const state = contact.learner ? 'a learner' : 'cut off';
+    if (!this.voters.includes(contact))
+      this.warn(`${what} goes to ${contact.member}, which is ${state} by then.`);
+  }
+
   store(changes: Partial<Stored>): void {
     this.stored = { ...this.stored, ...changes };
   }

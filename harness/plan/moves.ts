@@ -4,7 +4,7 @@ import type { ActionOf, Launch } from '../model/plan.ts';
 import { applyFlagChanges, type FlagChanges } from '../model/settings.ts';
 import type { Activity } from '../model/steps/steps.ts';
 import { possibleLeaders } from '../model/topology.ts';
-import { minorOf, type Version } from '../model/version.ts';
+import { minorOf, minorsBetween, type Version } from '../model/version.ts';
 import { type Draft, type PlannedMember, Unplannable } from './draft.ts';
 
 export interface Relaunch {
@@ -26,6 +26,11 @@ export function launch(draft: Draft, member: PlannedMember, how: Relaunch = {}):
   if (initialCluster && member.state !== 'unstarted')
     throw new Unplannable('etcd reads `initialCluster` only at the first start of an added member');
   const flags = applyFlagChanges(member.flags, how.flags);
+  const { downgradingTo, settledAt } = draft.stored;
+  if (minorsBetween(version, downgradingTo ?? settledAt ?? version) > 0)
+    draft.warn(
+      `${version} is started on data of cluster version ${downgradingTo ?? settledAt}, which etcd refuses.`,
+    );
   Object.assign(member, { state: 'running', version, flags, unreachable, hasFailed: false });
   if (draft.members.every((it) => minorOf(it.version) === draft.stored.downgradingTo)) {
     draft.store({ downgradingTo: undefined });
@@ -90,6 +95,7 @@ export function add(draft: Draft, { version, learner, via, ...how }: Addition): 
       'A member joins while a downgrade is under way, which etcd refuses: go down in place.',
     );
   const contact = via ?? draft.contact();
+  draft.warnUnlessVoter('`add`', contact);
   const added = draft.newMember(version, learner);
   draft.emit({ do: 'add', member: added.member, learner, via: contact.member, ...how });
   return added;
@@ -100,6 +106,7 @@ export function promote(draft: Draft, member: PlannedMember, via?: PlannedMember
   needState(member, 'running');
   draft.needQuorum('promoting a learner');
   const contact = via ?? draft.leader ?? draft.contact();
+  draft.warnUnlessVoter('`promote`', contact);
   member.learner = false;
   draft.emit({ do: 'promote', member: member.member, via: contact.member });
 }
@@ -116,6 +123,7 @@ export function remove(draft: Draft, member: PlannedMember, via?: PlannedMember)
   if (via === member) throw new Unplannable('a member cannot be removed by way of itself');
   draft.needQuorum('removing a member');
   const contact = via ?? draft.contact(member);
+  draft.warnUnlessVoter('`remove`', contact);
   draft.members = draft.members.filter((it) => it !== member);
   draft.removed.push(member);
   if (draft.leader === member) draft.leader = undefined;

@@ -3,10 +3,15 @@ import { has, versionsWith } from '../model/version-table.ts';
 import { type Draft, Unplannable } from './draft.ts';
 import { resolveVia } from './roles.ts';
 
+/** The requests that etcd takes on a member that is no voter of the majority. */
+const ON_LEARNERS = ['status', 'backup'];
+const WHEN_CUT_OFF = ['watch'];
+
 export function planRequest(draft: Draft, request: Request): void {
   const what = `\`${request.do}\``;
   draft.needQuorum(what);
-  const { member, version } = resolveVia(draft, request.via) ?? draft.contact();
+  const contact = resolveVia(draft, request.via) ?? draft.contact();
+  const { member, version } = contact;
   const { feature, uses = [], makes = [] } = termsOf(request);
   const { made } = draft.stored;
 
@@ -25,6 +30,9 @@ export function planRequest(draft: Draft, request: Request): void {
     throw new Unplannable(
       '`watch: compacted` needs a compaction, and no earlier step has made one',
     );
+
+  if (!(contact.learner ? ON_LEARNERS : WHEN_CUT_OFF).includes(request.do))
+    draft.warnUnlessVoter(what, contact);
 
   draft.store({ made: [...made, ...makes] });
   if (request.do === 'compact') draft.isCompacted = true;

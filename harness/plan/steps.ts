@@ -1,4 +1,5 @@
 import type { PathItem } from '../model/case.ts';
+import { restoreToolOf } from '../model/plan.ts';
 import { applyFlagChanges } from '../model/settings.ts';
 import { handle, type Handlers } from '../model/steps/kind.ts';
 import { isRequest } from '../model/steps/requests.ts';
@@ -141,11 +142,10 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
     draft.members = [];
     draft.stored = stored;
     const initialMembers = Array.from({ length: size }, () => draft.newMember(draft.version));
-    const tool = { version, program: has(version, 'etcdutl') ? 'etcdutl' : 'etcdctl' } as const;
     draft.emit({
       do: 'restore',
       initialMembers: initialMembers.map((it) => it.member),
-      tool,
+      tool: restoreToolOf(version),
       file,
       bump,
     });
@@ -155,6 +155,8 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
   'force-new-cluster'(draft, step) {
     const survivor = resolve(draft, step.member);
     move.needState(survivor, 'running', 'paused', 'stopped');
+    if (survivor.learner)
+      draft.warn(`${survivor.member} is a learner, and is forced to be a cluster.`);
     const isUp = survivor.state === 'running';
     const { made, downgradingTo } = (isUp ? undefined : survivor.storedWhenDown) ?? draft.stored;
     if (made.length !== draft.stored.made.length || downgradingTo !== draft.stored.downgradingTo) {

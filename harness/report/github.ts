@@ -4,6 +4,7 @@ import { describeExpectation } from '../model/settings.ts';
 import { count, shorten } from '../util/wording.ts';
 import { account, mismatch, pathOf, runTitle, unexpectedFirst } from './account.ts';
 import { headline, INTERRUPTED, isGood, totalsOf } from './headline.ts';
+import { markdownText } from './markdown.ts';
 import { plain } from './terminal.ts';
 
 // GitHub drops a summary of over 1 MiB. These limits keep it under, whatever the run.
@@ -84,12 +85,6 @@ function row(run: CaseRun): string {
 
 function markdownLine(text: string): string {
   return markdownText(shorten(text, LONGEST_LINE));
-}
-
-/** One line in which nothing is markup: CommonMark lets a backslash disarm any punctuation. */
-function markdownText(text: string): string {
-  const markup = /[!-+:-@[-`{-~]|^-|(?<=^\d+|www)\.(?!\d)/gi;
-  return text.replace(/\s+/g, ' ').trim().replace(markup, '\\$&');
 }
 
 function percentEncode(text: string, reserved: RegExp): string {

@@ -24,7 +24,6 @@ export function htmlReporter(write: Write): Reporter {
     async onCase(run, record) {
       await pages.draw(run, record).catch(() => undefined);
     },
-    onDiscard: (run) => pages.forget(run),
     onEnd: async (run) => write(await renderHtml(run, pages)),
   };
 }

@@ -26,14 +26,14 @@ export function headerOf(job: Job, binaries: Binary[], options: RunnerOptions): 
 }
 
 function rerunCommand(
-  { scenario: { matrix, name }, plan, seed, timing }: Job,
+  { scenario: { matrix, name, seed: ownSeed = 1 }, plan, seed, timing }: Job,
   options: RunnerOptions,
 ): string {
   const { command = 'etcd-repro', runtime, binaries = {} } = options;
   const file = pathFromHere(matrix.file).replace(/^-/, './-');
   const args = [
     ...['run', isBundled(matrix.file) ? matrix.name : file, '--case', name],
-    ...(seed === 1 ? [] : ['--seed', String(seed)]),
+    ...(seed === ownSeed ? [] : ['--seed', String(seed)]),
     ...(timing ? ['--timing', timing] : []),
     ...(runtime === 'container' ? ['--runtime', runtime] : []),
     ...Object.entries(binaries)

@@ -22,13 +22,14 @@ export interface Job {
 /** Plans everything before anything starts, so that a bad step is refused at once. */
 export function planJobs(
   cases: Case[],
-  { repeat = 1, seed = 1, timing, runtime }: JobOptions & ProgramOptions,
+  { repeat = 1, seed: given, timing, runtime }: JobOptions & ProgramOptions,
 ): Job[] {
   return cases.flatMap((written) => {
     const scenario = {
       ...written,
       cluster: { ...written.cluster, timing: timing ?? written.cluster.timing },
     };
+    const seed = given ?? written.seed ?? 1;
     return Array.from({ length: repeat }, (_, index) => {
       const plan = planCase(scenario, seed + index);
       if (runtime === 'container') ensureContainersCan(scenario, plan);

@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
-import { dirname } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Case } from '../model/case.ts';
+import type { Tool } from '../model/plan.ts';
 import type { CaseRecord, RecordHeader } from '../model/record.ts';
 import type { Reporter } from '../model/reporter.ts';
-import type { CaseRun, Conclusion, Run } from '../model/results.ts';
+import type { CaseRun, Run } from '../model/results.ts';
 import type { Version } from '../model/version.ts';
 import type { OutFolder } from '../records/out-folder.ts';
 import { RecordWriter } from '../records/writer.ts';
@@ -24,8 +24,14 @@ interface ReadyJob {
   programs: Programs | ReproError;
 }
 
+/** The record is at hand only until it is let go of. */
+export interface TriedJob {
+  run: CaseRun;
+  record: CaseRecord;
+}
+
 /** One more than the cores, since a case spends much of its time waiting on etcd's timers. */
-function defaultJobs(): number {
+export function defaultJobs(): number {
   return Math.min(availableParallelism() + 1, 8);
 }
 
@@ -53,10 +59,10 @@ export class Runner {
     return this.limit.concurrency;
   }
 
-  /** Gets a release, or else says why it cannot be had. */
-  async whyUnavailable(version: Version, images: Case['images'] = {}): Promise<string | undefined> {
+  /** Gets a program, or else says why it cannot be had. */
+  async whyUnavailable(tool: Tool, images: Case['images'] = {}): Promise<string | undefined> {
     try {
-      await this.loadPrograms([{ version, program: 'etcd' }], images);
+      await this.loadPrograms([tool], images);
       return undefined;
     } catch (error) {
       if (error instanceof ReleaseUnavailable) return error.message;
@@ -89,19 +95,33 @@ export class Runner {
     return runs;
   }
 
-  /** Removes a run's record, and leaves it out of the reports. */
-  discard(run: CaseRun): void {
-    this.runs.delete(run);
-    for (const it of this.reporters) it.onDiscard?.(run);
-    this.out.clear(`${dirname(run.result.record)}/`);
+  /** Runs a job that no reporter hears of, unless it is kept. An interruption rejects. */
+  async tryOut(job: Job, onStep: () => void): Promise<TriedJob> {
+    const ready = await this.prepare(job);
+    const tried = await this.limit(() => {
+      this.signal.throwIfAborted();
+      return this.runJob(ready, onStep);
+    });
+    this.signal.throwIfAborted();
+    return tried;
   }
 
-  async end(conclusion?: Conclusion, cases = [...this.runs]): Promise<Run> {
+  keep(run: CaseRun): void {
+    this.runs.add(run);
+    for (const it of this.reporters) it.onPlanned?.([run.header]);
+  }
+
+  async end(findings: Pick<Run, 'conclusion' | 'exploration'> = {}): Promise<Run> {
     const unused = Object.keys(this.options.binaries ?? {}).filter(
       (it) => !this.versionsRun.has(it),
     );
     const unusedBinaries = unused.length > 0 ? unused : undefined;
-    const run = { cases, interrupted: this.signal.aborted, conclusion, unusedBinaries };
+    const run = {
+      cases: [...this.runs],
+      interrupted: this.signal.aborted,
+      ...findings,
+      unusedBinaries,
+    };
     for (const it of this.reporters) await it.onEnd?.(run);
     return run;
   }
@@ -122,7 +142,9 @@ export class Runner {
   private async runInTurn(ready: ReadyJob): Promise<CaseRun | undefined> {
     const ran = await this.limit(async () => {
       if (this.signal.aborted) return undefined;
-      const { run, record } = await this.runJob(ready);
+      const { run, record } = await this.runJob(ready, (header, step) => {
+        for (const it of this.reporters) it.onStep?.(header, step);
+      });
       // Told at once, since a listener may interrupt the run, but not waited for by the next case.
       return { run, told: Promise.all(this.reporters.map(async (it) => it.onCase?.(run, record))) };
     });
@@ -130,22 +152,18 @@ export class Runner {
     return ran?.run;
   }
 
-  private async runJob({
-    job,
-    header,
-    programs,
-  }: ReadyJob): Promise<{ run: CaseRun; record: CaseRecord }> {
+  private async runJob(
+    { job, header, programs }: ReadyJob,
+    onStep: Reporter['onStep'],
+  ): Promise<TriedJob> {
     const writer = new RecordWriter(this.out, { ...header, startedAt: new Date().toISOString() });
-    const beforeStep = (step: number): void => {
-      for (const it of this.reporters) it.onStep?.(header, step);
-    };
     const { keep = false, onStep: afterStep } = this.options;
     const run = await runWithRetries(job, {
       writer,
       programs,
       keep,
       signal: this.signal,
-      beforeStep,
+      beforeStep: (step) => onStep?.(header, step),
       afterStep,
     });
     return { run, record: writer.record };

@@ -9,3 +9,8 @@ export async function sha256Of(file: string, length = Infinity): Promise<string>
   }
   return hash.digest('hex');
 }
+
+/** Short enough for a file's name, and long enough to tell the texts of one run apart. */
+export function digestOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+}

@@ -16,6 +16,14 @@ export class Random {
     return choices[this.below(choices.length)] as T;
   }
 
+  /** One of these, each as likely as its weight says. */
+  weigh<T>(choices: readonly (readonly [T, number, ...unknown[]])[]): T {
+    const total = choices.reduce((sum, [, weight]) => sum + weight, 0);
+    let left = (this.below(2 ** 32) / 2 ** 32) * total;
+    const [chosen] = choices.find(([, weight]) => (left -= weight) < 0) ?? this.pick(choices);
+    return chosen;
+  }
+
   shuffle<T>(items: readonly T[]): T[] {
     const left = [...items];
     return items.flatMap(() => left.splice(this.below(left.length), 1));

@@ -6,10 +6,12 @@ export function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
 
+let lists: Intl.ListFormat | undefined;
+
 /** `m1`, `m1 and m2`, `m1, m2 and m3`. */
 export function and(items: readonly string[]): string {
   // British English has no comma before the "and". Users match on texts that hold such lists.
-  return new Intl.ListFormat('en-GB').format(items);
+  return (lists ??= new Intl.ListFormat('en-GB')).format(items);
 }
 
 /** Says that a word is unknown, with the nearest valid spelling, or else all of them. */

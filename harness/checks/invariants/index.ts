@@ -2,6 +2,7 @@ import type { Failure } from '../../model/failure.ts';
 import type { Observation } from '../../model/observation.ts';
 import type { EventOf } from '../../model/record.ts';
 import { hasQuorum, majority } from '../../model/topology.ts';
+import type { Verdict } from '../../model/verdict.ts';
 import { groupBy } from '../../util/lists.ts';
 import type { History } from '../histories.ts';
 import { DATA } from './data.ts';
@@ -22,6 +23,24 @@ export const INVARIANT_NAMES = [
 
 export function violates(failure: Failure, ...names: InvariantName[]): boolean {
   return failure.kind === 'invariant' && names.some((it) => it === failure.during);
+}
+
+/** These say that a cluster does not serve, which is less than that it has lost or forked data. */
+const OF_SERVICE: InvariantName[] = [
+  'answers',
+  'versions',
+  'no-alarm',
+  'takes-writes',
+  'serves-reads',
+  'writes-resume',
+  STOPS_CLEANLY,
+];
+
+/** Whether data was lost, or the members differ in their data or in who the members are. */
+export function harmsData({ unexplained, findings }: Verdict): boolean {
+  return [...unexplained, ...findings.flatMap((it) => it.explains)].some(
+    (it) => it.kind === 'invariant' && !violates(it, ...OF_SERVICE),
+  );
 }
 
 /** A cluster cannot settle after a failure, or while the plan leaves it no quorum. */

@@ -98,7 +98,7 @@ export async function bisect(
   };
 
   async function probe(version: Version): Promise<ToldSide | undefined> {
-    const reason = await runner.whyUnavailable(version, scenario.images);
+    const reason = await runner.whyUnavailable({ version, program: 'etcd' }, scenario.images);
     const [run] = reason ? [] : await runAll(runner, jobsFor(version, 1, 1));
     if (!run || run.result.outcome === 'inconclusive') {
       skipped.set(version, reason ?? run?.result.summary ?? '');
@@ -138,10 +138,9 @@ export async function bisect(
     confirmed,
   };
   return {
-    ...(await finish(
-      runner,
-      runner.signal.aborted ? undefined : conclude(sides, skipped, confirmed),
-    )),
+    ...(await finish(runner, {
+      conclusion: runner.signal.aborted ? undefined : conclude(sides, skipped, confirmed),
+    })),
     bisection,
   };
 }

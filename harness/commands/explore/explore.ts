@@ -1,33 +1,26 @@
 import * as z from 'zod';
-import type { Conclusion } from '../../model/results.ts';
+import { type Exploration, explorationOf } from '../../model/exploration.ts';
+import { restoreToolOf, type Tool } from '../../model/plan.ts';
 import { hopsOf, minorsBetween, type Version } from '../../model/version.ts';
 import { type Job, planJobs } from '../../runner/jobs.ts';
 import { checkBinaries, checkOptions } from '../../runner/options.ts';
+import { defaultJobs, type Runner } from '../../runner/runner.ts';
 import { ReproError } from '../../util/errors.ts';
 import { unique } from '../../util/lists.ts';
-import { count } from '../../util/wording.ts';
 import { casesOf } from '../load.ts';
 import { finish, type FinishedRun, openRunner } from '../reported-run.ts';
+import { conclude } from './conclusion.ts';
 import { Generator } from './generator.ts';
-import { matrixFor } from './procedure.ts';
-import { CONFIRMING_RUNS, type Find, Search, type SearchOptions } from './search.ts';
-import { fingerprintOf, type Trial } from './trials.ts';
+import { matrixFor } from './planning.ts';
+import { Search, type SearchOptions } from './search.ts';
+import { Trials } from './trials.ts';
 
 export type ExploreOptions = SearchOptions;
 
-export interface Exploration {
-  schema: 1;
-  found: Find[];
-  /** Failures that were seen, but did not come again every time. */
-  unconfirmed: string[];
-  /** How many distinct procedures were run. */
-  procedures: number;
-  /** For each choice, how many of them made it. */
-  covered: Record<string, Record<string, number>>;
-  seconds: number;
-}
+/** For each run that keeps the machine busy, this many may be under way: the others wait on etcd. */
+const RUNS_A_BUSY_ONE = 3;
 
-/** Searches for an ordinary procedure along a path that fails every time. */
+/** Searches for an ordinary procedure that fails along a path, or on one release. */
 export async function explore(
   versions: Version[],
   options: ExploreOptions = {},
@@ -35,30 +28,30 @@ export async function explore(
   checkOptions(options, { budgetSeconds: z.number().positive(), first: z.boolean() });
   checkBinaries(options, versions);
   ensureLegal(versions);
-  // The line for each of hundreds of runs would bury what matters.
-  const runner = await openRunner({ ...options, onCase: undefined });
-  const reasons = await Promise.all(unique(versions).map((it) => runner.whyUnavailable(it)));
-  if (reasons.some(Boolean)) throw new ReproError(reasons.filter(Boolean).join('\n\n'));
-
-  const search = new Search(runner, versions, options);
-  const workers = await Promise.allSettled(
-    Array.from({ length: runner.jobs }, () => search.work()),
-  );
-  const crashed = workers.find((it) => it.status === 'rejected');
-  if (crashed && !options.signal?.aborted) throw crashed.reason;
+  const busy = options.jobs ?? defaultJobs();
+  const runner = await openRunner({ ...options, jobs: options.jobs ?? busy * RUNS_A_BUSY_ONE });
+  const missing = await getPrograms(runner, unique(versions));
+  const trials = new Trials(runner, busy, options.timing);
+  const search = new Search(runner, trials, versions, { ...options, missing }, options);
+  await search.run();
   options.onProgress?.({ subject: 'explore', text: 'done', fleeting: true, done: true });
 
-  const { finds, trials } = search;
-  const exploration: Exploration = {
-    schema: 1,
-    found: [...finds.values()],
-    unconfirmed: [...search.confirmations.keys()].filter((outcomeKey) => !finds.has(outcomeKey)),
-    procedures: trials.all.length,
-    covered: coverageOf(trials.all),
-    seconds: Math.round(search.seconds),
-  };
+  const { procedures, followUps, covered, seconds, errors } = search;
+  const confirmations = [...search.confirmations.values()];
+  for (const run of [...confirmations.flatMap((it) => it.runs), ...errors]) runner.keep(run);
+  const exploration = explorationOf(
+    confirmations.map((it) => it.find),
+    runner.out.path,
+    {
+      ...{ paths: [versions], seeds: [options.seed ?? 1], procedures, followUps, covered, seconds },
+      errors: errors.map((it) => it.result.summary),
+      notTried: missing.map(
+        (it) => `A restore on ${it.version}, since its ${it.program} is not available.`,
+      ),
+    },
+  );
   return {
-    ...(await finish(runner, conclude(exploration, search), search.notable)),
+    ...(await finish(runner, { conclusion: conclude(exploration), exploration })),
     exploration,
   };
 }
@@ -66,15 +59,15 @@ export async function explore(
 /** The first procedures that a search with this seed would try. */
 export function planExploration(versions: Version[], options: ExploreOptions): Job[] {
   ensureLegal(versions);
-  const generator = new Generator(versions, options.seed ?? 1);
-  const legal = Array.from({ length: 100 }, () => generator.next().procedure).filter(fingerprintOf);
-  const cases = legal
-    .slice(0, 3)
-    .flatMap((it, index) => casesOf(matrixFor(it, { name: `p${index + 1}` }), 'explore.yaml'));
+  const generator = new Generator(versions, options.seed ?? 1, options);
+  const cases = ['p1', 'p2', 'p3'].flatMap((name) =>
+    casesOf(matrixFor(generator.next().procedure, { name }), 'explore.yaml'),
+  );
   return planJobs(cases, { timing: options.timing });
 }
 
 function ensureLegal(versions: Version[]): void {
+  if (versions.length === 0) throw new ReproError('explore needs at least one version');
   for (const { from, to } of hopsOf(versions)) {
     if ([0, 1].includes(minorsBetween(from, to))) continue;
     throw new ReproError(
@@ -83,60 +76,13 @@ function ensureLegal(versions: Version[]): void {
   }
 }
 
-function coverageOf(trials: Trial[]): Exploration['covered'] {
-  const covered: Exploration['covered'] = {};
-  for (const { procedure, outcomeKeys } of trials) {
-    const { size, bootstrap, busy, stages } = procedure;
-    const hops = stages.slice(1).map((it) => it.upgrade);
-    const maintenance = stages.flatMap((it) => it.maintenance);
-    const choices = {
-      size: [String(size)],
-      bootstrap: [bootstrap],
-      strategy: hops.map((it) => it.strategy),
-      order: hops.map((it) => it.order),
-      leader: hops.map((it) => it.leader),
-      snapshots: [
-        busy ? 'all the time' : maintenance.includes('snapshot') ? 'between hops' : 'none',
-      ],
-      restarts: [maintenance.includes('restart-each') ? 'between hops' : 'none'],
-      outcome: outcomeKeys.slice(0, 1),
-    };
-    for (const [name, values] of Object.entries(choices)) {
-      const counts = (covered[name] ??= {});
-      for (const value of unique(values)) counts[value] = (counts[value] ?? 0) + 1;
-    }
-  }
-  return covered;
-}
-
-function conclude(
-  { found, unconfirmed, procedures, covered, seconds }: Exploration,
-  { followUps, errors }: Search,
-): Conclusion {
-  const tally = (counts: Record<string, number>): string =>
-    Object.entries(counts)
-      .map(([value, times]) => `${value} (${times})`)
-      .join(', ');
-  const sections = [
-    {
-      title: `Covered: ${count(procedures, 'distinct procedure')}, ${followUps} of them following up on latent damage`,
-      lines: Object.entries(covered).map(([name, counts]) => `${name}: ${tally(counts)}`),
-    },
-    { title: 'Errors, which say nothing about etcd', lines: errors },
-    { title: 'Seen, but not every time', lines: unconfirmed },
-    {
-      title: `Found, and confirmed by ${CONFIRMING_RUNS} runs and one more at etcd's own timing`,
-      lines: found.flatMap((it) => [
-        `After ${it.seenAfterSeconds} s: ${it.summary}`,
-        `  ${it.matrix}`,
-      ]),
-    },
-  ];
-  const what =
-    found.length > 0 ? count(found.length, 'failure') : 'no failure that comes every time';
-  return {
-    headline: `Found ${what} in ${seconds} s.`,
-    good: found.length + errors.length === 0,
-    sections: sections.filter((it) => it.lines.length > 0),
-  };
+/** Gets every program before the clock starts. It can do without the restore tools that it returns. */
+async function getPrograms(runner: Runner, versions: Version[]): Promise<Tool[]> {
+  const reasons = await Promise.all(
+    versions.map((version) => runner.whyUnavailable({ version, program: 'etcd' })),
+  );
+  if (reasons.some(Boolean)) throw new ReproError(reasons.filter(Boolean).join('\n\n'));
+  const tools = versions.map(restoreToolOf);
+  const lacks = await Promise.all(tools.map((it) => runner.whyUnavailable(it)));
+  return tools.filter((_, index) => lacks[index]);
 }

@@ -1,122 +1,137 @@
-// The search knows no recipe: only what is common, and that damage is worth a closer look.
-import { DEFAULT_UPGRADE } from '../../matrix/settings.ts';
-import type { CaseRun } from '../../model/results.ts';
-import type { UpgradeSettings } from '../../model/settings.ts';
+// The search knows no recipe: only what is common, and that what is new deserves a closer look.
 import type { Version } from '../../model/version.ts';
 import { Random } from '../../util/random.ts';
-import type { MaintenanceStep, Procedure, Stage } from './procedure.ts';
+import { Drawing } from './draw.ts';
+import type { Feature } from './novelty.ts';
+import type { Means } from './planning.ts';
+import { type Choice, includes, type Procedure, settingsOf } from './procedure.ts';
 
-/** A list to draw from, with each value as often as its weight says. */
-function weighted<const T>(...weights: [T, number][]): T[] {
-  return weights.flatMap(([value, weight]) => Array<T>(weight).fill(value));
-}
+/** Procedures start short, since most failures need little, and grow as the search goes on. */
+const ALLOWANCE = { first: 3, eachProcedure: 0.05, most: 15 };
 
-const SIZES = weighted<number>([1, 1], [2, 1], [3, 4], [5, 1]);
-const BOOTSTRAPS = weighted(['static', 2], ['learners', 2], ['voters', 1]);
-const STRATEGIES = weighted(['in-place', 3], ['replace', 4], ['all-at-once', 1]);
-const ORDERS = weighted(['oldest-first', 2], ['newest-first', 1], ['random', 1]);
-const LEADERS = weighted(['last', 2], ['first', 2], ['unsteered', 1]);
-const MAINTENANCE = weighted<MaintenanceStep[]>(
-  [[], 5],
-  [['snapshot'], 2],
-  [['restart-each'], 1],
-  [['snapshot', 'restart-each'], 1],
-  [['restart-each', 'snapshot'], 1],
-);
+/** A procedure that repeats a find is drawn anew up to this often. Some paths allow no other. */
+const MOST_EVASIONS = 3;
 
-/** A procedure that left damage on its way. */
-interface Lead {
-  procedure: Procedure;
-  /** The last stage that had the damage on arrival. */
-  stage: number;
-  /** How much there was. */
-  weight: number;
+/** A lead that has been followed this often, and has led to no failure, is dropped. */
+const MOST_FOLLOW_UPS = 12;
+
+/** Of so many ways on from damage, the one that differs most from the earlier ones is taken. */
+const WAYS_COMPARED = 3;
+
+/** The shortest known way to a feature. */
+interface Lead extends Pick<Feature, 'damage'> {
+  beginning: Procedure;
+  /** How many runs have reached the feature. */
+  runs: number;
   followUps: number;
+  /** The pairs of settings with which its next hop has been made. */
+  pairs: Set<string>;
 }
 
 export class Generator {
   private readonly fresh: Random;
   private readonly following: Random;
-  private readonly leads: Lead[] = [];
+  /** By the feature's text. */
+  private readonly leads = new Map<string, Lead>();
+  private readonly finds: Procedure[] = [];
+  private readonly foundBugs: string[] = [];
+  private drawn = 0;
 
   constructor(
-    private readonly versions: Version[],
+    private readonly path: Version[],
     seed: number,
+    private readonly means: Means = {},
   ) {
-    // Apart, so that a seed gives the same fresh procedures whatever is found.
     this.fresh = new Random(`${seed}/fresh`);
     this.following = new Random(`${seed}/following`);
   }
 
-  next(): { procedure: Procedure; isFollowUp: boolean } {
-    const promise = (it: Lead): number => it.weight / (1 + it.followUps / 4);
-    const [lead] = this.leads.toSorted((a, b) => promise(b) - promise(a));
-    const isFollowUp = lead !== undefined && this.following.below(2) === 0;
-    return { procedure: isFollowUp ? this.followUp(lead) : this.invent(), isFollowUp };
+  next(evasions = MOST_EVASIONS): { procedure: Procedure; isFollowUp: boolean } {
+    const lead = this.chooseLead();
+    const procedure = lead ? this.followUp(lead) : this.invent();
+    if (evasions > 0 && this.finds.some((it) => includes(procedure, it)))
+      return this.next(evasions - 1);
+    this.drawn++;
+    return { procedure, isFollowUp: lead !== undefined };
   }
 
-  /** Takes note of latent damage that a hop of a finished run brought, and a later hop could expose. */
-  learnFrom(procedure: Procedure, { header, verdict }: CaseRun): void {
-    let phase = 0;
-    for (const [stage, { maintenance }] of procedure.stages.slice(0, -1).entries()) {
-      const arrival = header.plan[phase]?.steps.at(-1)?.number;
-      const damage = verdict.timeline.filter((it) => it.kind === 'latent' && it.step === arrival);
-      const weight = damage.reduce((sum, it) => sum + it.facts.length, 0) * (stage + 1) ** 2;
-      const start = JSON.stringify(beginningOf(procedure, stage));
-      const isNew = this.leads.every((it) => JSON.stringify(it.procedure) !== start);
-      if (weight > 0 && isNew)
-        this.leads.push({ procedure: beginningOf(procedure, stage), stage, weight, followUps: 0 });
-      phase += 1 + maintenance.length;
+  /** Keeps later procedures away from these bugs, and from the least that their failure needs. */
+  avoid(find: Procedure, bugs: string[]): void {
+    this.finds.push(find);
+    this.foundBugs.push(...bugs);
+  }
+
+  /** Takes note of what a run reached. `upTo` gives its procedure as far as a step. */
+  learnFrom(features: Feature[], upTo: (step: number) => Procedure): void {
+    const firstSights = new Map(features.toReversed().map((it) => [it.text, it]));
+    for (const { text, step, damage } of firstSights.values()) {
+      const beginning = upTo(step);
+      const lead = this.leads.get(text) ?? {
+        beginning,
+        damage,
+        runs: 0,
+        followUps: 0,
+        pairs: new Set(),
+      };
+      if (beginning.choices.length < lead.beginning.choices.length) lead.beginning = beginning;
+      lead.runs++;
+      this.leads.set(text, lead);
     }
   }
 
-  private invent(): Procedure {
-    const random = this.fresh;
-    const size = random.pick(SIZES);
-    // Most clusters are rolled by the same tool every time.
-    const habit = random.below(2) === 0 ? drawUpgrade(random, size) : undefined;
-    return {
-      size,
-      bootstrap: size === 1 ? 'static' : random.pick(BOOTSTRAPS),
-      busy: random.below(5) < 2,
-      stages: this.versions.map((version) =>
-        drawStage(random, version, habit ?? drawUpgrade(random, size)),
-      ),
-    };
+  /** Damage that a later hop could expose comes first, and then what is rare and near. */
+  private chooseLead(): Lead | undefined {
+    const { following: random, path, foundBugs } = this;
+    const leads = [...this.leads.values()].filter((it) => it.followUps < MOST_FOLLOW_UPS);
+    const damaged = leads.filter(
+      ({ damage, beginning }) =>
+        damage && !foundBugs.includes(damage) && beginning.last < path.length - 1,
+    );
+    // Damage that has come through more hops is nearer to the one that exposes it.
+    const nearness = ({ beginning, followUps }: Lead): number =>
+      4 ** beginning.last / (1 + followUps) ** 2;
+    if (damaged.length > 0 && random.below(3) > 0)
+      return random.weigh(damaged.map((it) => [it, nearness(it)]));
+    const rarity = ({ runs, followUps, beginning }: Lead): number =>
+      1 / ((runs + followUps) * (1 + beginning.choices.length)) ** 3;
+    if (leads.length > 0 && random.below(3) === 0)
+      return random.weigh(leads.map((it) => [it, rarity(it)]));
+    return undefined;
   }
 
-  /** The same way to the damage, nothing that might repair it, and another way on. */
+  private invent(): Procedure {
+    const { path, fresh: random } = this;
+    // A hop that always fails must not hide the versions behind it.
+    const first = random.below(8) === 0 ? random.below(path.length) : 0;
+    const seed = 1 + random.below(1000);
+    return this.drawing({ path, first, last: 0, seed, choices: [] }, random).whole();
+  }
+
+  /** The same way in, and another way on. After damage, nothing is done that might repair it. */
   private followUp(lead: Lead): Procedure {
     lead.followUps++;
-    const { procedure, stage } = lead;
-    const random = this.following;
-    const onward = this.versions
-      .slice(stage + 1)
-      .map((version) => drawStage(random, version, drawUpgrade(random, procedure.size)));
-    return { ...procedure, stages: [...procedure.stages, ...onward] };
+    const { beginning, damage, pairs } = lead;
+    const drawing = (): Drawing => this.drawing(beginning, this.following);
+    if (!damage) return drawing().rest(beginning.last);
+
+    const ways = Array.from({ length: WAYS_COMPARED }, () => drawing().hops(beginning.last));
+    const news = (way: Procedure): string[] =>
+      pairsOf(settingsOf(way, 'hop', beginning.last + 1)).filter((it) => !pairs.has(it));
+    const newest = ways.reduce((a, b) => (news(b).length > news(a).length ? b : a));
+    for (const pair of news(newest)) pairs.add(pair);
+    return newest;
+  }
+
+  private drawing(beginning: Procedure, random: Random): Drawing {
+    const { first, eachProcedure, most } = ALLOWANCE;
+    const allowance = Math.min(most, first + this.drawn * eachProcedure);
+    const start = { ...beginning, last: this.path.length - 1 };
+    return new Drawing(start, random, { ...this.means, allowance });
   }
 }
 
-function beginningOf(procedure: Procedure, last: number): Procedure {
-  const stages = procedure.stages
-    .slice(0, last + 1)
-    .map((it, index) => (index === last ? { ...it, maintenance: [] } : it));
-  return { ...procedure, stages };
-}
-
-function drawStage(random: Random, version: Version, upgrade: UpgradeSettings): Stage {
-  return { version, upgrade, maintenance: random.pick(MAINTENANCE) };
-}
-
-function drawUpgrade(random: Random, size: number): UpgradeSettings {
-  const strategy = random.pick(STRATEGIES);
-  return {
-    ...DEFAULT_UPGRADE,
-    strategy,
-    ...(size > 1 && { order: random.pick(ORDERS), leader: random.pick(LEADERS) }),
-    ...(strategy === 'replace' && {
-      joinAs: random.below(5) === 0 ? 'voter' : 'learner',
-      surge: size < 3 || random.below(5) > 0,
-    }),
-  };
+function pairsOf(settings: Choice[]): string[] {
+  return settings.flatMap((a, index) =>
+    settings.slice(index + 1).map((b) => `${a.value} ${b.value}`),
+  );
 }

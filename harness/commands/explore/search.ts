@@ -1,17 +1,19 @@
 import pLimit from 'p-limit';
-import { expectationMetBy, outcomeKeyOf } from '../../model/outcome-key.ts';
-import type { CaseResult, CaseRun } from '../../model/results.ts';
-import type { Expectation } from '../../model/settings.ts';
+import { type Exploration, isConfirmed, reliabilityOf } from '../../model/exploration.ts';
+import { outcomeKeyOf } from '../../model/outcome-key.ts';
+import type { CaseRun } from '../../model/results.ts';
 import type { Version } from '../../model/version.ts';
-import { planAlike } from '../../runner/jobs.ts';
 import type { RunnerOptions } from '../../runner/options.ts';
-import type { Runner } from '../../runner/runner.ts';
-import { ReproError } from '../../util/errors.ts';
-import { storeMatrix } from '../reported-run.ts';
+import type { Runner, TriedJob } from '../../runner/runner.ts';
+import { unique } from '../../util/lists.ts';
+import { confirm, type Confirmation, nameOf, type Sighting } from './confirm.ts';
 import { Generator } from './generator.ts';
-import { matrixFor, type Procedure } from './procedure.ts';
+import { featuresOf } from './novelty.ts';
+import { type Means, planOf } from './planning.ts';
+import { allChoicesOf, beginningOf, type Procedure } from './procedure.ts';
 import { shrink } from './shrink.ts';
-import { type Trial, Trials } from './trials.ts';
+import type { Trials } from './trials.ts';
+import { write } from './write.ts';
 
 export interface SearchOptions extends RunnerOptions {
   /** No procedure is begun after this long. A failure seen by then is still confirmed. */
@@ -20,160 +22,193 @@ export interface SearchOptions extends RunnerOptions {
   first?: boolean;
 }
 
-export interface Find extends Pick<CaseResult, 'outcome' | 'signatures' | 'summary'> {
-  /** The file of the shrunk procedure, as an ordinary matrix. */
-  matrix: string;
-  seenAfterSeconds: number;
-}
-
 const DEFAULT_BUDGET_SECONDS = 600;
-export const CONFIRMING_RUNS = 5;
-/** While shrinking, a procedure must fail this often to be taken. */
-const RUNS_TO_SHRINK = 2;
+/** A known bug has its matrix already, so it is shrunk only until it can be told from the rest. */
+const MOST_RUNS_TO_SHRINK = { known: 12, new: 60 };
 /** A failure that does not come every time is given this many chances, with other procedures. */
-const MOST_CONFIRMATIONS = 3;
+const MOST_CHANCES = 2;
 /** After so many draws in a row that are not new, every procedure has been tried. */
-const MOST_DRAWS = 500;
+const MOST_DRAWS = 100;
+/** The search is given up once this many runs, and most of all, have ended in an error. */
 const MOST_ERRORS = 10;
 
 export class Search {
-  readonly trials: Trials;
-  /** By the failure's key. */
-  readonly finds = new Map<string, Find>();
-  /** The runs that the report shows: confirmations, and sightings that led to none. */
-  readonly notable: CaseRun[] = [];
-  /** How often each failure was taken up, by its key. */
-  readonly confirmations = new Map<string, number>();
+  /** By the failure's name. */
+  readonly confirmations = new Map<string, Confirmation>();
   /** Runs that said nothing about etcd. */
-  readonly errors: string[] = [];
+  readonly errors: CaseRun[] = [];
+  readonly covered: Exploration['covered'] = {};
+  readonly generator: Generator;
+  procedures = 0;
   followUps = 0;
-  private written = 0;
-  private readonly confirming = new Set<string>();
-  /** A failure in hand gets the whole machine: no procedure is begun while this is held. */
-  private readonly attention = pLimit(1);
-  private readonly generator: Generator;
+  /** What each procedure that was begun came to, by its fingerprint. */
+  private readonly outcomes = new Map<string, Promise<string>>();
+  private readonly chances = new Map<string, number>();
+  private readonly inHand = new Map<string, Promise<void>>();
+  /** One failure at a time, so that the search keeps half of the machine. */
+  private readonly shrinking = pLimit(1);
+  private readonly pending = new Set<Promise<void>>();
   private readonly began = performance.now();
+  private crash?: Error;
 
   constructor(
     private readonly runner: Runner,
-    versions: Version[],
+    private readonly trials: Trials,
+    path: Version[],
+    private readonly means: Means,
     private readonly options: SearchOptions,
   ) {
-    this.trials = new Trials(runner, options.timing);
-    this.generator = new Generator(versions, options.seed ?? 1);
+    this.generator = new Generator(path, options.seed ?? 1, means);
   }
 
   get seconds(): number {
-    return (performance.now() - this.began) / 1000;
+    return Math.round((performance.now() - this.began) / 1000);
   }
 
-  private get isOutOfTime(): boolean {
-    return this.seconds > (this.options.budgetSeconds ?? DEFAULT_BUDGET_SECONDS);
-  }
-
-  private get goesOn(): boolean {
-    return !this.isOutOfTime && !(this.options.first && this.finds.size > 0);
-  }
-
-  /** One worker. Several share a search. */
-  async work(): Promise<void> {
-    while (await this.attention(() => this.goesOn)) {
-      const trial = this.draw();
-      if (!trial) return;
-      const run = await this.trials.run(trial);
-      const { outcome } = run.verdict;
-      const failure =
-        (outcome === 'broken' || outcome === 'reproduced') && expectationMetBy(run.verdict);
-      if (failure && this.isWorthConfirming(outcomeKeyOf(run.verdict)))
-        await this.confirm(trial.procedure, failure, run);
-      else if (outcome === 'error') this.noteError(run);
-      else this.runner.discard(run);
-      if (!failure) this.generator.learnFrom(trial.procedure, run);
-      this.say(
-        `${this.trials.all.length} procedures tried in ${Math.round(this.seconds)} s, ${this.finds.size} found`,
-      );
-    }
-  }
-
-  private noteError(run: CaseRun): void {
-    this.notable.push(run);
-    if (this.errors.push(run.result.summary) < MOST_ERRORS) return;
-    throw new ReproError(
-      `the search was given up after ${MOST_ERRORS} errors. The last: ${run.result.summary}`,
+  private get hasTime(): boolean {
+    const { budgetSeconds = DEFAULT_BUDGET_SECONDS, first } = this.options;
+    const isDone = first && [...this.confirmations.values()].some((it) => isConfirmed(it.find));
+    const isFutile = this.errors.length >= Math.max(MOST_ERRORS, this.procedures);
+    const isStopped = this.runner.signal.aborted || this.crash;
+    return (
+      performance.now() - this.began < budgetSeconds * 1000 && !isDone && !isFutile && !isStopped
     );
   }
 
-  private draw(): Trial | undefined {
+  async run(): Promise<void> {
+    await Promise.all(Array.from({ length: this.trials.atOnce }, () => this.work()));
+    while (this.pending.size > 0) await Promise.all(this.pending);
+    if (this.crash && !this.options.signal?.aborted) throw this.crash;
+  }
+
+  private async work(): Promise<void> {
     for (let draws = 0; draws < MOST_DRAWS; draws++) {
+      // With `first`, a failure in hand gets the whole machine.
+      while (this.options.first && this.inHand.size > 0) await Promise.all(this.inHand.values());
+      if (!this.hasTime) return;
       const { procedure, isFollowUp } = this.generator.next();
-      const trial = this.trials.lookUp(procedure);
-      if (!trial?.isNew) continue;
+      const fingerprint = planOf(procedure, this.means)?.fingerprint;
+      if (fingerprint === undefined || this.outcomes.has(fingerprint)) continue;
+      draws = 0;
       if (isFollowUp) this.followUps++;
-      return trial;
-    }
-    return undefined;
-  }
-
-  private isWorthConfirming(outcomeKey: string): boolean {
-    const isSettled = this.confirming.has(outcomeKey) || this.finds.has(outcomeKey);
-    return !isSettled && (this.confirmations.get(outcomeKey) ?? 0) < MOST_CONFIRMATIONS;
-  }
-
-  private async confirm(procedure: Procedure, expect: Expectation, match: CaseRun): Promise<void> {
-    const outcomeKey = outcomeKeyOf(match.verdict);
-    const seconds = Math.round(this.seconds);
-    this.confirming.add(outcomeKey);
-    this.confirmations.set(outcomeKey, (this.confirmations.get(outcomeKey) ?? 0) + 1);
-    this.say(`after ${seconds} s, shrinking a procedure that ${outcomeKey}`, true);
-
-    const name = `failure-${++this.written}.yaml`;
-    const { text, cases, runs } = await this.attention(async () => {
-      const smallest = await shrink(
-        procedure,
-        (it) => this.failsAgain(it, outcomeKey),
-        this.runner.jobs,
+      await new Promise<void>(
+        (onIdle) => void this.track(this.try(fingerprint, procedure, onIdle)).then(onIdle),
       );
-      const title = `${smallest.stages.map((it) => it.version).join(' → ')} ${outcomeKey}`;
-      const text = matrixFor(smallest, { title, name: 'affected', expect });
-      // It is confirmed from the very text that is handed over.
-      const cases = storeMatrix(this.runner, `tried/${name}`, text);
-      const jobs = planAlike(cases, { timing: this.options.timing }, 1, CONFIRMING_RUNS);
-      return { text, cases, runs: await this.runner.runWhole(jobs) };
-    });
-    // Lest a shortcut be the cause. This run mostly waits, so the search goes on beside it.
-    if (runs.every((it) => it.result.asExpected)) {
-      const real = planAlike(cases, { timing: 'real' }, CONFIRMING_RUNS + 1, 1);
-      runs.push(...(await this.runner.runWhole(real)));
     }
-    const isConfirmed = runs.every((it) => it.result.asExpected);
-    this.notable.push(...runs, ...(isConfirmed ? [] : [match]));
-    if (isConfirmed) {
-      const file = `found/${name}`;
-      this.runner.out.write(file, text);
-      this.runner.discard(match);
-      const { outcome, signatures, summary } = (runs[0] ?? match).result;
-      const matrix = this.runner.out.at(file);
-      this.finds.set(outcomeKey, {
-        matrix,
-        outcome,
-        signatures,
-        summary,
-        seenAfterSeconds: seconds,
-      });
-      this.say(`found ${matrix}`, true);
-    }
-    this.confirming.delete(outcomeKey);
   }
 
-  private async failsAgain(procedure: Procedure, outcomeKey: string): Promise<boolean> {
-    const trial = this.trials.lookUp(procedure);
-    if (!trial) return false;
-    while (trial.outcomeKeys.every((it) => it === outcomeKey)) {
-      if (trial.outcomeKeys.length >= RUNS_TO_SHRINK) return true;
-      if (this.isOutOfTime) return false;
-      this.runner.discard(await this.trials.run(trial));
+  /** Lets work go on beside the search, which ends only after it. */
+  private track(work: Promise<unknown>): Promise<void> {
+    const tracked = work
+      .catch((error: unknown) => (this.crash ??= error as Error))
+      .then(() => void this.pending.delete(tracked));
+    this.pending.add(tracked);
+    return tracked;
+  }
+
+  /** Runs a procedure once, whether it was drawn or comes of shrinking, and learns from it. */
+  private try(fingerprint: string, procedure: Procedure, onIdle?: () => void): Promise<string> {
+    const outcome =
+      this.outcomes.get(fingerprint) ??
+      this.trials.run(procedure, onIdle).then((tried) => {
+        this.learnFrom(procedure, tried);
+        return outcomeKeyOf(tried.run.verdict);
+      });
+    this.outcomes.set(fingerprint, outcome);
+    return outcome;
+  }
+
+  private learnFrom(procedure: Procedure, { run, record }: TriedJob): void {
+    const { outcome, findings, unexplained } = run.verdict;
+    if (outcome === 'error') return void this.errors.push(run);
+    this.count(procedure, run);
+    const { extents } = write(procedure);
+    const upTo = (step: number): Procedure => beginningOf(procedure, extents, run.header, step);
+    const failures = [...unexplained, ...findings.filter((it) => it.kind === 'symptom')];
+    const failedAt = Math.min(...failures.map((it) => it.step));
+    const features = featuresOf(record, run.verdict).filter(
+      ({ step }) =>
+        failures.length === 0 ||
+        (JSON.stringify(upTo(step)) !== JSON.stringify(upTo(failedAt)) && step < failedAt),
+    );
+    this.generator.learnFrom(features, upTo);
+
+    if (failures.length > 0 && this.isWorthConfirming(run))
+      this.takeUp({ procedure, run, seconds: this.seconds }, upTo(failedAt));
+    else this.trials.discard(run);
+    const found = this.confirmations.size;
+    this.say(`${this.procedures} procedures tried in ${this.seconds} s, ${found} found`);
+  }
+
+  private count(procedure: Procedure, { verdict }: CaseRun): void {
+    this.procedures++;
+    const made = [
+      ...allChoicesOf(procedure),
+      { dimension: 'outcome', value: outcomeKeyOf(verdict) },
+    ];
+    for (const dimension of unique(made.map((it) => it.dimension))) {
+      const counts = (this.covered[dimension] ??= {});
+      const values = made.filter((it) => it.dimension === dimension).map((it) => it.value);
+      for (const value of unique(values)) counts[value] = (counts[value] ?? 0) + 1;
     }
-    return false;
+  }
+
+  private isWorthConfirming(run: CaseRun): boolean {
+    const isSettled = (name: string): boolean => {
+      const { find } = this.confirmations.get(name) ?? {};
+      const isSpent = (this.chances.get(name) ?? 0) >= MOST_CHANCES;
+      return this.inHand.has(name) || isSpent || (find !== undefined && isConfirmed(find));
+    };
+    // Two bugs at once are no news if each has been found alone.
+    const name = nameOf(run);
+    return !isSettled(name) && !name.split('+').every(isSettled);
+  }
+
+  private takeUp(sighting: Sighting, beginning: Procedure): void {
+    const name = nameOf(sighting.run);
+    this.chances.set(name, (this.chances.get(name) ?? 0) + 1);
+    this.say(
+      `after ${sighting.seconds} s, a procedure ${outcomeKeyOf(sighting.run.verdict)}`,
+      true,
+    );
+    const work = this.settle(name, sighting, beginning).finally(() => this.inHand.delete(name));
+    this.inHand.set(name, this.track(work));
+  }
+
+  private async settle(name: string, sighting: Sighting, beginning: Procedure): Promise<void> {
+    const { runner, trials, options } = this;
+    const procedure = await this.shrinking(() => this.shrink(sighting, beginning));
+    this.generator.avoid(procedure, sighting.run.verdict.signatures);
+    const latest = await confirm(
+      { ...sighting, procedure },
+      { runner, trials, timing: options.timing, hasTime: () => this.hasTime },
+    );
+    const earlier = this.confirmations.get(name);
+    const best =
+      earlier && reliabilityOf(earlier.find) >= reliabilityOf(latest.find) ? earlier : latest;
+    best.find.harmsData = [latest, earlier].some((it) => it?.find.harmsData);
+    for (const run of [sighting.run, ...latest.runs, ...(earlier?.runs ?? [])])
+      if (!best.runs.includes(run)) trials.discard(run);
+    for (const [file, text] of Object.entries(best.files)) runner.out.write(file, text);
+    this.confirmations.set(name, best);
+    this.say(`after ${this.seconds} s, wrote ${runner.out.at(best.find.matrix)}`, true);
+  }
+
+  private async shrink({ procedure, run }: Sighting, beginning: Procedure): Promise<Procedure> {
+    let runsLeft = MOST_RUNS_TO_SHRINK[run.result.outcome === 'reproduced' ? 'known' : 'new'];
+    const goesOn = (): boolean => runsLeft > 0 && this.hasTime;
+    const stillFails = async (it: Procedure): Promise<boolean> => {
+      const fingerprint = planOf(it, this.means)?.fingerprint;
+      if (fingerprint === undefined) return false;
+      if (!this.outcomes.has(fingerprint)) runsLeft--;
+      return (await this.try(fingerprint, it)) === outcomeKeyOf(run.verdict);
+    };
+    return shrink(!goesOn() || (await stillFails(beginning)) ? beginning : procedure, {
+      fingerprintOf: (it) => planOf(it, this.means)?.fingerprint,
+      stillFails,
+      goesOn,
+      atOnce: this.trials.atOnce,
+    });
   }
 
   private say(text: string, done?: boolean): void {

@@ -1,59 +1,98 @@
-import { DEFAULT_UPGRADE } from '../../matrix/settings.ts';
-import type { UpgradeSettings } from '../../model/settings.ts';
 import { allInOrder } from '../../util/async.ts';
-import { type Procedure, withStage } from './procedure.ts';
+import { DIMENSIONS } from './dimensions.ts';
+import { type Choice, isOperation, type Procedure, scopeOf, stagesOf } from './procedure.ts';
 
-/** Every procedure that is one move plainer, the biggest gains first. No version is ever skipped. */
-function plainerThan(procedure: Procedure): Procedure[] {
-  const { size, stages } = procedure;
-  const candidates: Procedure[] = [
-    ...(stages.length > 1 ? [stages.slice(0, -1), stages.slice(1)] : []).map((it) => ({
-      ...procedure,
-      stages: it,
-    })),
-    ...[1, 2, 3].filter((it) => it < size).map((it) => ({ ...procedure, size: it })),
-    { ...procedure, bootstrap: 'static' },
-    { ...procedure, busy: false },
-    ...stages.flatMap(({ maintenance, upgrade }, index) => [
-      ...maintenance.map((_, at) =>
-        withStage(procedure, index, { maintenance: maintenance.toSpliced(at, 1) }),
-      ),
-      ...(index === 0 ? [] : plainerUpgrades(upgrade)).map((it) =>
-        withStage(procedure, index, { upgrade: it }),
-      ),
-    ]),
-  ];
-  return candidates.filter((it) => JSON.stringify(it) !== JSON.stringify(procedure));
+/** Makes a procedure simpler in one way. It still applies after other moves have been made. */
+type Move = (procedure: Procedure) => Procedure;
+
+function without(choices: Choice[]): Move {
+  const isKept = ({ id }: Choice): boolean => choices.every((it) => it.id !== id);
+  return (procedure) => ({ ...procedure, choices: procedure.choices.filter(isKept) });
 }
 
-function plainerUpgrades(upgrade: UpgradeSettings): UpgradeSettings[] {
-  const oneByOne = Object.entries(DEFAULT_UPGRADE).map(([key, value]) => ({
-    ...upgrade,
-    [key]: value,
-  }));
-  // A choice of any kind is plainer than chance.
-  const chosen: UpgradeSettings[] = [
-    { ...upgrade, leader: upgrade.leader === 'unsteered' ? 'first' : upgrade.leader },
-    { ...upgrade, order: upgrade.order === 'random' ? 'newest-first' : upgrade.order },
-  ];
-  return [DEFAULT_UPGRADE, ...oneByOne, ...chosen];
+function changing({ id }: Choice, changes: Partial<Choice>): Move {
+  return (procedure) => ({
+    ...procedure,
+    choices: procedure.choices.map((it) => (it.id === id ? { ...it, ...changes } : it)),
+  });
 }
 
-/** Makes a procedure plainer for as long as it goes on failing, with so many candidates at once. */
-export async function shrink(
-  start: Procedure,
-  stillFails: (procedure: Procedure) => Promise<boolean>,
-  atOnce: number,
-  resumeAt = 0,
-): Promise<Procedure> {
-  const moves = [...plainerThan(start).entries()];
-  // The moves that did not work last time seldom do now, so they come last.
-  const queue = [...moves.slice(resumeAt), ...moves.slice(0, resumeAt)];
-  while (queue.length > 0) {
-    const batch = queue.splice(0, atOnce);
-    const fails = await allInOrder(batch.map(([, candidate]) => stillFails(candidate)));
-    const [index, plainer] = batch[fails.indexOf(true)] ?? [];
-    if (plainer) return shrink(plainer, stillFails, atOnce, index);
+/** What was done before that version is done on it. */
+function startingAt(stage: number): Move {
+  return (procedure) => {
+    if (stage <= procedure.first || stage > procedure.last) return procedure;
+    const choices = procedure.choices
+      .filter((it) => it.stage > stage || scopeOf(it) !== 'hop')
+      .map((it) => (it.stage > stage ? it : { ...it, stage, at: undefined }));
+    return { ...procedure, first: stage, choices };
+  };
+}
+
+function endingAt(last: number): Move {
+  return (procedure) =>
+    last < procedure.first || last >= procedure.last
+      ? procedure
+      : { ...procedure, last, choices: procedure.choices.filter((it) => it.stage <= last) };
+}
+
+/** All, then its halves, then theirs, down to each one alone. */
+function halvings<T>(parts: T[][]): T[][] {
+  const halves = parts
+    .filter((it) => it.length > 1)
+    .flatMap((it) => [it.slice(0, it.length >> 1), it.slice(it.length >> 1)]);
+  return parts.length > 0 ? [...parts, ...halvings(halves)] : [];
+}
+
+/** The biggest gains first. No version is ever skipped. */
+function movesFor(procedure: Procedure): Move[] {
+  const stages = stagesOf(procedure);
+  const operations = procedure.choices.filter(isOperation);
+  const settings = procedure.choices.filter((it) => !isOperation(it));
+  const simplerValues = ({ dimension, value }: Choice): string[] => {
+    const names = DIMENSIONS[dimension]?.values.map(([name]) => name) ?? [];
+    return names.slice(1, names.indexOf(value));
+  };
+  const hops = settings.filter((it) => scopeOf(it) === 'hop');
+  const cluster = settings.filter((it) => scopeOf(it) === 'cluster').map((it) => [it]);
+  return [
+    ...stages.toReversed().map(startingAt),
+    ...halvings([operations, hops, ...cluster.toReversed()]).map(without),
+    ...stages.map(endingAt),
+    ...settings.flatMap((it) => simplerValues(it).map((value) => changing(it, { value }))),
+    ...operations.map((it) => changing(it, { member: undefined })),
+  ];
+}
+
+export interface Shrinking {
+  /** Equal for procedures that do the same, and absent for one that is illegal. */
+  fingerprintOf: (procedure: Procedure) => string | undefined;
+  stillFails: (procedure: Procedure) => Promise<boolean>;
+  /** Whether there is time for more. */
+  goesOn: () => boolean;
+  atOnce: number;
+}
+
+/** Makes a procedure simpler for as long as it goes on failing. */
+export async function shrink(start: Procedure, shrinking: Shrinking): Promise<Procedure> {
+  const { fingerprintOf, stillFails, goesOn, atOnce } = shrinking;
+  let best = start;
+  const queue = movesFor(start);
+  while (queue.length > 0 && goesOn()) {
+    const batch: Move[] = [];
+    while (batch.length < atOnce) {
+      const move = queue.shift();
+      if (!move) break;
+      const fingerprint = fingerprintOf(move(best));
+      if (fingerprint === fingerprintOf(best) && batch.length === 0) best = move(best);
+      else if (fingerprint !== undefined && fingerprint !== fingerprintOf(best)) batch.push(move);
+    }
+    const fails = await allInOrder(batch.map((move) => stillFails(move(best))));
+    const [first, ...others] = batch.filter((_, index) => fails[index]);
+    best = first?.(best) ?? best;
+    // Each worked alone, and most likely they work together.
+    const together: Move = (procedure) => others.reduce((it, move) => move(it), procedure);
+    if (others.length > 0) queue.unshift(together);
   }
-  return start;
+  const isSmaller = JSON.stringify(best) !== JSON.stringify(start);
+  return isSmaller && goesOn() ? shrink(best, shrinking) : best;
 }

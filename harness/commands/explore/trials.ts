@@ -1,72 +1,66 @@
+import { dirname } from 'node:path';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { outcomeKeyOf } from '../../model/outcome-key.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Timing } from '../../model/settings.ts';
-import { planAlike, planJobs } from '../../runner/jobs.ts';
-import type { Runner } from '../../runner/runner.ts';
-import { ReproError } from '../../util/errors.ts';
-import { casesOf } from '../load.ts';
+import { type Job, planJobs } from '../../runner/jobs.ts';
+import type { Runner, TriedJob } from '../../runner/runner.ts';
 import { storeMatrix } from '../reported-run.ts';
-import { matrixFor, type Procedure, writtenCase } from './procedure.ts';
+import { watchForIdling } from './idling.ts';
+import { matrixFor } from './planning.ts';
+import type { Procedure } from './procedure.ts';
+import { write } from './write.ts';
 
-export interface Trial {
-  procedure: Procedure;
-  name: string;
-  /** What each of its runs came to. */
-  outcomeKeys: string[];
-}
-
-/** Runs procedures, and remembers how each went. Two with the same plan are one. */
+/** Runs the search's procedures, as many at a time as keep the machine busy. */
 export class Trials {
-  private readonly byPlan = new Map<string, Trial>();
+  private readonly busy: LimitFunction;
+  private count = 0;
 
   constructor(
     private readonly runner: Runner,
+    readonly atOnce: number,
     private readonly timing: Timing | undefined,
-  ) {}
-
-  get all(): Trial[] {
-    return [...this.byPlan.values()].filter((it) => it.outcomeKeys.length > 0);
-  }
-
-  /** Nothing if the planner refuses it, as it does a learner on 3.3. */
-  lookUp(procedure: Procedure): (Trial & { isNew: boolean }) | undefined {
-    const key = fingerprintOf(procedure);
-    if (key === undefined) return undefined;
-    const known = this.byPlan.get(key);
-    const trial = known ?? { procedure, name: `p${this.byPlan.size + 1}`, outcomeKeys: [] };
-    this.byPlan.set(key, trial);
-    return { ...trial, isNew: !known };
+  ) {
+    this.busy = pLimit(atOnce);
   }
 
   /** A long search makes thousands of records, so the caller keeps or discards each. */
-  async run({ procedure, name, outcomeKeys }: Trial): Promise<CaseRun> {
-    const cases = storeMatrix(
-      this.runner,
-      `tried/${name}/explore.yaml`,
-      matrixFor(procedure, { name }),
-    );
-    const [run] = await this.runner.runWhole(
-      planAlike(cases, { timing: this.timing }, outcomeKeys.length + 1, 1),
-    );
-    if (!run) throw new Error('a job that was not interrupted has no run');
-    outcomeKeys.push(outcomeKeyOf(run.verdict));
-    this.runner.out.append(
-      'tried/all.jsonl',
-      `${JSON.stringify({ name, outcome: outcomeKeys.at(-1), ...writtenCase(procedure) })}\n`,
-    );
-    return run;
+  async run(procedure: Procedure, onIdle?: () => void): Promise<TriedJob> {
+    const name = `p${++this.count}`;
+    const matrix = matrixFor(procedure, { name });
+    const cases = storeMatrix(this.runner, `tried/${name}/explore.yaml`, matrix);
+    const [job] = planJobs(cases, { timing: this.timing });
+    if (!job) throw new Error('a procedure has no plan');
+    const tried = await this.runJob(job, onIdle);
+    const { seconds } = tried.run.result;
+    const line = {
+      name,
+      outcome: outcomeKeyOf(tried.run.verdict),
+      seconds,
+      ...write(procedure).written,
+    };
+    this.runner.out.append('tried/all.jsonl', `${JSON.stringify(line)}\n`);
+    return tried;
   }
-}
 
-export function fingerprintOf(procedure: Procedure): string | undefined {
-  try {
-    const [job] = planJobs(casesOf(matrixFor(procedure, { name: 'p' }), 'p.yaml'), {});
-    return JSON.stringify([
-      procedure.busy,
-      job?.plan.phases.flatMap((it) => it.steps.map((step) => step.title)),
-    ]);
-  } catch (error) {
-    if (error instanceof ReproError) return undefined;
-    throw error;
+  runJob(job: Job, onIdle?: () => void): Promise<TriedJob> {
+    return new Promise((resolve) => {
+      const holdUntilIdle = (release: () => void): void => {
+        const watch = watchForIdling(release);
+        const tried = this.runner.tryOut(job, watch.reset);
+        resolve(
+          tried.finally(() => {
+            watch.stop();
+            release();
+          }),
+        );
+      };
+      void this.busy(() => new Promise<void>(holdUntilIdle).then(onIdle));
+    });
+  }
+
+  discard({ result }: CaseRun): void {
+    for (const folder of [dirname(result.record), `tried/${result.name}`])
+      this.runner.out.clear(`${folder}/`);
   }
 }

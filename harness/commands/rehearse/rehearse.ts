@@ -53,7 +53,7 @@ export async function rehearse(
   const alternatives = await findSafePath(runner, asked, options);
   if (runner.signal.aborted) return { ...(await finish(runner)), answer: 'error' };
   return {
-    ...(await finish(runner, await conclude(asked, alternatives))),
+    ...(await finish(runner, { conclusion: await conclude(asked, alternatives) })),
     answer: answerOf(asked),
   };
 }
@@ -136,6 +136,7 @@ function alternativesTo(subject: Subject, bugs: string[]): Subject[] {
 }
 
 async function firstMissing(runner: Runner, versions: string[]): Promise<string | undefined> {
-  for (const version of versions) if (await runner.whyUnavailable(version)) return version;
+  for (const version of versions)
+    if (await runner.whyUnavailable({ version, program: 'etcd' })) return version;
   return undefined;
 }

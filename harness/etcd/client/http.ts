@@ -1,6 +1,7 @@
 import http from 'node:http';
 import https from 'node:https';
 import { text } from 'node:stream/consumers';
+import { createSecureContext } from 'node:tls';
 import { codeOf, messageOf } from '../../util/errors.ts';
 import { type Endpoint, urlOf } from './endpoint.ts';
 import { EtcdError } from './errors.ts';
@@ -26,7 +27,7 @@ export class HttpPort {
   constructor(private readonly endpoint: Endpoint) {
     const { tls } = endpoint;
     this.agent = tls
-      ? new https.Agent({ keepAlive: true, ...tls })
+      ? new https.Agent({ keepAlive: true, secureContext: createSecureContext(tls) })
       : new http.Agent({ keepAlive: true });
   }
 

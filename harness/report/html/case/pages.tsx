@@ -45,11 +45,6 @@ export class CasePages {
     }
   }
 
-  forget(run: CaseRun): void {
-    this.expected--;
-    this.drawn.delete(run);
-  }
-
   /** One palette serves a whole matrix, so that a version looks the same in every case of it. */
   paletteOf(matrix: string): Palette {
     return paletteOf(this.versionsByMatrix.get(matrix) ?? []);

@@ -1,0 +1,69 @@
+import { describeRate, type Exploration, type Find, isAlarming } from '../../model/exploration.ts';
+import type { Conclusion } from '../../model/results.ts';
+import { groupBy } from '../../util/lists.ts';
+import { and, count } from '../../util/wording.ts';
+import { DIMENSIONS } from './dimensions.ts';
+
+export function conclude(exploration: Exploration): Conclusion {
+  const { found, intermittent, procedures, followUps, covered, errors, notTried } = exploration;
+  const finds = [...found, ...intermittent];
+  const tally = (counts: Record<string, number>): string =>
+    Object.entries(counts)
+      .map(([value, times]) => `${value} (${times})`)
+      .join('; ');
+  const undrawn = Object.entries(DIMENSIONS).flatMap(([name, { values }]) => {
+    const rest = values.map(([value]) => value).filter((it) => !covered[name]?.[it]);
+    return rest.length > 0 && procedures > 0 ? `${name}: ${rest.join('; ')}` : [];
+  });
+  const sections = [
+    { title: 'New failures', lines: finds.filter((it) => !it.known).flatMap(describeFind) },
+    { title: 'Known bugs', lines: finds.filter((it) => it.known).flatMap(describeFind) },
+    {
+      title: 'Errors, which say nothing about etcd',
+      lines: groupBy(errors, String).map((all) => `${all[0]} (${count(all.length, 'run')})`),
+    },
+    { title: 'Not tried', lines: [...notTried, ...undrawn] },
+    {
+      title: `Tried: ${count(procedures, 'distinct procedure')}, ${followUps} of them following up on something new`,
+      lines: Object.entries(covered).map(([name, counts]) => `${name}: ${tally(counts)}`),
+    },
+  ];
+  return {
+    headline: headlineOf(exploration),
+    good: !finds.some(isAlarming) && errors.length === 0 && procedures > 0,
+    sections: sections.filter((it) => it.lines.length > 0),
+  };
+}
+
+function describeFind(find: Find): string[] {
+  const { signatures, known, summary, seenAfterSeconds, harmsData, matrix, writeUp } = find;
+  const harm = harmsData ? ' Data was lost, or members diverged.' : '';
+  return [
+    known ? `${and(signatures)}: ${summary}` : summary,
+    `  Seen after ${seenAfterSeconds} s. It failed again in ${describeRate(find)}.${harm}`,
+    ...[matrix, writeUp].flatMap((file) => (file ? `  ${file}` : [])),
+  ];
+}
+
+function headlineOf(exploration: Exploration): string {
+  const { found, intermittent, procedures, errors, seconds, paths, seeds } = exploration;
+  if (procedures === 0) {
+    const cause = errors.length > 0 ? `: ${count(errors.length, 'run')} ended in an error` : '';
+    return `Nothing was searched, since no procedure could be run${cause}.`;
+  }
+  const finds = [...found, ...intermittent];
+  const known = finds.filter((it) => it.known).length;
+  const what = [
+    ...(finds.length > known ? [count(finds.length - known, 'new failure')] : []),
+    ...(known > 0 ? [count(known, 'known bug')] : []),
+  ];
+  const where = and(paths.map((it) => it.join(' → ')));
+  const effort = `${count(procedures, 'procedure')} on ${where} (${seconds} s${seeds.length > 1 ? `, ${seeds.length} seeds` : ''})`;
+  return [
+    `Found ${and(what) || 'no failure'} in ${effort}.`,
+    ...(intermittent.length > 0
+      ? [`Of these, ${intermittent.length} did not come every time.`]
+      : []),
+    ...(errors.length > 0 ? [`${count(errors.length, 'more run')} ended in an error.`] : []),
+  ].join(' ');
+}

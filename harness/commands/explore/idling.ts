@@ -1,0 +1,30 @@
+import { cpus } from 'node:os';
+
+const PERIOD_MS = 1000;
+
+/** The part of one core that must have been free. */
+const SPARE_CORE = 0.4;
+
+function idleMs(): number {
+  return cpus().reduce((sum, { times }) => sum + times.idle, 0);
+}
+
+/**
+ * Tells when a run has stayed at one step while the machine had time to spare. It then waits on
+ * etcd's timers, and another can run beside it. Call `reset` at each step.
+ */
+export function watchForIdling(onIdle: () => void): { reset: () => void; stop: () => void } {
+  let before = idleMs();
+  const timer = setInterval(() => {
+    const now = idleMs();
+    if (now - before > PERIOD_MS * SPARE_CORE) onIdle();
+    before = now;
+  }, PERIOD_MS);
+  return {
+    reset() {
+      before = idleMs();
+      timer.refresh();
+    },
+    stop: () => clearInterval(timer),
+  };
+}

@@ -1,0 +1,67 @@
+// How many bundled bugs `explore` sees when it is given nothing but their versions.
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { SIGNATURES } from '../harness/checks/signatures/index.ts';
+import { loadCases } from '../harness/commands/load.ts';
+import { compareVersions } from '../harness/model/version.ts';
+import { planCase } from '../harness/plan/planner.ts';
+import { groupBy, unique } from '../harness/util/lists.ts';
+import { repro, scratch } from './measure.ts';
+
+const BUDGET_SECONDS = 120;
+
+/** The releases that the first case to reproduce each bug runs. */
+async function pathsOfBugs(): Promise<{ id: string; versions: string[] }[]> {
+  const cases = await loadCases(['matrices']);
+  return SIGNATURES.flatMap(({ bug: { id, matrix } }) => {
+    const affected = cases.find(
+      ({ matrix: { name }, expect }) =>
+        name === matrix &&
+        typeof expect === 'object' &&
+        'reproduces' in expect &&
+        expect.reproduces.includes(id),
+    );
+    if (!affected) return [];
+    const tools = planCase(affected, 1).tools.filter((it) => it.program === 'etcd');
+    return { id, versions: unique(tools.map((it) => it.version)).sort(compareVersions) };
+  });
+}
+
+/** After how many seconds each bug was first seen. The search ends once all those wanted are. */
+async function search(versions: string[], wanted: string[]): Promise<Map<string, number>> {
+  const args = [`--budget=${BUDGET_SECONDS}s`, `--out=${join(scratch, 'search')}`];
+  const command = repro(['explore', ...versions, ...args]);
+  const seen = new Map<string, number>();
+  for await (const line of command.stderr ? createInterface(command.stderr) : []) {
+    const [, seconds, ids] = /after (\d+) s, (?:a procedure reproduces (.*))?/.exec(line) ?? [];
+    const isLate = Number(seconds) > BUDGET_SECONDS;
+    for (const id of (!isLate && ids?.split(', ')) || [])
+      seen.set(id, seen.get(id) ?? Number(seconds));
+    if (isLate || wanted.every((it) => seen.has(it))) break;
+  }
+  command.kill('SIGINT');
+  command.stderr?.resume();
+  await command;
+  return seen;
+}
+
+export async function rediscover(say: (what: string, figure: string) => void): Promise<void> {
+  const bugs = await pathsOfBugs();
+  let total = 0;
+  for (const alike of groupBy(bugs, (it) => it.versions.join())) {
+    const [{ versions }] = alike;
+    const seen = await search(
+      versions,
+      alike.map((it) => it.id),
+    );
+    for (const { id } of alike) {
+      const seconds = seen.get(id);
+      if (seconds !== undefined) total++;
+      say(
+        id,
+        `${seconds === undefined ? 'not seen' : `after ${seconds} s`} on ${versions.join(' ')}`,
+      );
+    }
+  }
+  say('bugs that explore saw', `${total} of ${bugs.length}`);
+}
