@@ -6,7 +6,7 @@ export { fetchReleases } from './commands/fetch.ts';
 export { inspect, type InspectOptions } from './commands/inspect/inspect.ts';
 export { list, type ListedCase } from './commands/list.ts';
 export { type Answer, rehearse, type RehearseOptions } from './commands/rehearse/rehearse.ts';
-export { report } from './commands/report.ts';
+export { report } from './commands/report/report.ts';
 export { type CaseDefinition, run, runCase, type RunOptions } from './commands/run.ts';
 export type { FinishedRun } from './commands/reported-run.ts';
 export { ReproError } from './util/errors.ts';

@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { lastAttempt } from '../harness/model/record.ts';
-import { findRecords, readRecord } from '../harness/records/reader.ts';
+import { findRuns, readRecord } from '../harness/records/reader.ts';
 
 const RECORDS = new URL('../test/fixtures/records/', import.meta.url);
 
@@ -15,7 +15,7 @@ function withoutLocalPaths(json: string): string {
 }
 
 // Logs are kept whole, so that a signature which matches too much fails a test.
-for (const file of process.argv.slice(2).flatMap(findRecords)) {
+for (const file of process.argv.slice(2).flatMap((it) => findRuns(it).records)) {
   const record = await readRecord(file);
   const { header } = record;
   const json = withoutLocalPaths(JSON.stringify({ header, tries: [lastAttempt(record)] }));

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Binary } from './binary.ts';
-import type { Exploration } from './exploration.ts';
+import { Exploration } from './exploration.ts';
 import type { CaseRecord, RecordHeader } from './record.ts';
 import type { Expectation } from './settings.ts';
 import type { Outcome, Verdict } from './verdict.ts';
@@ -30,6 +30,7 @@ export interface Results {
   interrupted?: true;
   conclusion?: Conclusion;
   exploration?: Exploration;
+  parts?: Part[];
   unusedBinaries?: string[];
   cases: CaseResult[];
 }
@@ -53,6 +54,8 @@ export interface Run {
   /** What a command concluded from all the cases, such as a rehearsal's go or no-go. */
   conclusion?: Conclusion;
   exploration?: Exploration;
+  /** The runs that `report` merged into this one. */
+  parts?: Part[];
 }
 
 export const Conclusion = z.object({
@@ -68,18 +71,32 @@ export const Conclusion = z.object({
 });
 export type Conclusion = z.infer<typeof Conclusion>;
 
+/** What one command's run says besides its records. It is carried whole through every merge. */
+export const Part = z.object({
+  id: z.string().regex(/^\w+$/),
+  /** Where its matrices and write-ups are, from the folder of the run that lists it. */
+  folder: z.string().refine((it) => !it.split('/').includes('..')),
+  interrupted: z.boolean().optional(),
+  conclusion: Conclusion.optional(),
+  exploration: Exploration.optional(),
+  /** The ids of the records that its conclusion speaks for. */
+  records: z.array(z.string()),
+});
+export type Part = z.infer<typeof Part>;
+
 /** By its conclusion if it has one, or else by its cases. */
 export function isAsExpected({ cases, conclusion }: Run): boolean {
   return conclusion?.good ?? cases.every((it) => it.result.asExpected);
 }
 
 export function resultsOf(run: Run): Results {
-  const { cases, interrupted, conclusion, exploration, unusedBinaries } = run;
+  const { cases, interrupted, conclusion, exploration, parts, unusedBinaries } = run;
   return {
     schema: 1,
     ...(interrupted && { interrupted }),
     ...(conclusion && { conclusion }),
     ...(exploration && { exploration }),
+    ...(parts && { parts }),
     ...(unusedBinaries && { unusedBinaries }),
     cases: cases.map((it) => it.result),
   };

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
@@ -10,30 +10,25 @@ import {
   RecordEvent,
   RecordHeader,
 } from '../model/record.ts';
-import { Conclusion } from '../model/results.ts';
+import { Part } from '../model/results.ts';
 import { at, codeOf, type Place, ReproError } from '../util/errors.ts';
 import { unreadable } from '../util/file-errors.ts';
+import { digestOf } from '../util/hash.ts';
 import { unique } from '../util/lists.ts';
 import { walk } from '../util/walk.ts';
 import { EVENTS_FILE, logFile, REPORT_FILES } from './layout.ts';
 
-/** The records in a run's folder at any depth, or the one that is named. */
-export function findRecords(path: string): string[] {
-  let files: string[];
+/** The records and the `results.json` files in a folder at any depth, or the record that is named. */
+export function findRuns(path: string): { records: string[]; results: string[] } {
   try {
-    files = statSync(path).isDirectory() ? recordsIn(path) : [path];
+    if (!statSync(path).isDirectory()) return { records: [realpathSync(path)], results: [] };
+    const files = [...walk(realpathSync(path))].filter((it) => !it.isFolder);
+    const named = (name: string): string[] =>
+      files.filter((it) => it.name === name).map((it) => it.path);
+    return { records: named(EVENTS_FILE), results: named(REPORT_FILES.results) };
   } catch (error) {
     throw unreadable(path, error);
   }
-  if (files.length === 0)
-    throw new ReproError(`${path}: no ${EVENTS_FILE} is in this folder, so it is not a run`);
-  return files;
-}
-
-function recordsIn(folder: string): string[] {
-  return [...walk(folder)]
-    .filter((it) => !it.isFolder && it.name === EVENTS_FILE)
-    .map((it) => it.path);
 }
 
 export async function readRecord(file: string): Promise<CaseRecord> {
@@ -60,10 +55,28 @@ export async function readRecord(file: string): Promise<CaseRecord> {
   return { header, tries };
 }
 
-/** What `rehearse`, `bisect` or `explore` concluded from a run, which its records cannot tell. */
-export async function readConclusion(folder: string): Promise<Conclusion | undefined> {
-  const results = await readFile(join(folder, REPORT_FILES.results), 'utf8').catch(() => '');
-  return z.object({ conclusion: Conclusion }).safeParse(parseJson(results)).data?.conclusion;
+const StoredResults = Part.pick({ interrupted: true, conclusion: true, exploration: true }).extend({
+  schema: z.literal(1),
+  parts: z.array(Part).optional(),
+});
+
+/** What a run's records cannot tell, such as a rehearsal's answer. Nothing for another program's file. */
+export async function readResults(
+  file: string,
+): Promise<(z.infer<typeof StoredResults> & { digest: string }) | undefined> {
+  const text = (
+    await linesOf(file).catch((error: unknown) => {
+      throw unreadable(file, error);
+    })
+  ).join('\n');
+  const value = parseJson(text);
+  if (value !== undefined && !z.object({ schema: z.number() }).safeParse(value).success)
+    return undefined;
+  const { data } = StoredResults.safeParse(value);
+  if (data) return { ...data, digest: digestOf(JSON.stringify(value)) };
+  throw new ReproError(
+    `${file}: it is damaged or of a later release, so its run's conclusion is unknown`,
+  );
 }
 
 async function readLogs(folder: string, attemptNumber: number, attempt: Attempt): Promise<void> {

@@ -16,7 +16,7 @@ export function isGood(run: Run): boolean {
 }
 
 /** It names a reproduced bug, lest "as expected" be read as "healthy". */
-export function totalsOf({ cases }: Run): string {
+export function totalsOf({ cases }: Pick<Run, 'cases'>): string {
   if (cases.length === 0) return 'No case was run';
   const surprises = cases.filter((it) => !it.result.asExpected).length;
   const totals = `${cases.length - surprises} of ${count(cases.length, 'case run')} as expected`;

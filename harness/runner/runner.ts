@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
+import { dirname } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Case } from '../model/case.ts';
 import type { Tool } from '../model/plan.ts';
@@ -102,8 +103,14 @@ export class Runner {
       this.signal.throwIfAborted();
       return this.runJob(ready, onStep);
     });
+    if (this.signal.aborted) this.discard(tried.run);
     this.signal.throwIfAborted();
     return tried;
+  }
+
+  /** Removes the record of a run that was tried out. */
+  discard({ result }: CaseRun): void {
+    this.out.clear(`${dirname(result.record)}/`);
   }
 
   keep(run: CaseRun): void {

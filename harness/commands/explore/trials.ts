@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { outcomeKeyOf } from '../../model/outcome-key.ts';
 import type { CaseRun } from '../../model/results.ts';
@@ -59,8 +58,8 @@ export class Trials {
     });
   }
 
-  discard({ result }: CaseRun): void {
-    for (const folder of [dirname(result.record), `tried/${result.name}`])
-      this.runner.out.clear(`${folder}/`);
+  discard(run: CaseRun): void {
+    this.runner.discard(run);
+    this.runner.out.clear(`tried/${run.result.name}/`);
   }
 }

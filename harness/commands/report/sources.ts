@@ -1,0 +1,63 @@
+import { dirname, join, sep } from 'node:path';
+import type { RecordHeader } from '../../model/record.ts';
+import type { Part } from '../../model/results.ts';
+import { EVENTS_FILE } from '../../records/layout.ts';
+import { findRuns, readRecord, readResults } from '../../records/reader.ts';
+import { ReproError } from '../../util/errors.ts';
+import { digestOf } from '../../util/hash.ts';
+import { groupBy, unique } from '../../util/lists.ts';
+
+export interface StoredRecord {
+  /** The same for every copy of it. */
+  id: string;
+  file: string;
+  header: RecordHeader;
+}
+
+export function isIn(folder: string, path: string): boolean {
+  return (path + sep).startsWith(folder + sep);
+}
+
+/**
+ * Each record and each part once, however many copies the folders hold, in an order of their own.
+ * Of the copies, one in `preferred` is taken. The parts' folders are absolute.
+ */
+export async function readSources(
+  runs: string[],
+  preferred = '\0',
+): Promise<{ records: StoredRecord[]; parts: Part[] }> {
+  const found = runs.map((path) => ({ path, ...findRuns(path) }));
+  const records: StoredRecord[] = [];
+  for (const file of unique(found.flatMap((it) => it.records))) {
+    const { header, tries } = await readRecord(file);
+    const id = digestOf(JSON.stringify([{ ...header, repeat: 0 }, tries.map((it) => it.events)]));
+    records.push({ id, file, header });
+  }
+
+  const parts: Part[] = [];
+  for (const file of unique(found.flatMap((it) => it.results))) {
+    const results = await readResults(file);
+    if (!results) continue;
+    const { digest: id, interrupted, conclusion, exploration } = results;
+    const own = conclusion ? records.filter((it) => isIn(dirname(file), it.file)) : [];
+    const itself = { id, folder: '', interrupted, conclusion, exploration };
+    const listed = results.parts ?? [{ ...itself, records: unique(own.map((it) => it.id)).sort() }];
+    // A plain run that went to its end has nothing to add to its records.
+    const telling = listed.filter((it) => it.interrupted ?? it.conclusion);
+    parts.push(...telling.map((it) => ({ ...it, folder: join(dirname(file), it.folder) })));
+  }
+
+  const empty = found.find((it) => it.records.length + it.results.length === 0);
+  if (empty)
+    throw new ReproError(`${empty.path}: no ${EVENTS_FILE} is in this folder, so it is not a run`);
+  const once = <T extends { id: string }>(all: T[], pathOf: (it: T) => string): T[] =>
+    groupBy(all, (it) => it.id).map(
+      (it) => it.find((copy) => isIn(preferred, pathOf(copy))) ?? it[0],
+    );
+  const orderOf = ({ id, header: { matrix, startedAt, name } }: StoredRecord): string =>
+    [matrix.name, startedAt, name, id].join('\0');
+  return {
+    records: once(records, (it) => it.file).sort((a, b) => (orderOf(a) < orderOf(b) ? -1 : 1)),
+    parts: once(parts, (it) => it.folder).sort((a, b) => (a.id < b.id ? -1 : 1)),
+  };
+}
