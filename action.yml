@@ -10,6 +10,9 @@ inputs:
     description: The one case to run. By default, all cases run.
   options:
     description: More flags for `etcd-repro run`, one per line, such as `--shard=1/4`.
+  allow-exec:
+    description: Set to true to let the matrix run the commands that it names, as steps or clients.
+    default: 'false'
   out:
     description: The folder for the report and the records.
     default: etcd-repro-report
@@ -43,6 +46,7 @@ runs:
         REPRO_MATRIX: ${{ inputs.matrix }}
         REPRO_CASE: ${{ inputs.case }}
         REPRO_OPTIONS: ${{ inputs.options }}
+        REPRO_ALLOW_EXEC: ${{ inputs.allow-exec }}
         REPRO_OUT: ${{ inputs.out }}
         ETCDREPRO_CACHE: ${{ runner.temp }}/etcd-repro-cache
 
@@ -58,4 +62,5 @@ runs:
       with:
         name: ${{ inputs.artifact }}
         path: ${{ inputs.out }}
+        include-hidden-files: true
         overwrite: true

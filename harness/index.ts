@@ -17,6 +17,6 @@ export type { Inspection, InspectionFinding } from './commands/inspect/inspectio
 export type { CaseRecord, RecordEvent, Attempt as Try } from './model/record.ts';
 export type { CaseResult, CaseRun, Conclusion, Results } from './model/results.ts';
 export type { Finding, Outcome, Verdict } from './model/verdict.ts';
-export type { LiveMember, LiveStep } from './model/live-step.ts';
+export type { LiveMember, LiveStep, Pause } from './model/live-step.ts';
 export type { Progress } from './model/reporter.ts';
 export type { Expectation } from './model/settings.ts';

@@ -7,6 +7,7 @@ matrices=()
 while read -r line; do [ -z "$line" ] || repro+=("$line"); done <<<"$REPRO_OPTIONS"
 while read -r line; do [ -z "$line" ] || matrices+=("$line"); done <<<"$REPRO_MATRIX"
 [ -z "$REPRO_CASE" ] || repro+=("--case=$REPRO_CASE")
+[ "${REPRO_ALLOW_EXEC:-}" != true ] || repro+=(--allow-exec)
 
 # GitHub does not enforce `required` on an action's inputs.
 if [ ${#matrices[@]} -eq 0 ]; then
@@ -18,7 +19,7 @@ case $1 in
 plan)
   plan=$("${repro[@]}" --dry-run -- "${matrices[@]}")
   # The cache is named after the releases in the plan, so cases that need the same ones share it.
-  releases=$({ grep -oE '3\.[0-9]+\.[0-9]+(-[a-z]+\.[0-9]+)?' <<<"$plan" || true; } | sort -u | cksum)
+  releases=$({ grep -oE '[13]\.[0-9]+\.[0-9]+(-[a-z]+\.[0-9]+)?' <<<"$plan" || true; } | sort -u | cksum)
   echo "releases=${releases// /-}" >>"$GITHUB_OUTPUT"
   ;;
 run)

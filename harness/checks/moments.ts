@@ -3,6 +3,7 @@ import { Failure } from '../model/failure.ts';
 import type { Observation } from '../model/observation.ts';
 import { type Attempt, eventsOf, type RecordHeader, stepsOf } from '../model/record.ts';
 import type { History } from './histories.ts';
+import { violationsOfClient } from './invariants/clients.ts';
 import {
   crashAtShutdown,
   violationsIn,
@@ -37,6 +38,7 @@ export function momentsOf(
     ...eventsOf(attempt, 'member-ended').flatMap(crashAtShutdown),
     ...histories.flatMap(violationsIn),
     ...eventsOf(attempt, 'watched').flatMap(violationsOfWatches),
+    ...eventsOf(attempt, 'client-view').flatMap(violationsOfClient),
   ];
   const moments = observations.flatMap((observation, index) => {
     const { step, checkpoint, roster, views } = observation;

@@ -42,6 +42,12 @@ export function uncheckedIn(
       (on) =>
         `The member records, leases and auth of ${on}, which cannot be made to write them out.`,
     ),
+    ...(header.clients ?? []).map(({ name, isChecked }) =>
+      eventsOf(attempt, 'client-started').some((it) => it.client === name)
+        ? !isChecked &&
+          `Whether the client ${name} did more than keep running: it has no \`check\`.`
+        : `The client ${name}, which was never started.`,
+    ),
     ...histories.flatMap(uncheckedOf),
     ...eventsOf(attempt, 'unchecked').map((it) => it.text),
   ].filter((it) => typeof it === 'string');

@@ -15,7 +15,10 @@ function seconds(text: string): number {
 }
 
 export function addExplore(program: Command): void {
-  withFlags(program.command('explore'), allFlagsBut('case', 'shard', 'repeat'))
+  withFlags(
+    program.command('explore'),
+    allFlagsBut('case', 'shard', 'repeat', 'allowExec', 'pauseAt'),
+  )
     .description('search for an ordinary procedure that fails, along a path or on one release')
     .argument('<version...>', 'the first version, then each hop', each(version))
     .option('--budget <time>', 'how long to search (default: 10m)', seconds)

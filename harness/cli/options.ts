@@ -46,7 +46,10 @@ export interface SelectionFlags extends Pick<Selection, 'shard'> {
 }
 
 export interface RunFlags
-  extends SelectionFlags, JobOptions, Pick<RunnerOptions, 'out' | 'jobs' | 'runtime' | 'keep'> {
+  extends
+    SelectionFlags,
+    JobOptions,
+    Pick<RunnerOptions, 'out' | 'jobs' | 'runtime' | 'keep' | 'allowExec' | 'pauseAt'> {
   binary?: Record<Version, string>;
   dryRun?: boolean;
 }
@@ -82,6 +85,12 @@ const FLAGS = {
   ),
   dryRun: new Option('--dry-run', 'print the numbered plan, and start nothing'),
   keep: new Option('--keep', "leave each cluster's data directories"),
+  allowExec: new Option('--allow-exec', 'let the matrix run the commands that it names'),
+  pauseAt: parsed(
+    '--pause-at <step|failure>',
+    'hold the live cluster after this step, or at its first failure, until Enter',
+    (text) => checked(OPTIONS.pauseAt, text === 'failure' ? text : digits(text)),
+  ),
   json: new Option('--json', 'print JSON on standard output'),
 } satisfies Record<keyof RunFlags, Option>;
 

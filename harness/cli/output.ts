@@ -7,6 +7,7 @@ import type { Job } from '../runner/jobs.ts';
 import { catchInterruptions } from './interruption.ts';
 import { COMMAND } from './npm.ts';
 import type { RunFlags, SelectionFlags } from './options.ts';
+import { ensureTerminal, waitForEnter } from './pause.ts';
 
 export function print({ json }: SelectionFlags, data: unknown, text: string): void {
   console.log(json ? JSON.stringify(data, null, 2) : text);
@@ -33,10 +34,15 @@ export async function withProgress<T>(
   flags: RunFlags,
   work: (options: RunOptions) => Promise<T>,
 ): Promise<T> {
+  const pauses = flags.pauseAt !== undefined;
+  if (pauses) ensureTerminal();
   const signal = catchInterruptions();
-  const view = await createProgressView(process.stderr);
+  const view = await createProgressView(process.stderr, pauses);
+  const onPause: RunOptions['onPause'] = (pause) => waitForEnter(pause, signal);
   const onCase: RunOptions['onCase'] = (run) => view.say(describeCase(run, process.stderr));
-  return work({ ...optionsOf(flags), signal, onProgress: view.update, onCase }).finally(view.close);
+  return work({ ...optionsOf(flags), signal, onProgress: view.update, onCase, onPause }).finally(
+    view.close,
+  );
 }
 
 /** With --json, the text for people moves to standard error. */

@@ -3,10 +3,11 @@ import { PROFILES } from '../commands/rehearse/profiles.ts';
 import type { Answer, RehearseOptions } from '../index.ts';
 import type { Version } from '../model/version.ts';
 import { EXIT } from './exit.ts';
-import { each, type RunFlags, version, withFlags } from './options.ts';
+import { allFlagsBut, each, type RunFlags, version, withFlags } from './options.ts';
 import { optionsOf, printPlans, printRun, withProgress } from './output.ts';
 
-type Flags = RunFlags & Pick<RehearseOptions, 'like' | 'config' | 'snapshot' | 'members'>;
+type Flags = RunFlags &
+  Pick<RehearseOptions, 'like' | 'client' | 'config' | 'snapshot' | 'members'>;
 
 const EXIT_CODES: Record<Answer, number> = {
   go: EXIT.asExpected,
@@ -24,10 +25,15 @@ export function addRehearse(program: Command): void {
       `one of ${PROFILES.map((it) => it.name).join(', ')}; may be repeated (default: all their procedures)`,
       each(String),
     )
+    .option(
+      '--client <name>',
+      'also with a real client: kube-apiserver, or kube-apiserver@VERSION',
+      each(String),
+    )
     .option('--config <file>', 'your static pod manifest, etcd YAML, environment file or unit')
     .option('--snapshot <file>', 'a backup to inspect, and to seed the clusters from a copy of')
     .option('--members <file>', 'the output of `etcdctl member list`, to inspect the backup by');
-  withFlags(command).action(async (versions: Version[], flags: Flags) => {
+  withFlags(command, allFlagsBut('allowExec')).action(async (versions: Version[], flags: Flags) => {
     const { planRehearsal, rehearse } = await import('../commands/rehearse/rehearse.ts');
     if (flags.dryRun) {
       const { jobs, sections } = await planRehearsal(versions, optionsOf(flags));

@@ -25,14 +25,23 @@ export async function fetchReleases(
     wanted.filter((it) => !looksLikeVersion(it)),
     { cases: options.cases, shard: options.shard },
   );
-  const tools = distinctTools([...named, ...planJobs(cases, {}).flatMap((job) => job.plan.tools)]);
+  const plans = planJobs(cases, {}).map((job) => job.plan);
+  const tools = distinctTools([...named, ...plans.flatMap((it) => it.tools)]);
+  const clientTools = distinctTools(plans.flatMap((it) => it.clientTools));
   const images = Object.fromEntries(cases.flatMap((it) => Object.entries(it.images)));
 
   const loadPrograms = await createProgramLoader(options);
-  const results = await Promise.allSettled(tools.map((tool) => loadPrograms([tool], images)));
+  const results = await Promise.allSettled([
+    ...tools.map((tool) => loadPrograms([tool], images)),
+    ...clientTools.map((tool) => loadPrograms([], images, [tool])),
+  ]);
   const failures = results.flatMap((it): unknown[] =>
     it.status === 'rejected' ? [it.reason] : [],
   );
   if (failures.length > 0) throw new ReproError(unique(failures.map(messageOf)).join('\n\n'));
-  return results.flatMap((it) => (it.status === 'fulfilled' ? it.value.binaries : []));
+  return results.flatMap((it) =>
+    it.status === 'fulfilled'
+      ? [...it.value.binaries, ...it.value.clients.map(({ binary }) => binary)]
+      : [],
+  );
 }

@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import type { CaseRun } from '../model/results.ts';
-import { planJobs, releasesOf } from '../runner/jobs.ts';
+import { checkJobs, planJobs, releasesOf } from '../runner/jobs.ts';
 import {
   checkBinaries,
   checkOptions,
@@ -17,6 +17,7 @@ export type RunOptions = RunnerOptions & Selection;
 export async function run(matrices: string[], options: RunOptions = {}): Promise<FinishedRun> {
   checkOptions(options);
   const jobs = planJobs(await loadCases(matrices, options), options);
+  checkJobs(jobs, options);
   const runner = await openRunner(
     options,
     jobs.map((job) => job.scenario.matrix.file),
@@ -45,6 +46,7 @@ export async function runCase(
       'runCase takes one case, and this is a grid: put it in a matrix, and use run',
     );
   checkBinaries(options, releasesOf(cases));
+  checkJobs(planJobs(cases, options), options);
 
   const runner = await openRunner(options);
   const [caseRun] = await runner.run(

@@ -1,11 +1,12 @@
 import { writeCertificates } from '../etcd/certificates.ts';
 import { urlOf } from '../etcd/client/endpoint.ts';
 import type { LiveStep } from '../model/live-step.ts';
-import { cutsLinks, type Plan, type PlannedStep } from '../model/plan.ts';
+import { cutsLinks, disturbs, type Plan, type PlannedStep } from '../model/plan.ts';
 import type { EventOf } from '../model/record.ts';
 import type { Recorder } from '../model/recorder.ts';
 import type { ClusterSettings } from '../model/settings.ts';
 import { handle } from '../model/steps/kind.ts';
+import { ClientHost } from '../runtime/client-host.ts';
 import { PortTaken, type Runtime } from '../runtime/runtime.ts';
 import { unlessAborted } from '../util/async.ts';
 import { codeOf, messageOf, ReproError } from '../util/errors.ts';
@@ -19,6 +20,7 @@ export interface AttemptOptions {
   plan: Plan;
   settings: ClusterSettings;
   runtime: Runtime;
+  clientPrograms: ClientHost['programs'];
   recorder: Recorder;
   /** Leave the data directories. */
   keep: boolean;
@@ -28,6 +30,8 @@ export interface AttemptOptions {
   beforeStep: (number: number) => void;
   /** Is awaited. What it throws fails the step. */
   afterStep?: (step: LiveStep) => unknown;
+  /** Is asked after each step, failed or not. The cluster is held while what it returns is run. */
+  hold?: (step: LiveStep) => (() => Promise<void>) | undefined;
 }
 
 export type AttemptEnd = Pick<EventOf<'try-ended'>, 'how' | 'reason'>;
@@ -43,7 +47,14 @@ export async function runAttempt(options: AttemptOptions): Promise<AttemptEnd> {
         ? await writeCertificates(site.folder, plan.members)
         : undefined;
       return await drive(
-        new Cluster(settings, site, recorder, certificates, options.phrases),
+        new Cluster(
+          settings,
+          site,
+          new ClientHost(options.clientPrograms),
+          recorder,
+          certificates,
+          options.phrases,
+        ),
         options,
       );
     } finally {
@@ -64,16 +75,17 @@ export async function runAttempt(options: AttemptOptions): Promise<AttemptEnd> {
 
 async function drive(
   cluster: Cluster,
-  { plan, signal, beforeStep, afterStep }: AttemptOptions,
+  { plan, signal, beforeStep, afterStep, hold }: AttemptOptions,
 ): Promise<AttemptEnd> {
   try {
     for (const step of plan.phases.flatMap((phase) => phase.steps)) {
       signal.throwIfAborted();
       beforeStep(step.number);
       const failure = await unlessAborted(runStep(cluster, step, afterStep), signal);
-      if (!failure) continue;
-      await unlessAborted(recordFailure(cluster, step, failure), signal);
-      return { how: 'failed' };
+      if (failure) await unlessAborted(recordFailure(cluster, step, failure), signal);
+      const wait = hold?.(liveStepOf(cluster, step));
+      if (wait) await unlessAborted(cluster.whileQuiet(wait), signal);
+      if (failure) return { how: 'failed' };
     }
     return { how: 'finished' };
   } finally {
@@ -89,6 +101,7 @@ async function runStep(
   const { number, action, refused } = step;
   const carryOut = (): Promise<void> => handle(HANDLERS, cluster, action);
   cluster.step = number;
+  cluster.isDisturbed ||= disturbs(action);
   cluster.emit({ type: 'step-started' });
   try {
     await unlessAborted(
@@ -106,6 +119,8 @@ async function runStep(
   } catch (error) {
     if (error instanceof StepFailure) return error;
     throw error;
+  } finally {
+    for (const client of cluster.clients.values()) client.flush?.();
   }
   cluster.emit({ type: 'step-finished' });
   return undefined;

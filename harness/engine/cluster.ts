@@ -9,7 +9,9 @@ import type { NewEvent, Recorder } from '../model/recorder.ts';
 import type { ClusterSettings } from '../model/settings.ts';
 import { hasQuorum, majority } from '../model/topology.ts';
 import type { Minor } from '../model/version.ts';
+import type { ClientHost } from '../runtime/client-host.ts';
 import type { Site } from '../runtime/runtime.ts';
+import type { RealClient } from '../workloads/clients/client.ts';
 import type { Watcher } from '../workloads/watch.ts';
 import type { Workload } from '../workloads/workload.ts';
 import { Ledger } from './ledger.ts';
@@ -31,6 +33,11 @@ export class Cluster implements MemberContext {
   ledger = new Ledger();
   backup?: { file: string; ledger: Ledger; login?: Login; downgradingTo?: Minor };
   traffic?: Workload;
+  /** The real clients, by name. */
+  readonly clients = new Map<string, RealClient>();
+  stableEndpoints?: Promise<string[]>;
+  /** Whether a hop or a fault has begun. */
+  isDisturbed = false;
   /** What may be stored of a line that etcd or a tool logs: less, once a user's data is in. */
   redactLine = (line: string): string => line;
   /** From the call that enables a downgrade, until etcd has ended it or it is cancelled. */
@@ -64,6 +71,7 @@ export class Cluster implements MemberContext {
   constructor(
     readonly settings: ClusterSettings,
     readonly site: Site,
+    readonly clientHost: ClientHost,
     readonly recorder: Recorder,
     readonly certificates?: Certificates,
     /** What signatures look for in logs, which redaction must leave. */
@@ -133,7 +141,8 @@ export class Cluster implements MemberContext {
 
   /** Does work while no workload writes. */
   whileQuiet<T>(work: () => Promise<T>): Promise<T> {
-    return this.traffic ? this.traffic.whilePaused(work) : work();
+    const writers = [this.traffic, ...this.clients.values()];
+    return writers.reduce((inner, it) => () => it?.whilePaused?.(inner) ?? inner(), work)();
   }
 
   interrupt(reason: Error): void {
@@ -141,11 +150,12 @@ export class Cluster implements MemberContext {
     this.halt.abort(reason);
   }
 
-  /** Ends every wait and every member. Nothing after this is part of the case, or recorded. */
+  /** Ends every wait, client and member. Nothing after this is part of the case, or recorded. */
   async close(): Promise<void> {
+    for (const client of this.clients.values()) client.flush?.();
     this.isClosed = true;
     this.halt.abort(new Error('the attempt is over'));
-    await Promise.all(this.everyone.map((it) => it.end('killed')));
+    await Promise.all([this.clientHost.close(), ...this.everyone.map((it) => it.end('killed'))]);
   }
 }
 

@@ -2,6 +2,7 @@ import type { Action } from '../model/plan.ts';
 import type { Handlers } from '../model/steps/kind.ts';
 import { addRole, addUser, changePassword, enableAuth, logIn, permit } from './actions/auth.ts';
 import { call, health, v2 } from './actions/calls.ts';
+import { exec, startClient } from './actions/clients.ts';
 import {
   awaitLog,
   backup,
@@ -49,6 +50,8 @@ export const HANDLERS: Handlers<Action, Cluster, Promise<void>> = {
   downgrade: setDowngrade,
   'cancel-downgrade': setDowngrade,
   settle,
+  exec,
+  'start-client': startClient,
   'start-traffic': startTraffic,
   'stop-traffic': stopTraffic,
   put,

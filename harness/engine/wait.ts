@@ -18,6 +18,8 @@ export class NotYet extends Error {
 export interface Timeout {
   signal: AbortSignal;
   limitMs: number;
+  /** The longest pause between tries, for a probe that is costly. */
+  pauseMs?: number;
   /** An error with this text is final, though it would else be worth retrying. */
   refusal?: string;
 }
@@ -34,7 +36,7 @@ export function says(message: string, text: string): boolean {
 export async function until<T>(
   wanted: string,
   probe: () => T | Promise<T>,
-  { signal, limitMs, refusal }: Timeout,
+  { signal, limitMs, pauseMs = 25, refusal }: Timeout,
   member?: MemberName,
 ): Promise<T> {
   const clock = startClock();
@@ -47,8 +49,8 @@ export async function until<T>(
     return await pRetry(probe, {
       signal,
       retries: Infinity,
-      minTimeout: 3,
-      maxTimeout: 25,
+      minTimeout: pauseMs / 8,
+      maxTimeout: pauseMs,
       factor: 1.2,
       shouldRetry: ({ error }) => isWorthRetrying(error) && clock.elapsedMs() < limitMs,
     });

@@ -2,6 +2,7 @@ import { basename, extname, resolve } from 'node:path';
 import type { Case, MatrixInfo } from '../model/case.ts';
 import { version } from '../model/steps/fields.ts';
 import { unknown } from '../util/wording.ts';
+import { readClients } from './clients.ts';
 import { readExpectation } from './expectation.ts';
 import { Field, isMapping } from './field.ts';
 import { combinations, firstChoices, type GridValue, wordsOf } from './grid.ts';
@@ -106,6 +107,7 @@ function readCase(
       .children()
       .slice(1)
       .flatMap((item) => readPathItems(item, upgrade)),
+    clients: readClients((own.clients === undefined ? root : field).child('clients')),
     requires,
     expect: readExpectation(field, row, known.signatures),
     signatures: written.signatures ?? [],

@@ -3,10 +3,12 @@ import { HOP_POINT } from '../model/case.ts';
 import { version } from '../model/steps/fields.ts';
 import { STEPS } from '../model/steps/steps.ts';
 import {
+  WrittenBuiltInClient,
   WrittenCase,
   WrittenCluster,
   WrittenHop,
   WrittenMatrix,
+  WrittenOwnClient,
   WrittenRepeat,
   WrittenUpgrade,
 } from './schema.ts';
@@ -66,8 +68,13 @@ export function matrixJsonSchema(): object {
   const hop = withLists(WrittenHop.omit({ at: true })).extend({ at });
   const item = z.union([version, hop, step, repeat]).meta({ id: 'pathItem' });
   const path = z.array(orList(item)).min(1).describe('The first version, then hops and steps.');
-  const cases = z.array(WrittenCase.extend({ cluster, upgrade, path })).min(1);
-  const schema = z.toJSONSchema(WrittenMatrix.extend({ cluster, upgrade, cases }), {
+  const client = z.union([WrittenBuiltInClient.shape.name, WrittenBuiltInClient, WrittenOwnClient]);
+  const clients = orList(client)
+    .describe('Real clients that run through the path.')
+    .meta({ id: 'clients' })
+    .nullish();
+  const cases = z.array(WrittenCase.extend({ cluster, upgrade, clients, path })).min(1);
+  const schema = z.toJSONSchema(WrittenMatrix.extend({ cluster, upgrade, clients, cases }), {
     io: 'input',
     target: 'draft-7',
   });

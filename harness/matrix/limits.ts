@@ -2,6 +2,7 @@
 export const LIMITS = {
   fileBytes: 1024 * 1024,
   aliasExpansion: 10_000,
+  clients: 10,
   cases: 2_000,
   pathItems: 500,
 };

@@ -80,6 +80,8 @@ function readStep(name: string, argument: Field): Step {
   const options = argument.holding(isShort ? { [String(kind.main)]: value } : (value ?? {}));
   // The options were parsed by the entry of the very table that defines `Step`.
   const step = { do: name, ...options.parse(kind.options) } as Step;
+  const folder = dirname(argument.place.file);
+  if (step.do === 'exec') return { ...step, cwd: resolve(folder, step.cwd ?? '') };
   if (!('file' in step) || step.file === undefined) return step;
-  return { ...step, file: resolve(dirname(argument.place.file), step.file) };
+  return { ...step, file: resolve(folder, step.file) };
 }

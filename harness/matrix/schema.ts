@@ -2,8 +2,10 @@
 import * as z from 'zod';
 import { DeclaredSignature } from '../model/bug.ts';
 import { HOP_POINT } from '../model/case.ts';
+import { KUBE_APISERVER } from '../model/client.ts';
 import { Bootstrap, Timing, UpgradeSettings } from '../model/settings.ts';
 import {
+  commandOptions,
   flagChanges,
   oneOrMany,
   text,
@@ -75,6 +77,24 @@ const name = text
   .max(200, 'must be at most 200 characters')
   .regex(/^\P{Cc}*$/u, 'must be one line');
 const requires = z.union([text.transform((it) => [it]), z.array(text)]).nullish();
+
+export const WrittenBuiltInClient = z.strictObject({
+  name: z.enum([KUBE_APISERVER]),
+  version: z
+    .string()
+    .regex(/^v?1\.\d{1,2}\.\d{1,2}$/, 'must be a release of Kubernetes, such as 1.34.0')
+    .transform((it) => it.replace(/^v/, ''))
+    .optional(),
+});
+
+export const WrittenOwnClient = z.strictObject({
+  name: name.optional(),
+  run: text.describe('The command that runs through the path.'),
+  ready: text.optional().describe('A command that succeeds once the client has started.'),
+  check: text.optional().describe('A command that succeeds if the client is well.'),
+  ...commandOptions,
+});
+
 /** Read later, when the lists of a grid have been expanded. */
 const later = z.unknown().optional();
 
@@ -91,6 +111,7 @@ export const WrittenCase = z.strictObject({
     .describe('For `order: random`, unless `--seed` is given.'),
   cluster: later,
   upgrade: later,
+  clients: later,
   requires,
   path: z
     .array(z.unknown())
@@ -109,6 +130,7 @@ export const WrittenMatrix = z.strictObject({
   issue: z.url({ protocol: /^https?$/, error: 'must be an http or https link' }).optional(),
   cluster: later,
   upgrade: later,
+  clients: later,
   requires,
   signatures: z.array(DeclaredSignature).optional(),
   images: z.record(version, text).optional().describe('A container image for some versions.'),

@@ -54,6 +54,7 @@ export function matrixOf(scenario: Case): string {
         description,
         seed: scenario.seed,
         cluster: changedFrom(DEFAULT_CLUSTER, scenario.cluster),
+        clients: scenario.clients.length > 0 ? scenario.clients : undefined,
         requires: requires.length > 0 ? requires : undefined,
         path: [firstVersion, ...path.map((it) => writtenItem(it.step, it.refused))],
         expect,

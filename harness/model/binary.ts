@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import type { KUBE_APISERVER } from './client.ts';
 
-/** Where a member's etcd came from. */
+/** Where a program came from. */
 export const Binary = z.object({
   version: z.string(),
   /** A file, or for a container the image's name. */
@@ -16,4 +17,5 @@ export const Binary = z.object({
 export type Binary = z.infer<typeof Binary>;
 
 export const PROGRAMS = ['etcd', 'etcdctl', 'etcdutl'] as const;
-export type Program = (typeof PROGRAMS)[number];
+/** One of an etcd release, or a client. */
+export type Program = (typeof PROGRAMS)[number] | typeof KUBE_APISERVER;

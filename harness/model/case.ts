@@ -1,5 +1,6 @@
 import type { Place } from '../util/errors.ts';
 import type { DeclaredSignature } from './bug.ts';
+import { type ClientSettings, commandsOf } from './client.ts';
 import type { RecordHeader } from './record.ts';
 import type { ClusterSettings, Expectation, FlagChanges, UpgradeSettings } from './settings.ts';
 import type { Step } from './steps/steps.ts';
@@ -42,6 +43,7 @@ export interface Case {
   cluster: ClusterSettings;
   firstVersion: Version;
   path: PathItem[];
+  clients: ClientSettings[];
   requires: string[];
   expect: Expectation;
   signatures: DeclaredSignature[];
@@ -61,4 +63,12 @@ export function stepsIn({ path }: Case): Step[] {
       ? Object.values(step.at ?? {}).flatMap((items) => items.map((it) => it.step))
       : step,
   );
+}
+
+/** Every command that a case would run on this machine. */
+export function commandsIn(scenario: Case): string[] {
+  return [
+    ...scenario.clients.flatMap(commandsOf),
+    ...stepsIn(scenario).flatMap((it) => (it.do === 'exec' ? it.command : [])),
+  ];
 }

@@ -12,11 +12,13 @@ export interface Identity {
 export const TOOL_ENV = { ETCDCTL_API: '3', ETCD_UNSUPPORTED_ARCH: 'arm64' };
 
 export function versionArgs(program: Program): string[] {
-  return program === 'etcd' ? ['--version'] : ['version'];
+  return program === 'etcdctl' || program === 'etcdutl' ? ['version'] : ['--version'];
 }
 
 export function readIdentity(program: Program, output: string): Identity | undefined {
-  const version = new RegExp(`^${program} version: v?(\\d+\\.\\d+\\S*)`, 'im').exec(output)?.[1];
+  const version = new RegExp(`^(?:${program} version:|Kubernetes) v?(\\d+\\.\\d+\\S*)`, 'im').exec(
+    output,
+  )?.[1];
   const gitSha = /^Git SHA: ([0-9a-f]{7,}\S*)/m.exec(output)?.[1];
   return version === undefined ? undefined : { version, ...(gitSha && { gitSha }) };
 }

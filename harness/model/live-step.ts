@@ -20,3 +20,34 @@ export interface LiveStep {
   login?: { username: string; password: string };
   members: LiveMember[];
 }
+
+/** All that it takes to call a cluster. */
+export type Access = Pick<LiveStep, 'endpoints' | 'certificates' | 'login'>;
+
+/** The variables with which etcdctl needs no flag. */
+export function etcdctlVariables({
+  endpoints,
+  certificates,
+  login,
+}: Access): Record<string, string> {
+  return {
+    ETCDCTL_API: '3',
+    ETCDCTL_ENDPOINTS: endpoints.join(','),
+    ...(certificates && {
+      ETCDCTL_CACERT: certificates.ca,
+      ETCDCTL_CERT: certificates.cert,
+      ETCDCTL_KEY: certificates.key,
+    }),
+    ...(login && { ETCDCTL_USER: `${login.username}:${login.password}` }),
+  };
+}
+
+/** A cluster that is held for the user. */
+export interface Pause extends LiveStep {
+  /** `MATRIX/CASE`. */
+  name: string;
+  /** What went wrong, if that is why it is held. */
+  failure?: string;
+  /** The folder of the members' logs, which grow while it is held. */
+  logs: string;
+}

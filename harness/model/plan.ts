@@ -1,4 +1,5 @@
 import type { Program } from './binary.ts';
+import type { ClientSettings, CommandOptions } from './client.ts';
 import type { MemberName } from './member.ts';
 import type { Checkpoint } from './observation.ts';
 import type { Flags } from './settings.ts';
@@ -60,6 +61,8 @@ export type Action =
   | { do: 'restore'; initialMembers: MemberName[]; tool: Tool; file?: string; bump?: number }
   | { do: 'downgrade'; to: Minor; via: MemberName }
   | { do: 'cancel-downgrade'; via: MemberName }
+  | ({ do: 'exec'; command: string } & CommandOptions)
+  | { do: 'start-client'; client: ClientSettings; again?: boolean }
   | { do: 'start-traffic' }
   | { do: 'stop-traffic' }
   | { do: 'settle'; checkpoint: Checkpoint; expected?: Minor };
@@ -82,8 +85,10 @@ export interface Plan {
   warnings: string[];
   /** Every member that it names. */
   members: MemberName[];
-  /** Every program that it runs. */
+  /** Every program that makes or runs a member. */
   tools: Tool[];
+  /** Those that its clients and commands may run, on this machine whatever the runtime. */
+  clientTools: Tool[];
 }
 
 export function actionsOf({ phases }: Pick<Plan, 'phases'>): Action[] {
@@ -96,4 +101,11 @@ export function cutsLinks(plan: Pick<Plan, 'phases'>): boolean {
 
 export function restoreToolOf(version: Version): Tool {
   return { version, program: has(version, 'etcdutl') ? 'etcdutl' : 'etcdctl' };
+}
+
+/** After one of these, which every hop has, a client's failure may be the cluster's doing. */
+export function disturbs({ do: name }: Action): boolean {
+  return ['stop', 'kill', 'pause', 'isolate', 'cut', 'remove', 'fill-quota', 'compact'].includes(
+    name,
+  );
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Binary } from './binary.ts';
 import { DeclaredSignature } from './bug.ts';
+import { ClientCall, ClientView } from './client.ts';
 import { Failure, FailureDetails } from './failure.ts';
 import { Call, Change, Delivery } from './history.ts';
 import type { MemberName } from './member.ts';
@@ -26,6 +27,7 @@ export const RecordedStep = z.object({
     name: z.string().optional(),
     forceNewCluster: z.boolean().optional(),
     while: z.string().optional(),
+    bump: z.number().optional(),
     tool: z.object({ version: z.string(), program: z.string() }).optional(),
     /** On an `add` of a `replace` hop: who the plan has leading, if anyone. */
     replacing: z.object({ leader: z.string().optional() }).optional(),
@@ -66,6 +68,10 @@ export const RecordHeader = z.object({
   plan: RecordedPlan,
   warnings: z.array(z.string()),
   binaries: z.array(Binary),
+  /** The real clients. `isChecked`: more is known of it than that it kept running. */
+  clients: z
+    .array(z.object({ name: z.string(), isChecked: z.boolean(), binary: Binary.optional() }))
+    .optional(),
   /** The shell command that runs this case again. */
   rerun: z.string(),
 });
@@ -123,6 +129,14 @@ export const RecordEvent = z.discriminatedUnion('type', [
     watchMissed: z.number(),
     leaseSurvived: z.boolean(),
   }),
+  event('client-started', { client: z.string(), command: z.array(z.string()) }),
+  event('client-ended', { client: z.string(), how: z.enum(['stopped', 'exited']) }),
+  /** What a command wrote. Of a long text, the beginning and the end. */
+  event('output', { command: z.string(), text: z.string() }),
+  event('client-call', ClientCall.shape),
+  event('client-view', ClientView.shape),
+  /** The cluster was held for the user for so long, which has just ended. */
+  event('paused', { ms: z.number() }),
   event('try-ended', {
     /** `spoiled`: chance kept the attempt from being the planned one, as when a port was taken. */
     how: z.enum(['finished', 'failed', 'spoiled', 'error', 'interrupted']),

@@ -46,6 +46,7 @@ export class Draft {
   stored: Stored = { made: [] };
   backup?: Stored;
   hasTraffic = false;
+  hasClients = false;
   hasWatches = false;
   isCompacted = false;
   /** Those that were removed, as they were then. */

@@ -136,7 +136,7 @@ export function setTraffic(draft: Draft, on: boolean): void {
 }
 
 /** Ends the traffic and the watches, which cannot outlive their cluster's history. */
-export function endClients(draft: Draft): void {
+export function endHistories(draft: Draft): void {
   setTraffic(draft, false);
   if (draft.hasWatches) draft.emit({ do: 'check-watches' });
   draft.hasWatches = false;

@@ -6,9 +6,10 @@ import { has, unknownMinorWarnings, versionsWith } from '../model/version-table.
 import { at, type Place, ReproError } from '../util/errors.ts';
 import { Random } from '../util/random.ts';
 import { planBootstrap } from './bootstrap.ts';
+import { clientToolsOf, startClients } from './clients.ts';
 import { Draft, Unplannable } from './draft.ts';
 import { planHop } from './hop.ts';
-import { awaitNewVersion, endClients, settle, setTraffic } from './moves.ts';
+import { awaitNewVersion, endHistories, settle, setTraffic } from './moves.ts';
 import { planStep } from './steps.ts';
 import { asWritten, titleOfHop } from './titles.ts';
 
@@ -20,7 +21,7 @@ const QUOTA_ON_DEMAND = String(8 * 2 ** 20);
 
 /** The whole plan of a case. It depends on the case and the seed alone. */
 export function planCase(scenario: Case, seed: number): Plan {
-  const { firstVersion, cluster, path } = scenario;
+  const { firstVersion, cluster, path, clients } = scenario;
   const draft = new Draft(firstVersion, initialFlags(scenario));
   const random = new Random(seed);
   const phase = (title: string, place: Place, plan: () => void): void => {
@@ -42,6 +43,7 @@ export function planCase(scenario: Case, seed: number): Plan {
   for (const { step, refused, place } of path) {
     if (step.do !== 'check') awaitNewVersion(draft);
     phase(step.do === 'hop' ? titleOfHop(step) : asWritten(step), place, () => {
+      startClients(draft, scenario, step);
       // These two end the traffic's history. A new one begins after them.
       if (step.do !== 'restore' && step.do !== 'force-new-cluster') startTraffic();
       if (step.do === 'hop') planHop(draft, step, random);
@@ -50,11 +52,13 @@ export function planCase(scenario: Case, seed: number): Plan {
   }
 
   const last = actionsOf(draft).at(-1);
-  if (last?.do === 'settle' && !cluster.traffic && !draft.hasWatches) last.checkpoint = 'end';
+  if (last?.do === 'settle' && !cluster.traffic && !draft.hasWatches && clients.length === 0)
+    last.checkpoint = 'end';
   else
     phase('The end', scenario.place, () => {
+      startClients(draft, scenario);
       startTraffic();
-      planEnd(draft);
+      planEnd(draft, scenario);
     });
 
   const tools = distinctTools(actionsOf(draft).flatMap(toolsOf));
@@ -68,13 +72,19 @@ export function planCase(scenario: Case, seed: number): Plan {
     warnings: [...unknownMinorWarnings(tools.map((it) => it.version)), ...draft.warnings],
     members: draft.names,
     tools,
+    clientTools: clientToolsOf(scenario),
   };
 }
 
-function planEnd(draft: Draft): void {
+function planEnd(draft: Draft, { clients, path }: Case): void {
   if (!hasQuorum(draft.members))
     draft.warn('The path ends with no quorum, so it cannot come out healthy.');
-  endClients(draft);
+  // Some faults of a client show only when it starts on the new version. A start also hides others.
+  if (clients.length > 0 && path.some((it) => it.step.do === 'hop') && hasQuorum(draft.members)) {
+    if (actionsOf(draft).at(-1)?.do !== 'settle') settle(draft, 'check');
+    for (const client of clients) draft.emit({ do: 'start-client', client, again: true });
+  }
+  endHistories(draft);
   settle(draft, 'end');
 }
 

@@ -7,6 +7,7 @@ import type { ClusterStep, Step } from '../model/steps/steps.ts';
 import { hasQuorum, majority } from '../model/topology.ts';
 import type { Version } from '../model/version.ts';
 import { has, versionsWith } from '../model/version-table.ts';
+import { checkCommand } from './clients.ts';
 import { type Draft, Unplannable } from './draft.ts';
 import { FAULTS } from './faults.ts';
 import * as move from './moves.ts';
@@ -43,6 +44,11 @@ function adoptIfEverywhere(draft: Draft, version: Version | undefined): void {
 const PLANNERS: Handlers<ClusterStep, Draft, void> = {
   check: (draft) => move.settle(draft, 'check'),
   ...FAULTS,
+
+  exec(draft, step) {
+    checkCommand(step.command, step.shell);
+    draft.emit(step);
+  },
 
   stop(draft, { member }) {
     if (member === 'all') move.haltAll(draft, 'stop');
@@ -137,7 +143,7 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
         "a `file` needs the tool of 3.5 or later: an older one keeps the backup's members, which etcd would then dial",
       );
     }
-    move.endClients(draft);
+    move.endHistories(draft);
     move.haltAll(draft, 'kill');
     draft.members = [];
     draft.stored = stored;
@@ -164,7 +170,7 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
         `${survivor.member} was down for a change of users, leases or downgrade, so later steps could not rely on it`,
       );
     }
-    move.endClients(draft);
+    move.endHistories(draft);
     move.haltAll(draft, 'stop');
     draft.members = [Object.assign(survivor, { isolated: undefined, cutFrom: undefined })];
     move.start(draft, survivor, { forceNewCluster: true });

@@ -1,4 +1,5 @@
 import type { Hop } from '../model/case.ts';
+import { isOwn } from '../model/client.ts';
 import { roleOf } from '../model/member.ts';
 import type { Action, PlannedRequest } from '../model/plan.ts';
 import { handle, type Handlers } from '../model/steps/kind.ts';
@@ -45,6 +46,11 @@ const TITLES: Handlers<Exclude<Action, PlannedRequest>, void, string> = {
     `restore ${and(initialMembers)} with ${tool.program} ${tool.version}${bump ? `, ${bump} revisions ahead` : ''}`,
   downgrade: (_, it) => `enable a downgrade to ${it.to} via ${it.via}`,
   'cancel-downgrade': (_, it) => `cancel the downgrade via ${it.via}`,
+  exec: (_, it) => `run ${it.command}`,
+  'start-client': (_, { client, again }) =>
+    again
+      ? `stop the client ${client.name}, and start it again`
+      : `start the client ${client.name}${isOwn(client) ? `: ${client.run}` : ` ${client.version}`}`,
   'start-traffic': () => 'start the background traffic',
   'stop-traffic': () => 'stop the background traffic',
   settle: (_, { expected }) =>
@@ -63,7 +69,7 @@ export function titleOf(action: Action): string {
 export function asWritten({ do: name, ...options }: Step): string {
   const parts = Object.entries<unknown>(options)
     // A backup is often named after its host, which must not reach a report.
-    .filter(([key, value]) => value !== undefined && key !== 'file')
+    .filter(([key, value]) => value !== undefined && key !== 'file' && key !== 'cwd')
     .map(([key, value]) => {
       const text = typeof value === 'string' ? value : JSON.stringify(value);
       return key === STEPS[name]?.main ? text : `${key} ${text}`;

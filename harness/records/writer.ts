@@ -45,7 +45,7 @@ export class RecordWriter implements Recorder {
     this.unwritten.set(file, pieces);
   }
 
-  private flush(): void {
+  flush(): void {
     // Logs first, so that no event on disk refers to a line that is not.
     const files = [...this.unwritten].sort(
       ([a], [b]) => Number(a === this.file) - Number(b === this.file),

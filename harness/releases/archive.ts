@@ -6,6 +6,12 @@ import { IntegrityError } from './source.ts';
 
 const EXECUTABLE = 0o755;
 
+/** Which programs to take, and how many parts their paths have. */
+interface Layout {
+  programs: readonly Program[];
+  depth: number;
+}
+
 interface Extraction {
   into: string;
   signal: AbortSignal;
@@ -14,19 +20,20 @@ interface Extraction {
 }
 
 /**
- * Takes the programs out of a release archive, a zip or a tar.gz with one folder inside.
+ * Takes the programs out of a release archive, a zip or a tar.gz.
  * No entry's own path is ever written to, and links are ignored.
  */
 export async function unpackPrograms(
   archive: string,
   into: string,
   signal: AbortSignal,
+  { programs, depth }: Layout = { programs: PROGRAMS, depth: 2 },
 ): Promise<void> {
   let unsafe: string | undefined;
   const programAt = (entry: string): Program | undefined => {
     const parts = entry.split(/[/\\]/).filter((part) => part !== '.');
     if (parts[0] === '' || parts.includes('..')) unsafe ??= entry;
-    return PROGRAMS.find((it) => parts.length === 2 && it === parts[1]);
+    return programs.find((it) => parts.length === depth && it === parts.at(-1));
   };
   await (archive.endsWith('.zip') ? unzip : untar)(archive, { into, signal, programAt });
   if (unsafe !== undefined) {

@@ -125,3 +125,15 @@ async function makeDispatcher({ env, timeoutMs }: FetchContext): Promise<Dispatc
     clientFactory: (origin) => new Pool(origin, { connectTimeout: CONNECT_MS, headersTimeout }),
   }).compose(interceptors.redirect({ maxRedirections: 5 }));
 }
+
+/** Reports a download in a few steps, since each may become a line of a CI log. */
+export function progressReporter(host: string, say: (text: string) => void): OnBytes {
+  let previous = '';
+  return (received, total) => {
+    const amount = total
+      ? `${Math.floor((received / total) * 5) * 20}% of ${(total / 1e6).toFixed(1)} MB`
+      : `${Math.floor(received / 5e6) * 5} MB`;
+    if (amount !== previous) say(`downloading from ${host}: ${amount}`);
+    previous = amount;
+  };
+}

@@ -13,7 +13,7 @@ import {
   type Source,
   type SourceName,
 } from './source.ts';
-import { SOURCE_NAMES } from './sources.ts';
+import { chooseSources, type Project } from './sources.ts';
 
 type InstallRequest = Pick<FetchRequest, 'version' | 'program' | 'say'>;
 
@@ -23,11 +23,15 @@ const isDiskFull = (error: unknown): boolean =>
 
 /** Fills the cache from the first source that delivers. */
 export class Installer {
+  private readonly sources: Map<SourceName, Source>;
+
   constructor(
     private readonly cache: Cache,
-    private readonly sources: Map<SourceName, Source>,
+    private readonly project: Project,
     private readonly context: FetchContext,
-  ) {}
+  ) {
+    this.sources = chooseSources(context, project);
+  }
 
   async install(request: InstallRequest): Promise<Binary> {
     const { signal, cache: folder } = this.context;
@@ -64,7 +68,7 @@ export class Installer {
         reasons.set(name, messageOf(error));
       }
     }
-    throw unavailable(request, reasons);
+    throw unavailable(request, this.project, reasons);
   }
 
   async #installFrom(source: SourceName, request: FetchRequest): Promise<Binary> {
@@ -104,15 +108,15 @@ export class Installer {
 
 function unavailable(
   { version, program }: InstallRequest,
+  { sources, advice }: Project,
   reasons: Map<SourceName, string>,
 ): Error {
-  const skipped = SOURCE_NAMES.filter((name) => !reasons.has(name));
+  const skipped = Object.keys(sources).filter((name) => !reasons.has(name as SourceName));
   const lines = [
     `Could not get ${program} ${version}:`,
     ...[...reasons].map(([name, reason]) => `  ${name}: ${reason}`),
     ...(skipped.length > 0 ? [`  ${skipped.join(', ')}: left out by ETCDREPRO_SOURCES`] : []),
-    `Check that ${version} is a release. Then set HTTPS_PROXY or ETCDREPRO_MIRROR to reach its ` +
-      `archive, or give a build of your own with --binary ${version}=PATH.`,
+    advice(version),
   ];
   return new ReleaseUnavailable(lines.join('\n'));
 }

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import type { Binary, Program } from '../model/binary.ts';
+import { KUBE_APISERVER } from '../model/client.ts';
 import type { Progress } from '../model/reporter.ts';
 import { parseVersion, type Version, whyNotAVersion } from '../model/version.ts';
 import { has, versionsWith } from '../model/version-table.ts';
@@ -9,7 +10,7 @@ import { Cache, cacheFolder } from './cache.ts';
 import { Installer } from './install.ts';
 import { ownBuild } from './own-build.ts';
 import { ReleaseUnavailable } from './source.ts';
-import { chooseSources } from './sources.ts';
+import { ETCD, KUBERNETES } from './sources.ts';
 
 export { ReleaseUnavailable };
 
@@ -41,12 +42,14 @@ export function createReleases(options: ReleasesOptions = {}): Releases {
   setMaxListeners(0, signal);
   const context = { env, signal, timeoutMs, cache: cacheFolder(env) };
   const cache = new Cache(context.cache);
-  const installer = new Installer(cache, chooseSources(context), context);
+  const ofEtcd = new Installer(cache, ETCD, context);
+  const ofKubernetes = new Installer(cache, KUBERNETES, context);
   const limit = pLimit(INSTALLS_AT_ONCE);
   const requests = new Map<string, Promise<Binary>>();
 
   async function obtain(version: Version, program: Program, subject: string): Promise<Binary> {
-    if (parseVersion(version) !== version) throw new ReproError(whyNotAVersion(version));
+    const isEtcds = program !== KUBE_APISERVER;
+    if (isEtcds && parseVersion(version) !== version) throw new ReproError(whyNotAVersion(version));
     if (program === 'etcdutl' && !has(version, 'etcdutl')) {
       throw new ReleaseUnavailable(
         `${version} has no etcdutl, which is in ${versionsWith('etcdutl')}`,
@@ -62,7 +65,9 @@ export function createReleases(options: ReleasesOptions = {}): Releases {
     if (damage) say(`replacing the cached copy, which is damaged: ${damage}`);
     let text = 'failed';
     try {
-      const installed = await limit(() => installer.install({ version, program, say }));
+      const installed = await limit(() =>
+        (isEtcds ? ofEtcd : ofKubernetes).install({ version, program, say }),
+      );
       text = `ready (source: ${installed.source}${damage ? `; replaced a damaged copy` : ''})`;
       return installed;
     } finally {

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Binary, Program } from '../model/binary.ts';
 import type { Version } from '../model/version.ts';
 import { ReproError } from '../util/errors.ts';
@@ -38,3 +39,13 @@ export class ReleaseUnavailable extends ReproError {}
 
 /** What arrived may have been tampered with. No other source is tried, so that it is noticed. */
 export class IntegrityError extends ReproError {}
+
+export function wrongChecksum(url: URL, expected: string, actual: string): IntegrityError {
+  return new IntegrityError(
+    `WRONG CHECKSUM: ${basename(url.pathname)} from ${url.host} is damaged or has been tampered with.\n` +
+      `  expected ${expected}\n` +
+      `  received ${actual}\n` +
+      'Nothing of it was kept or run. Check the mirror or proxy, or leave `release` out of ' +
+      'ETCDREPRO_SOURCES.',
+  );
+}

@@ -32,13 +32,18 @@ export function hasChecksums(version: Version): boolean {
   return has(version, 'checksums');
 }
 
+/** The URL that a variable holds, if it is set, with no slash at its end. */
+export function mirrorIn(env: NodeJS.ProcessEnv, variable: string): string | undefined {
+  const mirror = env[variable];
+  if (!mirror) return undefined;
+  if (/^https?:\/\//.test(mirror) && URL.canParse(mirror)) return mirror.replace(/\/+$/, '');
+  throw new ReproError(`${variable} is not an http:// or https:// URL`);
+}
+
 /** The folders that hold a release's files, in the order to try them. */
 export function releaseFolders(version: Version, mirror: string | undefined): URL[] {
-  if (mirror && !(/^https?:\/\//.test(mirror) && URL.canParse(mirror))) {
-    throw new ReproError('ETCDREPRO_MIRROR is not an http:// or https:// URL');
-  }
-  const bases = mirror ? [mirror.replace(/\/+$/, '')] : UPSTREAM;
-  return bases.map((base) => new URL(`${base}/v${version}/`));
+  const base = mirrorIn({ ETCDREPRO_MIRROR: mirror }, 'ETCDREPRO_MIRROR');
+  return (base ? [base] : UPSTREAM).map((base) => new URL(`${base}/v${version}/`));
 }
 
 /** Finds a file's hash in the output of `sha256sum`. */

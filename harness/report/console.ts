@@ -80,7 +80,14 @@ function describeBinaries({ cases }: Run): string {
           .sort(compareVersions)
           .join(', ')}`,
   );
-  return lines.map(plain).join('\n');
+  const clients = cases.flatMap(({ header }) =>
+    (header.clients ?? []).flatMap(({ name, binary }) =>
+      binary && binary.source !== 'binary'
+        ? `${name} ${binary.version} from ${SOURCES[binary.source]}`
+        : [],
+    ),
+  );
+  return [...lines, ...unique(clients)].map(plain).join('\n');
 }
 
 /** What `healthy` does not cover. Many cases share each limit, so it is said once. */

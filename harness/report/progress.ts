@@ -14,9 +14,12 @@ const LOG_EVERY_MS = 15_000;
 
 const lineOf = ({ subject, text }: Progress): string => plain(`${subject}: ${text}`);
 
-/** Live lines on a terminal, and plain ones anywhere else. */
-export async function createProgressView(stream: NodeJS.WriteStream): Promise<ProgressView> {
-  const isLive = stream.isTTY && !process.env.CI && process.env.TERM !== 'dumb';
+/** Live lines on a terminal, and plain ones anywhere else, or if the user types there too. */
+export async function createProgressView(
+  stream: NodeJS.WriteStream,
+  isShared = false,
+): Promise<ProgressView> {
+  const isLive = stream.isTTY && !isShared && !process.env.CI && process.env.TERM !== 'dumb';
   return isLive ? liveView(stream) : plainView(stream);
 }
 

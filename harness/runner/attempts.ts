@@ -6,11 +6,13 @@ import type { RecordWriter } from '../records/writer.ts';
 import { ReproError } from '../util/errors.ts';
 import { toCaseRun } from './case-run.ts';
 import type { Job } from './jobs.ts';
+import type { RunnerOptions } from './options.ts';
+import { holdAt } from './pause.ts';
 import type { Programs } from './programs.ts';
 
 const MOST_ATTEMPTS = 5;
 
-interface AttemptContext {
+interface AttemptContext extends Pick<RunnerOptions, 'pauseAt' | 'onPause'> {
   writer: RecordWriter;
   programs: Programs | ReproError;
   keep: boolean;
@@ -42,13 +44,15 @@ async function attemptOnce(
   { writer, programs, ...options }: AttemptContext,
 ): Promise<AttemptEnd> {
   if (programs instanceof ReproError) return { how: 'error', reason: programs.message };
-  const { runtime } = programs;
+  const { runtime, clients } = programs;
   const phrases = signaturesFor(scenario).flatMap((it) => it.phrases ?? []);
   return runAttempt({
     plan,
     settings: scenario.cluster,
     runtime,
+    clientPrograms: Object.fromEntries(clients.map((it) => [it.program, it.binary.path])),
     recorder: writer,
+    hold: holdAt(options, writer),
     phrases,
     ...options,
   });

@@ -10,6 +10,8 @@ export function toCaseRun(record: CaseRecord, out: OutFolder, file: string): Cas
   // A copy, because a slice of a log line would keep the whole log in memory.
   const verdict = structuredClone(judge(record));
   const { outcome, signatures, asExpected, summary, unchecked } = verdict;
+  const pauses = record.tries.flatMap((attempt) => eventsOf(attempt, 'paused'));
+  const pausedMs = pauses.reduce((sum, it) => sum + it.ms, 0);
   const result = {
     matrix: header.matrix.name,
     name: header.name,
@@ -22,7 +24,7 @@ export function toCaseRun(record: CaseRecord, out: OutFolder, file: string): Cas
     binaries: header.binaries.map(({ version, sha256, source }) => ({ version, sha256, source })),
     repeat: header.repeat,
     seed: header.seed,
-    seconds: Math.round((lastAttempt(record).events.at(-1)?.at ?? 0) / 10) / 100,
+    seconds: Math.round(((lastAttempt(record).events.at(-1)?.at ?? 0) - pausedMs) / 10) / 100,
     record: file,
   };
   const kept = record.tries.flatMap((attempt) => eventsOf(attempt, 'kept').map((it) => it.folder));

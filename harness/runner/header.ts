@@ -1,12 +1,17 @@
 import { join } from 'shlex';
 import { isBundled, pathFromHere } from '../matrix/files.ts';
-import type { Binary } from '../model/binary.ts';
-import { versionsOf } from '../model/case.ts';
+import { commandsIn, versionsOf } from '../model/case.ts';
+import { isOwn } from '../model/client.ts';
 import { RECORD_FORMAT, RecordedPlan, type RecordHeader } from '../model/record.ts';
 import type { Job } from './jobs.ts';
 import type { RunnerOptions } from './options.ts';
+import type { Programs } from './programs.ts';
 
-export function headerOf(job: Job, binaries: Binary[], options: RunnerOptions): RecordHeader {
+export function headerOf(
+  job: Job,
+  { binaries, clients }: Omit<Programs, 'runtime'>,
+  options: RunnerOptions,
+): RecordHeader {
   const { scenario, plan, repeat, seed } = job;
   const { matrix, name, description, grid, cluster, expect, requires, signatures } = scenario;
   return {
@@ -21,19 +26,23 @@ export function headerOf(job: Job, binaries: Binary[], options: RunnerOptions): 
     plan: RecordedPlan.parse(plan.phases),
     warnings: plan.warnings,
     binaries,
+    clients: scenario.clients.map((it) => ({
+      name: it.name,
+      isChecked: !isOwn(it) || it.check !== undefined,
+      binary: isOwn(it) ? undefined : clients.find(({ program }) => program === it.name)?.binary,
+    })),
     rerun: rerunCommand(job, options),
   };
 }
 
-function rerunCommand(
-  { scenario: { matrix, name, seed: ownSeed = 1 }, plan, seed, timing }: Job,
-  options: RunnerOptions,
-): string {
+function rerunCommand({ scenario, plan, seed, timing }: Job, options: RunnerOptions): string {
+  const { matrix, name, seed: ownSeed = 1 } = scenario;
   const { command = 'etcd-repro', runtime, binaries = {} } = options;
   const file = pathFromHere(matrix.file).replace(/^-/, './-');
   const args = [
     ...['run', isBundled(matrix.file) ? matrix.name : file, '--case', name],
     ...(seed === ownSeed ? [] : ['--seed', String(seed)]),
+    ...(commandsIn(scenario).length > 0 ? ['--allow-exec'] : []),
     ...(timing ? ['--timing', timing] : []),
     ...(runtime === 'container' ? ['--runtime', runtime] : []),
     ...Object.entries(binaries)

@@ -1,11 +1,12 @@
 import { hopelessTriggers } from '../checks/triggers.ts';
-import type { Case } from '../model/case.ts';
+import { type Case, commandsIn } from '../model/case.ts';
 import { actionsOf, cutsLinks, type Plan } from '../model/plan.ts';
 import type { Timing } from '../model/settings.ts';
 import type { Version } from '../model/version.ts';
 import { planCase } from '../plan/planner.ts';
 import { at, ReproError } from '../util/errors.ts';
-import type { JobOptions, ProgramOptions } from './options.ts';
+import { unique } from '../util/lists.ts';
+import type { JobOptions, ProgramOptions, RunnerOptions } from './options.ts';
 
 /** One run of a case, planned. */
 export interface Job {
@@ -63,4 +64,22 @@ export function planAlike(cases: Case[], options: JobOptions, first: number, tim
 /** Every release whose programs these cases run. */
 export function releasesOf(cases: Case[]): Version[] {
   return planJobs(cases, {}).flatMap((job) => job.plan.tools.map((it) => it.version));
+}
+
+/** Refuses jobs that these options do not allow, or that have no step to pause at. */
+export function checkJobs(jobs: Job[], { allowExec, pauseAt }: RunnerOptions): void {
+  for (const { scenario, plan } of jobs) {
+    const refuse = (cause: string) =>
+      new ReproError(at(scenario.place, `case "${scenario.name}" ${cause}`));
+    const commands = commandsIn(scenario).map((it) => `\n  ${JSON.stringify(it)}`);
+    if (commands.length > 0 && !allowExec)
+      throw refuse(
+        `would run commands on this machine. If you trust them, give --allow-exec:${unique(commands).join('')}`,
+      );
+    const steps = actionsOf(plan).length;
+    if (typeof pauseAt === 'number' && pauseAt > steps)
+      throw refuse(
+        `has only ${steps} steps, so it cannot pause at ${pauseAt}. --dry-run lists them`,
+      );
+  }
 }

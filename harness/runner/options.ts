@@ -1,6 +1,6 @@
 // The options that the commands share, for the library and the command line alike.
 import * as z from 'zod';
-import type { LiveStep } from '../model/live-step.ts';
+import type { LiveStep, Pause } from '../model/live-step.ts';
 import type { Progress } from '../model/reporter.ts';
 import type { CaseRun } from '../model/results.ts';
 import { Timing } from '../model/settings.ts';
@@ -44,6 +44,11 @@ export interface RunnerOptions extends JobOptions, ProgramOptions {
   onCase?: (run: CaseRun) => void;
   /** Is awaited after each step, while the cluster runs. What it throws fails the case. */
   onStep?: (step: LiveStep) => unknown;
+  /** Let matrices run the commands that they name. */
+  allowExec?: boolean;
+  /** Hold each cluster after this step, or at its first failure, until `onPause` has settled. */
+  pauseAt?: number | 'failure';
+  onPause?: (pause: Pause) => unknown;
 }
 
 const positive = z.int('must be a whole number').min(1, 'must be 1 or more');
@@ -69,6 +74,9 @@ export const OPTIONS = {
   command: z.string(),
   onCase: z.function(),
   onStep: z.function(),
+  allowExec: z.boolean(),
+  pauseAt: z.union([positive, z.literal('failure')], "must be a step's number, or failure"),
+  onPause: z.function(),
 } satisfies Record<keyof (RunnerOptions & Selection), z.ZodType>;
 
 /** Plain JavaScript may pass anything, and a misspelt `binaries` would test the wrong etcd. */

@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import type { Binary, Program } from '../model/binary.ts';
 import type { Tool } from '../model/plan.ts';
 import type { Version } from '../model/version.ts';
-import { createReleases } from '../releases/releases.ts';
+import { createReleases, type Releases } from '../releases/releases.ts';
 import { processRuntime } from '../runtime/process.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { allInOrder } from '../util/async.ts';
@@ -12,14 +14,42 @@ import type { ProgramOptions } from './options.ts';
 export interface Programs {
   binaries: Binary[];
   runtime: Runtime;
+  clients: { program: Program; binary: Binary }[];
 }
 
 /** Gets the programs that a plan runs, and a runtime that runs them. Each is fetched only once. */
-export type ProgramLoader = (tools: Tool[], images: Record<Version, string>) => Promise<Programs>;
+export type ProgramLoader = (
+  tools: Tool[],
+  images: Record<Version, string>,
+  clientTools?: Tool[],
+) => Promise<Programs>;
+
+type MemberLoader = (
+  tools: Tool[],
+  images: Record<Version, string>,
+) => Promise<Omit<Programs, 'clients'>>;
 
 export async function createProgramLoader(options: ProgramOptions): Promise<ProgramLoader> {
-  if (options.runtime === 'container') return imageLoader(options);
   const releases = createReleases(options);
+  const loadMembers =
+    options.runtime === 'container' ? await imageLoader(options) : processLoader(releases);
+  return async (tools, images, clientTools = []) => {
+    const members = await loadMembers(tools, images);
+    // A command gets the etcdctl that it would get in the user's shell, if there is one.
+    const wanted = clientTools.filter((it) => it.program !== 'etcdctl' || !isOnPath(it.program));
+    const clients = wanted.map(async ({ version, program }) => ({
+      program,
+      binary: await releases.get(version, program),
+    }));
+    return { ...members, clients: await allInOrder(clients) };
+  };
+}
+
+function isOnPath(program: string): boolean {
+  return (process.env.PATH ?? '').split(delimiter).some((it) => existsSync(join(it, program)));
+}
+
+function processLoader(releases: Releases): MemberLoader {
   return async (tools) => {
     const binaries = await allInOrder(tools.map((it) => releases.get(it.version, it.program)));
     const indexOf = (version: Version, program: Program): number =>
@@ -36,7 +66,7 @@ function planned(binary: Binary | undefined): Binary {
   return binary;
 }
 
-async function imageLoader(options: ProgramOptions): Promise<ProgramLoader> {
+async function imageLoader(options: ProgramOptions): Promise<MemberLoader> {
   if (Object.keys(options.binaries ?? {}).length > 0) {
     throw new ReproError(
       "--binary is for processes. In containers, name your build's image under `images` in the matrix.",

@@ -50,7 +50,7 @@ export class Runner {
     private readonly reporters: Reporter[],
     private readonly options: RunnerOptions,
   ) {
-    this.limit = pLimit(options.jobs ?? defaultJobs());
+    this.limit = pLimit(options.pauseAt === undefined ? (options.jobs ?? defaultJobs()) : 1);
     this.signal = AbortSignal.any([this.halt.signal, ...(options.signal ? [options.signal] : [])]);
     setMaxListeners(0, this.signal);
   }
@@ -134,16 +134,18 @@ export class Runner {
   }
 
   private async prepare(job: Job): Promise<ReadyJob> {
-    const programs = await this.loadPrograms(job.plan.tools, job.scenario.images).catch(
-      (error: unknown) => {
-        if (this.signal.aborted) return new ReproError('interrupted');
-        if (error instanceof ReproError) return error;
-        throw error;
-      },
-    );
+    const programs = await this.loadPrograms(
+      job.plan.tools,
+      job.scenario.images,
+      job.plan.clientTools,
+    ).catch((error: unknown) => {
+      if (this.signal.aborted) return new ReproError('interrupted');
+      if (error instanceof ReproError) return error;
+      throw error;
+    });
     for (const { version } of job.plan.tools) this.versionsRun.add(version);
-    const binaries = programs instanceof ReproError ? [] : programs.binaries;
-    return { job, programs, header: headerOf(job, binaries, this.options) };
+    const fetched = programs instanceof ReproError ? { binaries: [], clients: [] } : programs;
+    return { job, programs, header: headerOf(job, fetched, this.options) };
   }
 
   private async runInTurn(ready: ReadyJob): Promise<CaseRun | undefined> {
@@ -164,7 +166,7 @@ export class Runner {
     onStep: Reporter['onStep'],
   ): Promise<TriedJob> {
     const writer = new RecordWriter(this.out, { ...header, startedAt: new Date().toISOString() });
-    const { keep = false, onStep: afterStep } = this.options;
+    const { keep = false, onStep: afterStep, pauseAt, onPause } = this.options;
     const run = await runWithRetries(job, {
       writer,
       programs,
@@ -172,6 +174,8 @@ export class Runner {
       signal: this.signal,
       beforeStep: (step) => onStep?.(header, step),
       afterStep,
+      pauseAt,
+      onPause,
     });
     return { run, record: writer.record };
   }

@@ -1,12 +1,11 @@
-import { execa } from 'execa';
 import type { Program } from '../model/binary.ts';
 import { TOOL_ENV } from '../model/identity.ts';
 import type { MemberName } from '../model/member.ts';
 import type { Version } from '../model/version.ts';
 import { ReproError } from '../util/errors.ts';
-import { killWhenWeDie, signalGroup } from '../util/process-groups.ts';
 import { closeFolder, makeFolder, sweepFolders } from './folders.ts';
 import { isFree, LOOPBACK, Ports } from './ports.ts';
+import { Processes } from './processes.ts';
 import { Relay, RELAYED_HOST } from './relay.ts';
 import {
   type Address,
@@ -34,8 +33,7 @@ export function processRuntime(pathOf: PathOf): Runtime {
 
 class ProcessSite implements Site {
   private readonly ports = new Ports();
-  private readonly running = new Set<RunningMember>();
-  private closed = false;
+  private readonly processes = new Processes();
   private readonly knowProxies = new Set<Version>();
   readonly links?: Relay;
 
@@ -79,8 +77,7 @@ class ProcessSite implements Site {
   }
 
   async close(options: { keep: boolean }): Promise<void> {
-    this.closed = true;
-    await Promise.all([...this.running].map((it) => it.signal('SIGKILL').then(() => it.exited)));
+    await this.processes.close();
     await Promise.all([this.links?.close(), this.ports.close(), closeFolder(this.folder, options)]);
   }
 
@@ -96,46 +93,13 @@ class ProcessSite implements Site {
     this.knowProxies.add(version);
   }
 
-  private async spawn(
+  private spawn(
     command: string[],
     env: Record<string, string>,
     onOutput: LaunchOptions['onOutput'],
   ): Promise<RunningMember> {
-    const [file = '', ...args] = command;
-    if (this.closed) throw new ReproError('the site is closed');
-    const child = execa(file, args, {
-      cwd: this.folder,
-      // A stray ETCD_ variable would redirect etcd, or stop it.
-      extendEnv: false,
-      env: process.arch === 'arm64' ? { ...TOOL_ENV, ...env } : env,
-      // In a group of its own, Ctrl-C does not reach it and so cannot look like its crash.
-      detached: true,
-      stdin: 'ignore',
-      buffer: false,
-      reject: false,
-    });
-    const { pid } = child;
-    if (pid === undefined)
-      throw new ReproError(
-        `cannot run ${file}: ${(await child).originalMessage ?? 'no reason given'}`,
-      );
-    for (const stream of [child.stdout, child.stderr])
-      stream.setEncoding('utf8').on('data', onOutput);
-
-    const cancelCleanup = killWhenWeDie(pid);
-    const member: RunningMember = {
-      command,
-      exited: child.then(({ exitCode, signal }) => {
-        cancelCleanup();
-        this.running.delete(member);
-        return { code: exitCode, signal };
-      }),
-      signal: (signal) => {
-        if (this.running.has(member)) signalGroup(pid, signal);
-        return Promise.resolve();
-      },
-    };
-    this.running.add(member);
-    return member;
+    // Nothing is inherited: a stray ETCD_ variable would redirect etcd, or stop it.
+    const whole = process.arch === 'arm64' ? { ...TOOL_ENV, ...env } : env;
+    return this.processes.spawn(command, { cwd: this.folder, env: whole, onOutput });
   }
 }

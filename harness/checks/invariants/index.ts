@@ -5,6 +5,7 @@ import { hasQuorum, majority } from '../../model/topology.ts';
 import type { Verdict } from '../../model/verdict.ts';
 import { groupBy } from '../../util/lists.ts';
 import type { History } from '../histories.ts';
+import { CLIENT_AGREES } from './clients.ts';
 import { DATA } from './data.ts';
 import { HISTORY } from './history.ts';
 import type { Invariant, Violation } from './invariant.ts';
@@ -14,11 +15,16 @@ import { isTolerated } from './shutdown.ts';
 const STOPS_CLEANLY = 'stops-cleanly';
 
 export type InvariantName =
-  keyof typeof MEMBERSHIP | keyof typeof DATA | keyof typeof HISTORY | typeof STOPS_CLEANLY;
+  | keyof typeof MEMBERSHIP
+  | keyof typeof DATA
+  | keyof typeof HISTORY
+  | typeof STOPS_CLEANLY
+  | typeof CLIENT_AGREES;
 
 export const INVARIANT_NAMES = [
   ...Object.keys({ ...MEMBERSHIP, ...DATA, ...HISTORY }),
   STOPS_CLEANLY,
+  CLIENT_AGREES,
 ];
 
 export function violates(failure: Failure, ...names: InvariantName[]): boolean {

@@ -23,6 +23,7 @@ import { promotionLosesToken } from './promotion-loses-token.ts';
 import { removalLostInCrash } from './removal-lost-in-crash.ts';
 import { replayedPromotionPanic } from './replayed-promotion-panic.ts';
 import { replayedRemovalPanic } from './replayed-removal-panic.ts';
+import { restoreLeavesStaleCache } from './restore-leaves-stale-cache.ts';
 import { restoredTermReplaysLog } from './restored-term-replays-log.ts';
 import { silentPeerListener } from './silent-peer-listener.ts';
 import { snapshotForgetsPermissions } from './snapshot-forgets-permissions.ts';
@@ -83,4 +84,5 @@ export const SIGNATURES: Signature[] = [
   alarmListBreaksRestart,
   oldUserPasswordPanic,
   wipedMemberRejoins,
+  restoreLeavesStaleCache,
 ];

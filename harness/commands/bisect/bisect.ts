@@ -5,7 +5,7 @@ import { outcomeKeyOf } from '../../model/outcome-key.ts';
 import type { CaseResult, CaseRun } from '../../model/results.ts';
 import { compareVersions, type Version } from '../../model/version.ts';
 import { createReleases } from '../../releases/releases.ts';
-import { type Job, planAlike, planJobs, releasesOf } from '../../runner/jobs.ts';
+import { checkJobs, type Job, planAlike, planJobs, releasesOf } from '../../runner/jobs.ts';
 import { checkBinaries, checkOptions, type RunnerOptions } from '../../runner/options.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { ReproError } from '../../util/errors.ts';
@@ -85,7 +85,8 @@ export async function bisect(
   matrix: string,
   options: BisectOptions,
 ): Promise<FinishedRun & { bisection: Bisection }> {
-  const { scenario } = await planBisection(matrix, options);
+  const { scenario, ends } = await planBisection(matrix, options);
+  checkJobs(ends, options);
   const runner = await openRunner(options, [scenario.matrix.file]);
   const skipped = new Map<Version, string>();
   const jobsFor = (version: Version, first: number, times: number): Job[] => {

@@ -1,7 +1,8 @@
+import { experiencesOf } from '../../model/client-experience.ts';
 import { eventsOf, lastAttempt } from '../../model/record.ts';
 import type { CaseRun } from '../../model/results.ts';
 import { unique } from '../../util/lists.ts';
-import { and, count } from '../../util/wording.ts';
+import { and, count, duration } from '../../util/wording.ts';
 
 /** What the background writer, watch and lease went through, over all these runs. */
 export async function whatClientsSaw(runs: CaseRun[]): Promise<string[]> {
@@ -24,10 +25,11 @@ export async function whatClientsSaw(runs: CaseRun[]): Promise<string[]> {
     gone.length > 0
       ? `No longer served at the end: ${and(gone)}.`
       : 'Every HTTP prefix that was served at the start is served at the end.',
+    ...all.flatMap((it) => it.ofClients),
   ];
 }
 
-async function experienceOf({ load, result: { name } }: CaseRun) {
+async function experienceOf({ load, header, result: { name } }: CaseRun) {
   const attempt = lastAttempt(await load());
   const observations = eventsOf(attempt, 'observation');
   const served = (checkpoint: string): string[] | undefined =>
@@ -36,6 +38,14 @@ async function experienceOf({ load, result: { name } }: CaseRun) {
   return {
     traffic: eventsOf(attempt, 'traffic').map((it) => ({ ...it, name })),
     lost: Math.max(0, ...observations.flatMap((it) => it.views.map((it) => it.writes?.lost ?? 0))),
+    ofClients: (header.clients ?? []).flatMap((client) =>
+      experiencesOf(header, attempt, client.name)
+        .filter((it) => it.phase.startsWith('Hop'))
+        .map(
+          ({ phase, calls, errors, longestOutageMs }) =>
+            `${client.name}, in ${name}, ${phase.replace(/^Hop(.*) \(.*/, 'hop$1')}: ${errors.length} of ${count(calls, 'call')} failed, and the longest outage was ${duration(longestOutageMs)}.`,
+        ),
+    ),
     gone: before.filter((it) => !after.includes(it)),
   };
 }

@@ -3,6 +3,8 @@ import { toYaml } from '../../matrix/write.ts';
 import type { Flags } from '../../model/settings.ts';
 import { hopsOf, minorsBetween } from '../../model/version.ts';
 import { has } from '../../model/version-table.ts';
+import { groupBy } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import type { CaseDefinition } from '../run.ts';
 import {
   canDowngrade,
@@ -38,6 +40,7 @@ export function matrixFor(subject: Subject): string {
   const { versions, profiles, timing, config, backup } = subject;
   const cases = [
     ...profiles.flatMap((it) => procedures(subject, it)),
+    ...clientCases(subject),
     ...configCases(subject),
     ...rollbackCases(subject),
   ];
@@ -121,6 +124,24 @@ function procedures(subject: Subject, profile: Profile): CaseDefinition[] {
   // A restored member begins with a snapshot.
   if (subject.backup) return [busy];
   return [procedure('', 'It is too young to have taken a raft snapshot.', {}), busy];
+}
+
+/** A client makes each stop last seconds, so it has one case for each strategy, and not all cases. */
+function clientCases(subject: Subject): CaseDefinition[] {
+  const { clients, profiles } = subject;
+  const names = and(clients.map((it) => it.name));
+  const strategies = clients.length > 0 ? groupBy(profiles, (it) => it.strategy) : [];
+  return strategies.map(([profile]) => ({
+    name: `${profile.name}+${clients.map((it) => it.name).join('+')}`,
+    description: `${profile.about} A real ${names} runs throughout.`,
+    cluster: {
+      tls: tlsOf(subject) === undefined ? profile.tls : undefined,
+      flags: unlessEmpty(flagsOf(subject, profile)),
+    },
+    upgrade: { strategy: profile.strategy },
+    clients,
+    path: pathAsGiven(subject),
+  }));
 }
 
 function configCases(subject: Subject): CaseDefinition[] {

@@ -78,6 +78,6 @@ export function notChecked(subject: Subject): string[] {
       'Logins and tokens. Authentication was on, and a certificate got in as root.',
     timing === 'fast' &&
       'How long an outage lasts at your own timeouts: elections here are short. Give --timing real.',
-    `Your load, disks, network and clients, and any size but ${count(sizeOf(subject), 'member')}.`,
+    `Your load, disks, network and ${subject.clients.length > 0 ? 'other ' : ''}clients, and any size but ${count(sizeOf(subject), 'member')}.`,
   ].filter((it) => typeof it === 'string');
 }

@@ -1,8 +1,12 @@
 import * as z from 'zod';
+import { WrittenBuiltInClient } from '../../matrix/schema.ts';
+import { type BuiltInClient, DEFAULT_KUBERNETES, KUBE_APISERVER } from '../../model/client.ts';
 import type { Timing } from '../../model/settings.ts';
 import { parseVersion, type Version, whyNotAVersion } from '../../model/version.ts';
 import { checkOptions } from '../../runner/options.ts';
 import { ReproError } from '../../util/errors.ts';
+import { unique } from '../../util/lists.ts';
+import { unknown } from '../../util/wording.ts';
 import { type Backup, examineBackup } from './backup.ts';
 import type { Config } from './config/config.ts';
 import { readConfig } from './config/read.ts';
@@ -18,6 +22,8 @@ export interface SubjectOptions {
   snapshot?: string;
   /** A file with the output of `etcdctl member list`, to inspect the backup by. */
   members?: string;
+  /** Names of built-in clients, each with `@VERSION` if it is not to be the default. */
+  client?: string[];
   timing?: Timing;
 }
 
@@ -27,6 +33,7 @@ export interface Subject {
   restarts?: boolean;
   versions: Version[];
   profiles: Profile[];
+  clients: BuiltInClient[];
   timing: Timing;
   /** `read` holds the file's real values: only `split` may be printed. */
   config?: { read: Config; split: ConfigSplit };
@@ -35,7 +42,13 @@ export interface Subject {
 
 export async function readSubject(path: string[], options: SubjectOptions): Promise<Subject> {
   const file = z.string();
-  checkOptions(options, { like: z.array(z.string()), config: file, snapshot: file, members: file });
+  checkOptions(options, {
+    like: z.array(z.string()),
+    client: z.array(z.string()),
+    config: file,
+    snapshot: file,
+    members: file,
+  });
   const { like, config, snapshot, members, timing = 'fast' } = options;
   const versions = path.map((text) => {
     const version = parseVersion(text);
@@ -54,8 +67,17 @@ export async function readSubject(path: string[], options: SubjectOptions): Prom
   return {
     versions,
     profiles,
+    clients: unique(options.client ?? []).map(clientNamed),
     timing,
     config: read && { read, split: splitConfig(read, firstVersion) },
     backup: snapshot === undefined ? undefined : await examineBackup(snapshot, versions, members),
   };
+}
+
+function clientNamed(text: string): BuiltInClient {
+  const [name = '', version = DEFAULT_KUBERNETES] = text.split(/[@=]/);
+  if (name !== KUBE_APISERVER) throw new ReproError(unknown('client', name, [KUBE_APISERVER]));
+  const { data, error } = WrittenBuiltInClient.required().safeParse({ name, version });
+  if (data) return data;
+  throw new ReproError(`--client ${text}: its version ${error.issues[0]?.message ?? ''}`);
 }

@@ -6,6 +6,7 @@ import { listOf, reportedVersions, unknownMembersIn, waitForStable } from '../co
 import type { Member } from '../member.ts';
 import { observe } from '../observe.ts';
 import { NotYet } from '../wait.ts';
+import { checkClients } from './clients.ts';
 import { awaitEndOfDowngrade } from './downgrade.ts';
 
 export const settle: Handler<'settle'> = async (cluster, { checkpoint, expected }) => {
@@ -15,6 +16,7 @@ export const settle: Handler<'settle'> = async (cluster, { checkpoint, expected 
   const isExpected = expected !== undefined && (await reachesEveryMember(cluster, stable.leader));
   if (isExpected) await awaitVersions(cluster, stable.leader, expected);
   await awaitEndOfDowngrade(cluster, stable.leader);
+  await checkClients(cluster);
   await observe(cluster, { checkpoint, due: isExpected ? expected : undefined, isSettled: true });
 };
 

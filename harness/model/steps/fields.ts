@@ -61,6 +61,14 @@ export const flagChanges = z
     return Object.fromEntries(changes);
   });
 
+export const commandOptions = {
+  shell: yesOrNo
+    .optional()
+    .describe('Run by /bin/sh. By default nothing in a command is expanded.'),
+  cwd: text.optional().describe("Where it runs. By default, in the matrix's folder."),
+  timeout: wholeNumber(1, 86_400).optional().describe('In seconds.'),
+};
+
 export function oneOrMany<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   return z.union([item.transform((it) => [it]), z.array(item).min(1, 'must not be empty')]);
 }

@@ -1,6 +1,7 @@
 // The steps that change who is in the cluster, or who runs. Each has a planner in plan/steps.ts.
 import * as z from 'zod';
 import {
+  commandOptions,
   flagChanges,
   member,
   minorVersion,
@@ -98,6 +99,11 @@ const CLUSTER_STEPS = {
     'member',
   ),
   'cancel-downgrade': stepKind('Cancel the downgrade under way.', {}),
+  exec: stepKind(
+    'Run a command to its end, with ETCDCTL_ENDPOINTS set. It needs --allow-exec.',
+    { command: text, ...commandOptions },
+    'command',
+  ),
 };
 
 export const STEPS: Record<string, StepKind> = { ...CLUSTER_STEPS, ...REQUESTS };

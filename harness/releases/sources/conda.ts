@@ -1,7 +1,7 @@
 import { copyFile, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PROGRAMS } from '../../model/binary.ts';
-import { installFromCondaForge } from '../conda-forge.ts';
+import { CONDA_CAVEAT, installFromCondaForge } from '../conda-forge.ts';
 import type { FetchContext, Source } from '../source.ts';
 
 /** conda-forge's own build, which is the easiest way to most releases from 3.1 to 3.4. */
@@ -14,6 +14,6 @@ export function condaSource(context: FetchContext): Source {
     for (const program of PROGRAMS.filter((it) => installed.includes(it))) {
       await copyFile(join(bin, program), join(into, program));
     }
-    return { caveat: "A rebuild by conda-forge, not upstream's bytes." };
+    return { caveat: CONDA_CAVEAT };
   };
 }

@@ -4,13 +4,14 @@ import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../util/errors.ts';
 import { sha256Of } from '../../util/hash.ts';
 import { unpackPrograms } from '../archive.ts';
-import { Downloader } from '../download.ts';
+import { Downloader, progressReporter } from '../download.ts';
 import {
   type FetchContext,
   type Fetched,
   type FetchRequest,
   IntegrityError,
   type Source,
+  wrongChecksum,
 } from '../source.ts';
 import { archiveName, checksumOf, hasChecksums, releaseFolders } from '../upstream.ts';
 
@@ -41,13 +42,8 @@ export function releaseSource(context: FetchContext): Source {
     await downloader.save(new URL(name, folder), archive, progressReporter(folder.host, say));
     const actual = await sha256Of(archive);
     if (expected !== undefined && actual !== expected) {
-      throw new IntegrityError(
-        `WRONG CHECKSUM: ${name} from ${folder.host} is damaged or has been tampered with.\n` +
-          `  expected ${expected} (${verifiable ? 'SHA256SUMS' : `pinned in ${pin}`})\n` +
-          `  received ${actual}\n` +
-          'Nothing of it was kept or run. Check the mirror or proxy, or leave `release` out of ' +
-          'ETCDREPRO_SOURCES.',
-      );
+      const origin = verifiable ? 'SHA256SUMS' : `pinned in ${pin}`;
+      throw wrongChecksum(new URL(name, folder), `${expected} (${origin})`, actual);
     }
     await unpackPrograms(archive, into, context.signal);
     if (verifiable) return {};
@@ -71,17 +67,5 @@ export function releaseSource(context: FetchContext): Source {
       }
     }
     throw new Error(reasons.join('; '));
-  };
-}
-
-/** Reports a download in a few steps, since each may become a line of a CI log. */
-function progressReporter(host: string, say: FetchRequest['say']) {
-  let previous = '';
-  return (received: number, total: number | undefined): void => {
-    const amount = total
-      ? `${Math.floor((received / total) * 5) * 20}% of ${(total / 1e6).toFixed(1)} MB`
-      : `${Math.floor(received / 5e6) * 5} MB`;
-    if (amount !== previous) say(`downloading from ${host}: ${amount}`);
-    previous = amount;
   };
 }

@@ -1,6 +1,12 @@
 import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { expect } from 'chai';
+import fc from 'fast-check';
+import { exitCodeOf } from '../../../harness/cli/exit.ts';
+import { conclude } from '../../../harness/commands/explore/conclusion.ts';
+import { isGood } from '../../../harness/report/headline.ts';
+import { NO_GO } from '../../support/reported-runs.ts';
+import { findOf, searchOf } from '../../support/searches.ts';
 import { report } from '../../../harness/index.ts';
 import { OutFolder } from '../../../harness/records/out-folder.ts';
 import { realRecord } from '../../support/records.ts';
@@ -20,7 +26,10 @@ describe('report', () => {
   it('merges runs into a folder that can be reported on in turn', async () => {
     const runs = [
       store('a', 'learner-promotion/affected'),
-      store('b', 'learner-promotion/affected'),
+      store('b', 'learner-promotion/affected', (text) =>
+        text.replace(/"startedAt":"\d+/, '"startedAt":"2999'),
+      ),
+      store('a-again', 'learner-promotion/affected'),
       store('c', 'zombie-members/hidden'),
     ];
     const { results, folder } = await report(runs, { out: `${runs[0]}-merged` });
@@ -32,15 +41,90 @@ describe('report', () => {
     expect((await report([folder], { out: folder })).results).to.deep.equal(results);
   });
 
-  it("keeps a command's conclusion, unless its run is merged with another", async () => {
+  it("keeps a command's conclusion and its matrix, however its run is merged", async () => {
     const run = store('concluded', 'learner-promotion/affected');
     const conclusion = { headline: 'No-go.', good: false, sections: [] };
-    OutFolder.open(run).write('results.json', JSON.stringify({ conclusion }));
+    OutFolder.open(run).write('results.json', JSON.stringify({ schema: 1, conclusion }));
+    save('concluded/rehearsal.yaml', 'cases: []');
     expect((await report([run], { out: run })).results.conclusion).to.deep.equal(conclusion);
     expect(readFileSync(join(run, 'index.html'), 'utf8')).to.include('<title>No-go.');
 
     const runs = [run, store('other', 'learner-promotion/fixed')];
-    expect((await report(runs, { out: `${run}-merged` })).results.conclusion).to.be.undefined;
+    const { results, folder } = await report(runs, { out: `${run}-merged` });
+    expect(results.conclusion).to.include({
+      good: false,
+      headline: 'No-go. Merged with 1 other run.',
+    });
+    expect(readFileSync(join(folder, 'rehearsal.yaml'), 'utf8')).to.equal('cases: []');
+  });
+
+  function storeSearch(run, finds, changes) {
+    const exploration = searchOf(finds, changes);
+    for (const { matrix } of finds) save(`${run}/${matrix}`, `from ${run}`);
+    const results = { schema: 1, conclusion: conclude(exploration), exploration, cases: [] };
+    return dirname(save(`${run}/results.json`, JSON.stringify(results)));
+  }
+
+  it('merges searches into one, with the most reliable matrix of each failure', async () => {
+    const runs = [
+      storeSearch('s1', [findOf('a-bug', { rate: { failed: 1, runs: 10 }, harmsData: true })]),
+      storeSearch('s2', [findOf('a-bug'), findOf('b-bug')], { seeds: [2] }),
+      storeSearch('s3', [], { seeds: [3] }),
+    ];
+    const { conclusion, exploration } = await report(runs, { out: `${runs[0]}-merged` });
+    expect(conclusion.headline).to.equal(
+      'Found 2 known bugs in 30 procedures on 3.7.5 (180 s, 3 seeds).',
+    );
+    const find = exploration.found.find((it) => it.signatures[0] === 'a-bug');
+    expect([readFileSync(find.matrix, 'utf8'), find.harmsData]).to.deep.equal(['from s2', true]);
+    expect(exitCodeOf(await report([runs[2]], { out: `${runs[2]}-alone` }))).to.equal(0);
+  });
+
+  it('counts alike in any order or grouping, or twice, and is no better than its worst part', async () => {
+    const withResults = (run, results) =>
+      dirname(save(`${basename(run)}/results.json`, JSON.stringify({ schema: 1, ...results })));
+    const parts = [
+      store('p1', 'backup-from-learner/affected'),
+      store('p2', 'negative-lease-id/affected', (text) =>
+        text.replace(/"expect":\{.*?\}/, '"expect":"healthy"'),
+      ),
+      withResults(store('p3', 'first-login-on-3.4/affected'), {
+        conclusion: { ...NO_GO, answer: 'no-go' },
+      }),
+      withResults(store('p4', 'forced-cluster-panics/affected'), { interrupted: true }),
+      storeSearch('p5', [findOf('a-bug')]),
+      storeSearch('p6', [], { seeds: [2] }),
+    ];
+    let merges = 0;
+    const merge = (runs) => report(runs, { out: `${parts[0]}-merge-${merges++}` });
+    const essence = (run) => ({
+      cases: run.results.cases.map((it) => `${it.matrix} ${it.outcome} ${it.repeat}`),
+      rest: [
+        run.interrupted,
+        run.conclusion?.headline,
+        run.exploration?.procedures,
+        exitCodeOf(run),
+      ],
+    });
+    const alone = new Map();
+    for (const part of parts) alone.set(part, await merge([part]));
+
+    const groups = fc.array(fc.shuffledSubarray(parts, { minLength: 1 }), {
+      minLength: 1,
+      maxLength: 3,
+    });
+    const property = fc.asyncProperty(groups, async (groups) => {
+      const folders = [];
+      for (const group of groups) folders.push((await merge(group)).folder);
+      const chosen = parts.filter((it) => groups.flat().includes(it));
+      const whole = await merge([...folders, ...groups[0]]);
+      expect(essence(whole)).to.deep.equal(essence(await merge(chosen)));
+      expect(exitCodeOf(whole)).to.equal(
+        Math.max(...chosen.map((it) => exitCodeOf(alone.get(it)))),
+      );
+      expect(isGood(whole)).to.equal(chosen.every((it) => isGood(alone.get(it))));
+    });
+    await fc.assert(property, { seed: 1, numRuns: 8 });
   });
 
   it('reports on a record that was cut in the middle of a line', async () => {

@@ -1,6 +1,6 @@
 import { describeFailure } from '../../../model/failure.ts';
 import type { EventOf, RecordEvent } from '../../../model/record.ts';
-import { duration } from '../../../util/wording.ts';
+import { count, duration } from '../../../util/wording.ts';
 
 const ENDINGS: Record<EventOf<'member-ended'>['how'], string> = {
   stopped: 'was stopped',
@@ -30,6 +30,14 @@ export function describeEvent(event: RecordEvent): string | undefined {
       return event.text;
     case 'traffic':
       return describeTraffic(event);
+    case 'client-started':
+      return `The client ${event.client} started.`;
+    case 'client-ended':
+      return `The client ${event.client} ${ENDINGS[event.how]}.`;
+    case 'client-view':
+      return describeView(event);
+    case 'paused':
+      return `The cluster was held for ${duration(event.ms)}. What was done to it meanwhile is not recorded.`;
     default:
       return undefined;
   }
@@ -39,6 +47,14 @@ function exitStatus({ how, code, signal }: EventOf<'member-ended'>): string {
   if (how !== 'exited') return '';
   if (code !== undefined) return `, with status ${code}`;
   return signal ? `, on ${signal}` : '';
+}
+
+function describeView({ client, by, stored, extra, missing }: EventOf<'client-view'>): string {
+  const differences =
+    extra.count + missing.count > 0
+      ? `${extra.count} too many, and ${missing.count} too few`
+      : 'just those';
+  return `etcd holds ${count(stored, 'object')}. A ${by} on ${client} shows ${differences}.`;
 }
 
 function describeTraffic(traffic: EventOf<'traffic'>): string {

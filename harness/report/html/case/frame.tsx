@@ -45,6 +45,7 @@ function Pane({ side }: { side: string }) {
         <div data-part="picker" />
         <div class="step-body" />
       </section>
+      <div data-part="clients" />
       <div data-part="setup" />
       <Logs />
     </div>

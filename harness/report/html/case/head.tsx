@@ -16,8 +16,8 @@ export function Head({
   earlier,
 }: CaseProps & { earlier: Attempt[] }): VNode {
   const { header, result } = run;
-  const remarks = history.attempt.events.filter(
-    (it) => it.type === 'note' || it.type === 'traffic',
+  const remarks = history.attempt.events.filter((it) =>
+    ['note', 'traffic', 'paused'].includes(it.type),
   );
   return (
     <header class="case-head">

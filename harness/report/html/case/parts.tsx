@@ -7,6 +7,7 @@ import { type CaseProps, type History, historyOf } from '../history.ts';
 import { caseId } from '../links.ts';
 import type { Palette } from '../palette.ts';
 import { Figure } from '../timeline/figure.tsx';
+import { Clients } from './clients.tsx';
 import { Findings } from './findings.tsx';
 import { Head } from './head.tsx';
 import { Setup } from './setup.tsx';
@@ -32,6 +33,7 @@ export async function partsOf(
       timeline: renderToString(<Figure {...props} />),
       findings: renderToString(<Findings run={run} />),
       picker: renderToString(<StepPicker {...props} />),
+      clients: renderToString(<Clients {...props} />),
       setup: renderToString(<Setup {...props} />),
     },
     steps,

@@ -8,6 +8,7 @@ import { beliefsOf, type Cell, metricRows, oddCells, type Row } from '../beliefs
 import { type CaseProps, timeOf } from '../history.ts';
 import { isPassing } from '../matches.ts';
 import { Table } from '../table.tsx';
+import { Output } from './clients.tsx';
 import { describeEvent } from './events.ts';
 
 /** What happened in one step, and what each member believed after it. */
@@ -48,6 +49,12 @@ function matchItem(match: Finding, verdict: Verdict): VNode {
 }
 
 function eventItem(event: RecordEvent): VNode | undefined {
+  if (event.type === 'output')
+    return (
+      <li>
+        <Output {...event} />
+      </li>
+    );
   const text = describeEvent(event);
   return text === undefined ? undefined : <li class={event.type}>{text}</li>;
 }

@@ -1,7 +1,7 @@
 /** What the page carries for each case, packed, and unpacks when the case is shown. */
 export interface CaseParts {
   /** By the name of the `data-part` that it fills. */
-  html: Record<'head' | 'timeline' | 'findings' | 'picker' | 'setup', string>;
+  html: Record<'head' | 'timeline' | 'findings' | 'picker' | 'clients' | 'setup', string>;
   /** Step N is at index N - 1. */
   steps: string[];
   opensAt: number;

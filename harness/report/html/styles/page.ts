@@ -100,6 +100,8 @@ const CASE = `
 .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(420px, 100%), 1fr)); gap: 8px 36px; }
 .events { list-style: none; padding: 0; }
 .events li { margin: 4px 0; padding: 3px 10px; border-left: 3px solid var(--tone, var(--border)); background: var(--wash, transparent); font-size: .92rem; }
+samp { display: block; white-space: pre-wrap; overflow-wrap: anywhere; font-size: .85em; }
+.clients td small { display: block; }
 .picker { display: flex; gap: 6px; margin: 12px 0 10px; padding-top: 14px; border-top: 1px solid var(--border); }
 .picker select { min-width: 0; flex: 0 1 760px; font-weight: 600; }
 .beliefs td { white-space: pre-line; }

@@ -25,17 +25,19 @@ export interface Layout {
   laneY: (index: number) => number;
   clusterY: number;
   listsY: number;
+  clientY: (index: number) => number;
   /** The matrix's own steps, each in the first row that has room for it. */
   labels: { step: number; text: string; y: number; isFlipped: boolean }[];
   milestoneY: (index: number) => number;
 }
 
-export function layoutOf({ steps, lanes, milestones, wrongLists }: Timeline): Layout {
+export function layoutOf({ steps, lanes, clients, milestones, wrongLists }: Timeline): Layout {
   const count = Math.max(1, steps.length);
   const column = Math.min(170, Math.max(13, 640 / count));
   const x = (at: number) => `${Number(((100 * at) / count).toFixed(3))}%`;
   const laneY = (index: number) => HEAD + (index + 0.5) * ROW;
-  const bottom = HEAD + (lanes.length + (wrongLists.length > 0 ? 2 : 1)) * ROW + 2;
+  const rowsOfEtcd = lanes.length + (wrongLists.length > 0 ? 2 : 1);
+  const bottom = HEAD + (rowsOfEtcd + clients.length) * ROW + 2;
   const ends: number[] = [];
   const labels = steps.flatMap(({ number: step, label }) => {
     if (label === undefined) return [];
@@ -60,6 +62,7 @@ export function layoutOf({ steps, lanes, milestones, wrongLists }: Timeline): La
     laneY,
     clusterY: laneY(lanes.length),
     listsY: laneY(lanes.length + 1),
+    clientY: (index) => laneY(rowsOfEtcd + index),
     milestoneY: (index) => below + (index + 0.7) * MILESTONE_ROW,
   };
 }

@@ -5,7 +5,7 @@ import type { Timeline } from './timeline.ts';
 
 export const SAMPLE = { width: 26, height: 24 };
 
-const MEANINGS: [Overlay | GlyphName | 'wrong', string][] = [
+const MEANINGS: [Overlay | GlyphName | 'wrong' | 'errors', string][] = [
   ['leader', 'leader'],
   ['learner', 'learner'],
   ['snapshot', 'snapshot sent'],
@@ -19,14 +19,19 @@ const MEANINGS: [Overlay | GlyphName | 'wrong', string][] = [
   ['damaged', 'latent damage'],
   ['symptom', 'symptom or failure'],
   ['wrong', "a member's list is wrong"],
+  ['errors', 'calls to a client that failed'],
 ];
 
 /** Only what the timelines use, each with a small picture of it. */
 export function legendOf(timelines: Timeline[]): { meaning: string; sample: VNode }[] {
   const used = new Set(
-    timelines.flatMap(({ lanes, snapshots, wrongLists }) => [
+    timelines.flatMap(({ lanes, clients, snapshots, wrongLists }) => [
       ...lanes.flatMap((lane) => lane.overlays.map((it) => it.value)),
       ...lanes.flatMap((lane) => lane.signs.map((it) => it.sign)),
+      ...clients.flatMap((it) => [
+        ...it.errors.map(() => 'errors'),
+        ...it.exits.map(() => 'exited'),
+      ]),
       ...snapshots.map(() => 'snapshot'),
       ...wrongLists.map(() => 'wrong'),
     ]),
@@ -45,11 +50,12 @@ function sampleOf(name: (typeof MEANINGS)[number][0]): VNode {
   );
   switch (name) {
     case 'wrong':
+    case 'errors':
       return (
         <>
           {bar('wrong')}
           <text class="middle" x={x} y={y}>
-            ≠
+            {name === 'wrong' ? '≠' : '2'}
           </text>
         </>
       );

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { shorten } from '../../../util/wording.ts';
 import type { Palette } from '../palette.ts';
 import { Bar, MemberBars } from './bars.tsx';
 import { BAR, Glyph } from './glyphs.tsx';
@@ -29,6 +30,9 @@ export function Names({ timeline, layout }: Props): VNode {
       ))}
       {note(layout.clusterY, 'cluster version')}
       {timeline.wrongLists.length > 0 && note(layout.listsY, 'member lists')}
+      {timeline.clients.map(({ client }, index) =>
+        note(layout.clientY(index), shorten(client, 14)),
+      )}
     </>
   );
 }
@@ -49,6 +53,7 @@ export function Plot({ timeline, layout, palette }: Props & { palette: Palette }
       {timeline.wrongLists.map((it) => (
         <Bar span={{ ...it, value: '≠' }} kind="wrong" y={layout.listsY} layout={layout} />
       ))}
+      <Clients {...props} />
       <Snapshots {...props} />
       {timeline.lanes.map(({ signs }, index) =>
         signs.map(({ at, sign }) => <Glyph name={sign} x={layout.x(at)} y={layout.laneY(index)} />),
@@ -110,6 +115,25 @@ function StepLabels({ layout }: Props) {
         <text class={`faint halo ${isFlipped ? 'end' : ''}`} x={x} dx={isFlipped ? -4 : 4} y={y}>
           {text}
         </text>
+      </g>
+    );
+  });
+}
+
+function Clients({ timeline, layout }: Props) {
+  return timeline.clients.map(({ client, lives, errors, exits }, index) => {
+    const y = layout.clientY(index);
+    return (
+      <g data-client={client}>
+        {lives.map((it) => (
+          <Bar span={it} kind="cluster" y={y} layout={layout} />
+        ))}
+        {errors.map((it) => (
+          <Bar span={it} kind="wrong" y={y} layout={layout} />
+        ))}
+        {exits.map((at) => (
+          <Glyph name="exited" x={layout.x(at)} y={y} />
+        ))}
       </g>
     );
   });

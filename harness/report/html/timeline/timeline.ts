@@ -5,6 +5,7 @@ import { unique } from '../../../util/lists.ts';
 import { listRows, oddCells } from '../beliefs.ts';
 import type { History } from '../history.ts';
 import { lastingMatches } from '../matches.ts';
+import { type ClientLane, clientLanesOf } from './clients.ts';
 import { type Lane, lanesOf, statesOf } from './lanes.ts';
 import { type Milestone, milestonesOf } from './milestones.ts';
 import { middleOf, type Span, spansOf } from './spans.ts';
@@ -15,6 +16,7 @@ export interface Timeline {
   reached: number;
   phases: Span[];
   lanes: Lane[];
+  clients: ClientLane[];
   /** Between two lanes, by their indexes. */
   snapshots: { at: number; sender: number; receiver: number }[];
   clusterVersions: Span[];
@@ -37,6 +39,7 @@ export function timelineOf(
       return steps.length > 0 ? [{ from, to: from + steps.length, value: title }] : [];
     }),
     lanes: lanesOf(history, lastingMatches(verdict)),
+    clients: clientLanesOf(history),
     snapshots: eventsOf(history.attempt, 'snapshot-received')
       .map(({ step, from, member }) => ({
         at: middleOf(step),

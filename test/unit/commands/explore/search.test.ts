@@ -1,52 +1,141 @@
 import { expect } from 'chai';
+import { DIMENSIONS } from '../../../../harness/commands/explore/dimensions.ts';
 import { Generator } from '../../../../harness/commands/explore/generator.ts';
-import { writtenCase } from '../../../../harness/commands/explore/procedure.ts';
+import { featuresOf } from '../../../../harness/commands/explore/novelty.ts';
+import { matrixFor, planOf } from '../../../../harness/commands/explore/planning.ts';
+import { allChoicesOf, includes } from '../../../../harness/commands/explore/procedure.ts';
 import { shrink } from '../../../../harness/commands/explore/shrink.ts';
-import { fingerprintOf } from '../../../../harness/commands/explore/trials.ts';
+import { write } from '../../../../harness/commands/explore/write.ts';
+import { casesOf } from '../../../../harness/commands/load.ts';
+import { planJobs } from '../../../../harness/runner/jobs.ts';
+import { realRecord } from '../../../support/records.ts';
 import { caseRun } from '../../../support/reported-runs.ts';
 
-const VERSIONS = ['3.5.19', '3.5.21', '3.6.4'];
+const PATH = ['3.5.19', '3.5.21', '3.6.4'];
 const draw = (generator, count) => Array.from({ length: count }, () => generator.next());
-const procedures = (seed, count) =>
-  draw(new Generator(VERSIONS, seed), count).map((it) => it.procedure);
+const procedures = (seed, count, path = PATH, means = {}) =>
+  draw(new Generator(path, seed, means), count).map((it) => it.procedure);
+const procedureOf = (choices, rest = {}) => ({
+  ...{ path: PATH, first: 0, last: 2, seed: 1, ...rest },
+  choices: [['size', '3', 0], ...choices].map(([dimension, value, stage, more], index) => ({
+    id: index + 1,
+    dimension,
+    value,
+    stage,
+    ...more,
+  })),
+});
+const jobOf = (procedure) =>
+  planJobs(casesOf(matrixFor(procedure, { name: 'p' }), 'p.yaml'), {})[0];
+const featuresIn = (name) => featuresOf(realRecord(name), caseRun(name).verdict);
 
-describe('exploring', () => {
-  it('draws legal procedures that depend on the seed alone', () => {
-    expect(procedures(1, 20))
-      .to.deep.equal(procedures(1, 20))
-      .and.not.to.deep.equal(procedures(2, 20));
-    expect(procedures(3, 100).map(fingerprintOf)).not.to.include(undefined);
+describe("explore's procedures", () => {
+  it('depend on the seed alone', () => {
+    expect(procedures(1, 5))
+      .to.deep.equal(procedures(1, 5))
+      .and.not.to.deep.equal(procedures(2, 5));
   });
 
-  it('follows up on latent damage by the same way in and other ways on', () => {
-    const generator = new Generator(VERSIONS, 1);
-    const [damaging] = procedures(9, 1).map((it) => ({
-      ...it,
-      stages: it.stages.map((stage) => ({ ...stage, maintenance: [] })),
-    }));
-    generator.learnFrom(damaging, caseRun('learner-promotion/fixed'));
-    expect(draw(generator, 20).some((it) => it.isFollowUp)).to.be.false;
+  it('take every value of every dimension, and draw no warning', () => {
+    const all = [...procedures(1, 120, ['3.5.37', '3.6.18']), ...procedures(1, 40, ['3.7.5'])];
+    expect(all.flatMap((it) => jobOf(it).plan.warnings)).to.be.empty;
+    const drawn = all.flatMap(allChoicesOf).map((it) => `${it.dimension}: ${it.value}`);
+    const table = Object.entries(DIMENSIONS).flatMap(([name, it]) =>
+      it.values.map(([value]) => `${name}: ${value}`),
+    );
+    expect(drawn).to.include.members(table);
+  });
 
-    generator.learnFrom(damaging, caseRun('learner-promotion/workaround-restart'));
-    const followUps = draw(generator, 40)
+  it('use no program that is missing, and nothing that containers lack', () => {
+    const missing = [{ version: '3.5.24', program: 'etcdutl' }];
+    const drawn = procedures(1, 30, ['3.5.24'], { missing, runtime: 'container' });
+    expect(JSON.stringify(drawn.map((it) => write(it).written))).not.to.match(
+      /restore|isolate|"cut"/,
+    );
+  });
+
+  it('shuffle by a seed of their own, which their matrix keeps', () => {
+    const orders = [1, 2, 3, 4, 5, 6].map((seed) => {
+      const { plan } = jobOf(procedureOf([['order', 'random', 1]], { seed }));
+      return plan.phases[1].steps.map((it) => it.title).join();
+    });
+    expect(new Set(orders).size).to.be.above(2);
+  });
+
+  for (const [what, choices] of Object.entries({
+    'rolls back past the point of no return': [
+      ['size', '1', 0],
+      ['rollback', 'upgrade one member, and take it back', 1],
+    ],
+    'calls a learner': [
+      ['learner', 'add and promote', 0],
+      ['data', 'put', 0, { member: 'newest', meanwhile: true }],
+    ],
+    'loses the quorum': [
+      ['fault', 'kill', 0],
+      ['fault', 'kill', 0, { member: 'newest', meanwhile: true }],
+    ],
+    'restores in the middle of a hop': [['recovery', 'restore', 1, { at: 'after-first' }]],
+  })) {
+    it(`never include one that ${what}`, () => {
+      const procedure = procedureOf(choices);
+      if (choices[0][0] === 'size') procedure.choices.shift();
+      expect(planOf(procedure)).to.be.undefined;
+      expect(planOf({ ...procedure, choices: procedure.choices.slice(0, -1) })).to.exist;
+    });
+  }
+});
+
+describe("explore's steering", () => {
+  it('tells runs apart by their log messages, states and damage, and not by names or ids', () => {
+    const [fixed, damaged] = ['fixed', 'workaround-restart'].map((it) =>
+      featuresIn(`learner-promotion/${it}`),
+    );
+    expect(fixed.filter((it) => it.damage)).to.be.empty;
+    expect(damaged.map((it) => it.damage)).to.include('stale-learner-flag');
+    expect(fixed.map((it) => it.text)).to.include('applied snapshot');
+    expect(fixed.map((it) => it.text).join()).not.to.match(/\bm\d|[0-9a-f]{12}/);
+  });
+
+  it('follows up on damage by the same way in and other ways on, until its bug is found', () => {
+    const generator = new Generator(PATH, 1);
+    const beginning = procedureOf(
+      [
+        ['bootstrap', 'learners', 0],
+        ['leases', 'grant', 1],
+      ],
+      { last: 1 },
+    );
+    expect(draw(generator, 10).some((it) => it.isFollowUp)).to.be.false;
+    generator.learnFrom([{ text: 'damage', step: 1, damage: 'a-bug' }], () => beginning);
+    const followUps = draw(generator, 12)
       .filter((it) => it.isFollowUp)
-      .map((it) => it.procedure.stages);
-    expect(new Set(followUps.map((it) => JSON.stringify(it[2]))).size).to.be.above(5);
-    for (const stages of followUps)
-      expect(stages.slice(0, 2)).to.deep.equal(damaging.stages.slice(0, 2));
-  });
+      .map((it) => it.procedure);
+    expect(new Set(followUps.map((it) => planOf(it).fingerprint)).size).to.be.above(5);
+    for (const it of followUps) expect(it.choices.slice(0, 3)).to.deep.equal(beginning.choices);
 
-  it('shrinks to just what a failure needs', async () => {
-    const fails = ({ size, stages }) =>
-      size >= 2 && stages.length === 3 && stages[2].upgrade.strategy === 'replace';
-    const starts = procedures(4, 30).filter(fails);
-    expect(starts).to.have.length.above(5);
+    generator.avoid(procedureOf([['bootstrap', 'learners', 0]]), ['a-bug']);
+    const repeats = draw(generator, 30).filter((it) => includes(it.procedure, beginning));
+    expect(repeats.length).to.be.below(3);
+  });
+});
+
+describe('shrinking', () => {
+  it('removes the steps, settings and versions that a failure does not need', async () => {
+    const text = (it) => JSON.stringify(write(it).written);
+    const fails = (it) =>
+      /"to":"3.6.4","strategy":"replace"/.test(text(it)) && text(it).includes('"snapshot"');
+    const starts = procedures(4, 60).filter(fails);
+    expect(starts).to.have.length.above(1);
     for (const start of starts) {
-      const smallest = writtenCase(await shrink(start, async (it) => fails(it), 3));
-      expect(smallest).to.deep.equal({
-        cluster: { size: 2 },
-        path: ['3.5.19', '3.5.21', { to: '3.6.4', strategy: 'replace' }],
+      const smallest = await shrink(start, {
+        fingerprintOf: (it) => planOf(it)?.fingerprint,
+        stillFails: async (it) => fails(it),
+        goesOn: () => true,
+        atOnce: 3,
       });
+      expect(smallest.choices.map((it) => it.value)).to.have.members(['replace', 'raft snapshot']);
+      expect([smallest.first, smallest.last]).to.deep.equal([1, 2]);
     }
   });
 });

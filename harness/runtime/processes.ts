@@ -1,0 +1,61 @@
+import { execa } from 'execa';
+import { ReproError } from '../util/errors.ts';
+import { killWhenWeDie, signalGroup } from '../util/process-groups.ts';
+import type { RunningMember } from './runtime.ts';
+
+export interface SpawnOptions {
+  cwd: string;
+  /** The whole environment. */
+  env: NodeJS.ProcessEnv;
+  onOutput: (text: string) => void;
+}
+
+/** Child processes, of which none outlives this object or this program, nor does any child of theirs. */
+export class Processes {
+  private readonly running = new Set<RunningMember>();
+  private isClosed = false;
+
+  async spawn(command: string[], { cwd, env, onOutput }: SpawnOptions): Promise<RunningMember> {
+    const [file = '', ...args] = command;
+    if (this.isClosed) throw new ReproError('the site is closed');
+    const child = execa(file, args, {
+      cwd,
+      extendEnv: false,
+      env,
+      // In a group of its own, Ctrl-C does not reach it and so cannot look like its crash.
+      detached: true,
+      stdin: 'ignore',
+      buffer: false,
+      reject: false,
+    });
+    const { pid, stdout, stderr } = child;
+    if (pid === undefined)
+      throw new ReproError(
+        `cannot run ${file}: ${(await child).originalMessage ?? 'no reason given'}`,
+      );
+    for (const stream of [stdout, stderr]) stream.setEncoding('utf8').on('data', onOutput);
+
+    const cancelCleanup = killWhenWeDie(pid);
+    // What it left running would hold its output open, and would be nobody's to end.
+    child.once('exit', () => signalGroup(pid, 'SIGKILL'));
+    const spawned: RunningMember = {
+      command,
+      exited: child.then(({ exitCode, signal }) => {
+        cancelCleanup();
+        this.running.delete(spawned);
+        return { code: exitCode, signal };
+      }),
+      signal: (signal) => {
+        if (this.running.has(spawned)) signalGroup(pid, signal);
+        return Promise.resolve();
+      },
+    };
+    this.running.add(spawned);
+    return spawned;
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await Promise.all([...this.running].map((it) => it.signal('SIGKILL').then(() => it.exited)));
+  }
+}

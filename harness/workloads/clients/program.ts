@@ -1,0 +1,94 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Exit, RunningMember } from '../../runtime/runtime.ts';
+import { shorten } from '../../util/wording.ts';
+import { type ClientContext, ClientFailure } from './client.ts';
+
+/** Of the output between two records of it, so many characters are kept from each end. */
+const KEPT = 8000;
+
+const GRACE_MS = 5000;
+
+export interface Invocation {
+  /** What the record calls it. */
+  title: string;
+  command: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** One start of a client's program. */
+export class Program {
+  private text = '';
+  private lastLine = '';
+  private process?: RunningMember;
+  private isStopping = false;
+
+  constructor(
+    private readonly context: ClientContext,
+    private readonly invocation: Invocation,
+  ) {}
+
+  /** Runs it to its end, and says what went wrong, if anything did. */
+  async run(seconds: number): Promise<string | undefined> {
+    const process = await this.spawn();
+    const timer = setTimeout(() => void process.signal('SIGKILL'), seconds * 1000);
+    const began = performance.now();
+    const exit = await process.exited.finally(() => clearTimeout(timer));
+    if (exit.code === 0) return undefined;
+    const isLate = performance.now() - began >= seconds * 1000;
+    return isLate ? `did not end within ${seconds} s` : this.describe(exit);
+  }
+
+  /** Starts it as this client, whose end fails the case unless it was asked for. */
+  async startAs(client: string): Promise<void> {
+    const { context } = this;
+    const { command, exited } = await this.spawn();
+    context.emit({ type: 'client-started', client, command });
+    void exited.then((exit) => {
+      context.emit({ type: 'client-ended', client, how: this.isStopping ? 'stopped' : 'exited' });
+      if (this.isStopping || context.signal.aborted) return;
+      this.flush();
+      context.interrupt(new ClientFailure(`the client ${client} ${this.describe(exit)}`));
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.isStopping = true;
+    await this.process?.signal('SIGTERM');
+    await Promise.race([this.process?.exited, delay(GRACE_MS, undefined, { ref: false })]);
+    await this.process?.signal('SIGKILL');
+    await this.process?.exited;
+  }
+
+  flush(): void {
+    const text = this.withoutPassword(this.text.trimEnd());
+    this.text = '';
+    if (text) this.context.emit({ type: 'output', command: this.invocation.title, text });
+  }
+
+  private async spawn(): Promise<RunningMember> {
+    const { command, cwd, env } = this.invocation;
+    const onOutput = (text: string): void => this.take(text);
+    return (this.process = await this.context.host.processes.spawn(command, {
+      cwd,
+      env,
+      onOutput,
+    }));
+  }
+
+  private take(piece: string): void {
+    const text = this.withoutPassword(this.text + piece);
+    this.text = text.length > 2 * KEPT ? `${text.slice(0, KEPT)}\n…\n${text.slice(-KEPT)}` : text;
+    this.lastLine = this.text.trimEnd().split('\n').at(-1) || this.lastLine;
+  }
+
+  private describe({ code, signal }: Exit): string {
+    const words = this.lastLine && `: ${shorten(this.lastLine, 300)}`;
+    return `exited with ${signal ?? `code ${String(code)}`}${words}`;
+  }
+
+  private withoutPassword(text: string): string {
+    const { login } = this.context.access;
+    return login ? text.replaceAll(login.password, '[password]') : text;
+  }
+}
