@@ -36,14 +36,18 @@ export function isWarning(line: string): boolean {
   return FATAL.test(line) || /"level":"(?:warn|error)"| [WE] \| /.test(line);
 }
 
-const JsonLine = z.object({ msg: z.string(), error: z.string().optional() });
+const JsonLine = z.object({
+  msg: z.string(),
+  error: z.string().optional(),
+  panic: z.string().optional(),
+});
 
 /** Why a member ended: its first fatal line, or else its last. */
 export function fatalLine(lines: readonly string[]): string {
   const line = lines.find((it) => FATAL.test(it)) ?? lines.at(-1) ?? 'it logged nothing';
   try {
-    const { msg, error } = JsonLine.parse(JSON.parse(line));
-    return error ? `${msg}: ${error}` : msg;
+    const { msg, error, panic } = JsonLine.parse(JSON.parse(line));
+    return [msg, error ?? panic].filter(Boolean).join(': ');
   } catch {
     return line.replace(/^\d{4}-\d\d-\d\d \S+ [A-Z] \| /, '').slice(0, 500);
   }
@@ -56,8 +60,15 @@ const FRAME = /^(?!panic\(|runtime\.|log\.|\S*(?:\/zap|\/capnslog|[Ll]ogger\)))(
 export function crashIn(lines: readonly string[]): FailureDetails | undefined {
   const start = lines.findIndex((it) => FATAL.test(it));
   if (start < 0) return undefined;
-  const frame = lines
-    .slice(start)
+  const trace =
+    lines
+      .slice(start)
+      .join('\n')
+      .split(/^goroutine \d+ .*$/m)[1] ?? '';
+  // A panic that was caught, logged and raised again arose below the last call of `panic`.
+  const frame = trace
+    .slice(Math.max(0, trace.lastIndexOf('\npanic(')))
+    .split('\n')
     .map((it) => FRAME.exec(it)?.[1])
     .find(Boolean);
   return { message: fatalLine(lines), frame: frame?.replace(/^.*\//, '') };

@@ -64,6 +64,7 @@ function killWhile(draft: Draft, wanted: string, activity: Activity): void {
   }
   const member = resolveLeaving(draft, wanted);
   needState(member, 'running');
+  if (activity === 'defragmenting') draft.warnUnlessVoter('A defragmentation', member);
   halt(draft, member, 'kill', activity);
 }
 

@@ -15,3 +15,8 @@ cases:
 
   - name: control-no-snapshot
     path: [3.5.24, { add: { start: false } }, { force-new-cluster: m1 }]
+
+  - name: affected-next-learner
+    description: The learner that was kept takes the one place that there is.
+    path: [3.5.24, { add: { start: false } }, snapshot, { force-new-cluster: m1 }, add]
+    expect: { reproduces: learner-survives-force }

@@ -12,3 +12,9 @@ cases:
 
   - name: fixed
     path: [3.6.4, { remove: m2 }, { restart: m1 }]
+
+  - name: affected-by-new-url
+    description: A change of its peer URL is replayed with the same result.
+    cluster: { size: 2, bootstrap: static }
+    path: [3.6.0, { update-peer-url: m2 }, { remove: m2 }, { restart: m1 }]
+    expect: { reproduces: replayed-promotion-panic }

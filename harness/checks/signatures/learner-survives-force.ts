@@ -35,10 +35,13 @@ export const learnerSurvivesForce: Signature = {
     const summary = `After a forced start, ${and(members)} still listed the learner ${and(learners)}`;
     return symptom(summary, members, {
       logs: linesWith(evidence, (text) => text.includes('forcing restart')),
-      explains: evidence.failures.filter((failure) =>
-        violates(failure, 'no-strangers')
-          ? listing.some((it) => it.isAll && it.member === failure.member)
-          : violates(failure, 'store-matches') && dropped.includes(failure.about ?? ''),
+      explains: evidence.failures.filter(
+        (failure) =>
+          (violates(failure, 'no-strangers') &&
+            listing.some((it) => it.isAll && it.member === failure.member)) ||
+          (violates(failure, 'store-matches') && dropped.includes(failure.about ?? '')) ||
+          // It takes the one place that there is for a learner.
+          (failure.during === 'add' && failure.message?.includes('too many learner members')),
       ),
     });
   },

@@ -41,7 +41,8 @@ interface Context {
 export function nameOf({ verdict }: CaseRun): string {
   const met = expectationMetBy(verdict);
   if (typeof met === 'object' && 'reproduces' in met) return met.reproduces.join('+');
-  return `new-${digestOf(outcomeKeyOf(verdict))}`;
+  // Many panics have one message.
+  return `new-${digestOf(outcomeKeyOf(verdict) + (verdict.unexplained[0]?.frame ?? ''))}`;
 }
 
 /** Measures how often a procedure fails as it was seen to, from the very text that is handed over. */

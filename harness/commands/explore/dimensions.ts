@@ -29,8 +29,8 @@ const hop = ({ version, flags }: Target): object => ({ to: version, flags });
 // prettier-ignore
 export const DIMENSIONS: Record<string, Dimension> = {
   size: { scope: 'cluster', values: [
-    ['1', 4, { cluster: { size: 1 } }],
-    ['2', 3, { cluster: { size: 2 } }],
+    ['1', 5, { cluster: { size: 1 } }],
+    ['2', 4, { cluster: { size: 2 } }],
     ['3', 14, {}],
     ['5', 1, { cluster: { size: 5 } }],
   ] },
@@ -47,10 +47,10 @@ export const DIMENSIONS: Record<string, Dimension> = {
       { flags: (version) => ({ 'snapshot-count': '5', ...SHORT_LOG(version) }) }],
   ] },
   authentication: { scope: 'cluster', values: [
-    ['off', 7, {}],
+    ['off', 6, {}],
     ['off, with a user', 1, { flags: QUICK_LOGINS, steps: A_USER }],
     ['root only', 1, { flags: QUICK_LOGINS, steps: ['enable-auth'] }],
-    ['root and a user', 3, { flags: QUICK_LOGINS, steps: ['enable-auth', ...A_USER] }],
+    ['root and a user', 4, { flags: QUICK_LOGINS, steps: ['enable-auth', ...A_USER] }],
   ] },
   TLS: { scope: 'cluster', values: [
     ['off', 9, {}],

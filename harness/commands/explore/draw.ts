@@ -7,8 +7,13 @@ import { type Choice, isOperation, type Procedure } from './procedure.ts';
 const MEMBERS = [undefined, 'leader', 'follower', 'oldest', 'newest', 'newest'];
 const POINTS = ['after-first', 'after-first', 'after-2', 'during-2', 'during-last', 'before-last'];
 
+const RESTARTS = [
+  { dimension: 'maintenance', value: 'restart each' },
+  { dimension: 'fault', value: 'power cut' },
+];
+
 /** How often a draw is repeated when the planner refuses it. */
-const MOST_DRAWS = 4;
+const MOST_DRAWS = 6;
 
 export interface Limits extends Means {
   /** How much the operations may add to a procedure's cost. */
@@ -56,6 +61,11 @@ export class Drawing {
       if (stage > from) this.addOperations(random.below(4), stage, random.pick(POINTS));
       this.addOperations(some(), stage);
     }
+    // What members have stored shows when they start. On earlier versions, the next hop sees to that.
+    if (random.below(3) < (first === last ? 2 : 1)) {
+      this.credit = 1;
+      this.add({ ...random.pick(RESTARTS), stage: last });
+    }
     return this.procedure;
   }
 
@@ -80,8 +90,7 @@ export class Drawing {
       const value = this.valueOf(dimension);
       const choice = { dimension, value, stage, at, member: random.pick(MEMBERS) };
       if (this.procedure.choices.at(-1)?.value === value) continue;
-      const isMeanwhile = random.below(3) > 0 && this.add({ ...choice, meanwhile: true });
-      if (isMeanwhile || this.add(choice)) added++;
+      if (this.add({ ...choice, meanwhile: random.below(4) > 0 })) added++;
     }
   }
 

@@ -24,7 +24,7 @@ export interface SearchOptions extends RunnerOptions {
 
 const DEFAULT_BUDGET_SECONDS = 600;
 /** A known bug has its matrix already, so it is shrunk only until it can be told from the rest. */
-const MOST_RUNS_TO_SHRINK = { known: 12, new: 60 };
+const MOST_RUNS_TO_SHRINK = { known: 9, new: 60 };
 /** A failure that does not come every time is given this many chances, with other procedures. */
 const MOST_CHANCES = 2;
 /** After so many draws in a row that are not new, every procedure has been tried. */
@@ -41,7 +41,7 @@ export class Search {
   readonly generator: Generator;
   procedures = 0;
   followUps = 0;
-  /** What each procedure that was begun came to, by its fingerprint. */
+  /** The name of what each procedure that was begun came to, by its fingerprint. */
   private readonly outcomes = new Map<string, Promise<string>>();
   private readonly chances = new Map<string, number>();
   private readonly inHand = new Map<string, Promise<void>>();
@@ -112,7 +112,7 @@ export class Search {
       this.outcomes.get(fingerprint) ??
       this.trials.run(procedure, onIdle).then((tried) => {
         this.learnFrom(procedure, tried);
-        return outcomeKeyOf(tried.run.verdict);
+        return nameOf(tried.run);
       });
     this.outcomes.set(fingerprint, outcome);
     return outcome;
@@ -201,7 +201,7 @@ export class Search {
       const fingerprint = planOf(it, this.means)?.fingerprint;
       if (fingerprint === undefined) return false;
       if (!this.outcomes.has(fingerprint)) runsLeft--;
-      return (await this.try(fingerprint, it)) === outcomeKeyOf(run.verdict);
+      return (await this.try(fingerprint, it)) === nameOf(run);
     };
     return shrink(!goesOn() || (await stillFails(beginning)) ? beginning : procedure, {
       fingerprintOf: (it) => planOf(it, this.means)?.fingerprint,

@@ -94,7 +94,7 @@ const CLUSTER_STEPS = {
     'to',
   ),
   defrag: stepKind(
-    'Defragment a member, or `all` that run, one at a time.',
+    'Defragment a member, or `all` the voters, one at a time.',
     { member: member('all').default('all') },
     'member',
   ),

@@ -211,6 +211,11 @@ const NEAR_MISSES = {
     'another nil pointer': unlog('UserChangePassword'),
     'users that 3.4 made': later(1),
   },
+  'apiserver-after-restore/affected': {
+    'a stale cache with no restore': without('restore'),
+    'a stale cache after a revision bump': ({ steps }) =>
+      steps.forEach((it) => (it.action.bump = 1000)),
+  },
   'wiped-member/affected': { 'a log that is lost with no wipe': without('wipe') },
 };
 

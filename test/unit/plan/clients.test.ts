@@ -44,7 +44,7 @@ cases:
   for (const [text, cause] of [
     [
       withPath('3.5.21', 'clients: [kube-api]'),
-      'm.yaml:1: clients.name: unknown value "kube-api". Did you mean "kube-apiserver"?',
+      'm.yaml:1: clients.name: unknown value "kube-api". Choose from: kube-apiserver',
     ],
     [withPath('3.5.21', 'clients: [{ name: app }]'), 'clients.run: is missing'],
     [withPath('3.5.21', 'clients: [kube-apiserver, kube-apiserver]'), 'two clients are named'],

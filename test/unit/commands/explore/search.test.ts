@@ -43,7 +43,7 @@ describe("explore's procedures", () => {
     const table = Object.entries(DIMENSIONS).flatMap(([name, it]) =>
       it.values.map(([value]) => `${name}: ${value}`),
     );
-    expect(drawn).to.include.members(table);
+    expect(table.filter((it) => !drawn.includes(it))).to.deep.equal([]);
   });
 
   it('use no program that is missing, and nothing that containers lack', () => {
