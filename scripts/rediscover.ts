@@ -1,6 +1,7 @@
 // How many bundled bugs `explore` sees when it is given nothing but their versions.
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
 import { SIGNATURES } from '../harness/checks/signatures/index.ts';
 import { loadCases } from '../harness/commands/load.ts';
 import { compareVersions } from '../harness/model/version.ts';
@@ -32,13 +33,18 @@ async function search(versions: string[], wanted: string[]): Promise<Map<string,
   const args = [`--budget=${BUDGET_SECONDS}s`, `--out=${join(scratch, 'search')}`];
   const command = repro(['explore', ...versions, ...args]);
   const seen = new Map<string, number>();
-  for await (const line of command.stderr ? createInterface(command.stderr) : []) {
-    const [, seconds, ids] = /after (\d+) s, (?:a procedure reproduces (.*))?/.exec(line) ?? [];
-    const isLate = Number(seconds) > BUDGET_SECONDS;
-    for (const id of (!isLate && ids?.split(', ')) || [])
-      seen.set(id, seen.get(id) ?? Number(seconds));
-    if (isLate || wanted.every((it) => seen.has(it))) break;
+  const lines = createInterface(command.stderr ?? Readable.from([]));
+  let timer: NodeJS.Timeout | undefined;
+  for await (const line of lines) {
+    // The search's own clock starts once it has its programs.
+    const seconds = Number(/^explore: .*?\b(?:after|in) (\d+) s/.exec(line)?.[1] ?? NaN);
+    if (Number.isNaN(seconds)) continue;
+    timer ??= setTimeout(() => lines.close(), (BUDGET_SECONDS - seconds) * 1000);
+    for (const id of /a procedure reproduces (.*)/.exec(line)?.[1]?.split(', ') ?? [])
+      seen.set(id, seen.get(id) ?? seconds);
+    if (wanted.every((it) => seen.has(it))) break;
   }
+  clearTimeout(timer);
   command.kill('SIGINT');
   command.stderr?.resume();
   await command;

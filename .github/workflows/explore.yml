@@ -61,7 +61,14 @@ jobs:
       - uses: actions/download-artifact@v8
         with: { pattern: search-*, path: searches }
       - name: Merge the searches
-        run: npm run -s repro -- report searches --out merged
+        run: |
+          npm run -s repro -- report searches --out merged
+
+          # A job that died before it left its results must not pass for a search that found nothing.
+          if [ "$(find searches -name results.json | wc -l)" -ne 6 ]; then
+            echo '::error::Not every job left its results. The report lacks their searches.'
+            exit 1
+          fi
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7
         with: { name: report, path: merged, include-hidden-files: true, overwrite: true }

@@ -7,6 +7,7 @@ export function exitCodeOf(run: Run): number {
   // What a search found stands, whatever went wrong in its other runs.
   const { found = [], intermittent = [], procedures } = run.exploration ?? {};
   if ([...found, ...intermittent].some(isAlarming)) return EXIT.unexpected;
-  if (procedures === 0 || run.cases.some((it) => it.result.outcome === 'error')) return EXIT.error;
+  if (procedures === 0 || run.interrupted || run.cases.some((it) => it.result.outcome === 'error'))
+    return EXIT.error;
   return isAsExpected(run) ? EXIT.asExpected : EXIT.unexpected;
 }

@@ -22,7 +22,7 @@ export function addExplore(program: Command): void {
     .description('search for an ordinary procedure that fails, along a path or on one release')
     .argument('<version...>', 'the first version, then each hop', each(version))
     .option('--budget <time>', 'how long to search (default: 10m)', seconds)
-    .option('--first', 'stop at the first failure')
+    .option('--first', 'stop at the first confirmed failure')
     .action(async (versions: Version[], { budget, first, ...flags }: Flags) => {
       const { explore, planExploration } = await import('../commands/explore/explore.ts');
       if (flags.dryRun) return printPlans(flags, planExploration(versions, optionsOf(flags)));

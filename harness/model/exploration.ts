@@ -48,7 +48,7 @@ export type Exploration = z.infer<typeof Exploration>;
 type Effort = Omit<Exploration, 'schema' | 'found' | 'intermittent' | 'unconfirmed'>;
 
 export function isConfirmed({ rate, atRealTiming }: Find): boolean {
-  return rate.failed === rate.runs && atRealTiming;
+  return rate.failed > 0 && rate.failed === rate.runs && atRealTiming;
 }
 
 /** Whether it makes the search fail. */
@@ -58,7 +58,7 @@ export function isAlarming(find: Find): boolean {
 
 /** The more reliable of two matrices for one failure has the greater number. */
 export function reliabilityOf({ rate, atRealTiming }: Find): number {
-  return rate.failed / rate.runs + Number(atRealTiming) / 100;
+  return rate.failed / Math.max(1, rate.runs) + Number(atRealTiming) / 100;
 }
 
 export function describeRate({ rate, atRealTiming }: Find): string {

@@ -103,9 +103,8 @@ export function restoreToolOf(version: Version): Tool {
   return { version, program: has(version, 'etcdutl') ? 'etcdutl' : 'etcdctl' };
 }
 
-/** After one of these, which every hop has, a client's failure may be the cluster's doing. */
-export function disturbs({ do: name }: Action): boolean {
-  return ['stop', 'kill', 'pause', 'isolate', 'cut', 'remove', 'fill-quota', 'compact'].includes(
-    name,
-  );
+/** After one of these, with which every hop begins, a client's failure may be the cluster's doing. */
+export function disturbs(action: Action): boolean {
+  const faults = ['stop', 'kill', 'pause', 'isolate', 'cut', 'remove', 'fill-quota', 'compact'];
+  return faults.includes(action.do) || (action.do === 'add' && action.replacing !== undefined);
 }

@@ -4,7 +4,7 @@ import { applyFlagChanges } from '../model/settings.ts';
 import { handle, type Handlers } from '../model/steps/kind.ts';
 import { isRequest } from '../model/steps/requests.ts';
 import type { ClusterStep, Step } from '../model/steps/steps.ts';
-import { hasQuorum } from '../model/topology.ts';
+import { hasQuorum, isCut } from '../model/topology.ts';
 import type { Version } from '../model/version.ts';
 import { has, versionsWith } from '../model/version-table.ts';
 import { checkCommand } from './clients.ts';
@@ -56,7 +56,9 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
   },
 
   defrag(draft, { member: wanted }) {
-    for (const member of wanted === 'all' ? draft.voters : [resolve(draft, wanted)]) {
+    for (const member of wanted === 'all'
+      ? draft.running.filter((it) => !it.learner && !isCut(it))
+      : [resolve(draft, wanted)]) {
       move.needState(member, 'running');
       draft.emit({ do: 'defrag', member: member.member });
     }
@@ -162,7 +164,9 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
     const survivor = resolve(draft, step.member);
     move.needState(survivor, 'running', 'paused', 'stopped');
     if (survivor.learner)
-      draft.warn(`${survivor.member} is a learner, and is forced to be a cluster.`);
+      draft.warn(
+        `\`force-new-cluster\` starts from ${survivor.member}, which is a learner by then.`,
+      );
     const isUp = survivor.state === 'running';
     const { made, downgradingTo } = (isUp ? undefined : survivor.storedWhenDown) ?? draft.stored;
     if (made.length !== draft.stored.made.length || downgradingTo !== draft.stored.downgradingTo) {

@@ -67,7 +67,8 @@ export function releasesOf(cases: Case[]): Version[] {
 }
 
 /** Refuses jobs that these options do not allow, or that have no step to pause at. */
-export function checkJobs(jobs: Job[], { allowExec, pauseAt }: RunnerOptions): void {
+export function checkJobs(jobs: Job[], { allowExec, pauseAt, onPause }: RunnerOptions): void {
+  if (pauseAt !== undefined && !onPause) throw new ReproError('the option pauseAt needs onPause');
   for (const { scenario, plan } of jobs) {
     const refuse = (cause: string) =>
       new ReproError(at(scenario.place, `case "${scenario.name}" ${cause}`));

@@ -10,6 +10,8 @@ export interface SpawnOptions {
   onOutput: (text: string) => void;
 }
 
+const LAST_OUTPUT_MS = 5000;
+
 /** Child processes, of which none outlives this object or this program, nor does any child of theirs. */
 export class Processes {
   private readonly running = new Set<RunningMember>();
@@ -36,8 +38,12 @@ export class Processes {
     for (const stream of [stdout, stderr]) stream.setEncoding('utf8').on('data', onOutput);
 
     const cancelCleanup = killWhenWeDie(pid);
-    // What it left running would hold its output open, and would be nobody's to end.
-    child.once('exit', () => signalGroup(pid, 'SIGKILL'));
+    child.once('exit', () => {
+      // What it left running would be nobody's to end.
+      signalGroup(pid, 'SIGKILL');
+      // A daemon has left the group, and may hold the output open for ever.
+      setTimeout(() => [stdout, stderr].map((it) => it.destroy()), LAST_OUTPUT_MS).unref();
+    });
     const spawned: RunningMember = {
       command,
       exited: child.then(({ exitCode, signal }) => {

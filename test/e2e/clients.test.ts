@@ -118,6 +118,20 @@ describe("the user's own clients", () => {
     ]);
   });
 
+  it('do not hold a run up by leaving a daemon behind', async () => {
+    place.save(
+      'daemon.cjs',
+      "require('child_process').spawn('sleep', ['60'], { detached: true, stdio: 'inherit' }).on('spawn', function () { console.log(this.pid); this.unref(); });",
+    );
+    const { cases } = await run({
+      cluster: { size: 1 },
+      path: ['3.5.21', { exec: 'node daemon.cjs' }],
+    });
+    // It is still there to be ended, so the run did not wait for it.
+    process.kill(Number(outputsOf(cases[0])[0].text));
+    expect(cases[0].outcome).to.equal('healthy');
+  });
+
   for (const [signal, seconds] of [
     ['SIGINT', 9003],
     ['SIGKILL', 9004],

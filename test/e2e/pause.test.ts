@@ -30,7 +30,7 @@ describe('--pause-at', () => {
   it('is refused with no terminal, or past the last step', async () => {
     const { exitCode, stderr } = await place.repro([matrix(), '--pause-at', '2']);
     expect([exitCode, stderr.includes('needs a terminal')]).to.deep.equal([2, true]);
-    const refusal = await run([matrix()], { pauseAt: 99 }).catch((it) => it.message);
+    const refusal = await run([matrix()], { pauseAt: 99, onPause() {} }).catch((it) => it.message);
     expect(refusal).to.include('has only 5 steps');
   });
 

@@ -29,6 +29,7 @@ import { silentPeerListener } from './silent-peer-listener.ts';
 import { snapshotForgetsPermissions } from './snapshot-forgets-permissions.ts';
 import { staleClusterVersionMetric } from './stale-cluster-version-metric.ts';
 import { staleLearnerFlag } from './stale-learner-flag.ts';
+import { stalePeerUrl } from './stale-peer-url.ts';
 import { statusDenied } from './status-denied.ts';
 import { unknownRequestPanic } from './unknown-request-panic.ts';
 import { updateClearsLearnerFlag } from './update-clears-learner-flag.ts';
@@ -85,4 +86,5 @@ export const SIGNATURES: Signature[] = [
   oldUserPasswordPanic,
   wipedMemberRejoins,
   restoreLeavesStaleCache,
+  stalePeerUrl,
 ];

@@ -37,10 +37,12 @@ export function conclude(exploration: Exploration): Conclusion {
 
 function describeFind(find: Find): string[] {
   const { signatures, known, summary, seenAfterSeconds, harmsData, matrix, writeUp } = find;
-  const harm = harmsData ? ' Data was lost, or members diverged.' : '';
+  const again =
+    find.rate.runs > 0 ? `It failed again in ${describeRate(find)}.` : 'It was not run again.';
+  const harm = harmsData ? ' Data was lost or served wrongly, or members diverged.' : '';
   return [
     known ? `${and(signatures)}: ${summary}` : summary,
-    `  Seen after ${seenAfterSeconds} s. It failed again in ${describeRate(find)}.${harm}`,
+    `  Seen after ${seenAfterSeconds} s. ${again}${harm}`,
     ...[matrix, writeUp].flatMap((file) => (file ? `  ${file}` : [])),
   ];
 }
@@ -62,7 +64,7 @@ function headlineOf(exploration: Exploration): string {
   return [
     `Found ${and(what) || 'no failure'} in ${effort}.`,
     ...(intermittent.length > 0
-      ? [`Of these, ${intermittent.length} did not come every time.`]
+      ? [`Of these, ${intermittent.length} did not come again every time.`]
       : []),
     ...(errors.length > 0 ? [`${count(errors.length, 'more run')} ended in an error.`] : []),
   ].join(' ');

@@ -13,11 +13,13 @@ import type { Procedure } from './procedure.ts';
 import type { Trials } from './trials.ts';
 import { writeUp } from './write-up.ts';
 
-export const CONFIRMING_RUNS = 5;
+const CONFIRMING_RUNS = 5;
 
 /** A run that failed, and when. */
 export interface Sighting {
   procedure: Procedure;
+  /** The procedure as far as its failure. */
+  beginning: Procedure;
   run: CaseRun;
   seconds: number;
 }
@@ -28,6 +30,8 @@ export interface Confirmation {
   files: Record<string, string>;
   /** The runs that the report shows for it. */
   runs: CaseRun[];
+  /** Those that said nothing about etcd, and count for neither side. */
+  errors: CaseRun[];
 }
 
 interface Context {
@@ -35,6 +39,7 @@ interface Context {
   trials: Trials;
   timing?: Timing;
   hasTime: () => boolean;
+  rank: number;
 }
 
 /** The same in every search that sees this failure, so that searches can be merged. */
@@ -47,18 +52,22 @@ export function nameOf({ verdict }: CaseRun): string {
 
 /** Measures how often a procedure fails as it was seen to, from the very text that is handed over. */
 export async function confirm(
-  { procedure, run: seen, seconds }: Sighting,
-  { runner, trials, timing, hasTime }: Context,
+  sighting: Sighting,
+  procedure: Procedure,
+  { runner, trials, timing, hasTime, rank }: Context,
 ): Promise<Confirmation> {
-  const name = nameOf(seen);
-  const versions = procedure.path.slice(procedure.first, procedure.last + 1);
-  const title = `${versions.join(' → ')} ${outcomeKeyOf(seen.verdict)}`;
-  const expect = expectationMetBy(seen.verdict);
-  const matrix = matrixFor(procedure, { title, name: 'affected', expect });
-  const cases = storeMatrix(runner, `tried/${seen.result.name}-shrunk/${name}.yaml`, matrix);
+  const { run: seen } = sighting;
+  const matrix = matrixOfFailure(procedure, seen);
+  const cases = storeMatrix(
+    runner,
+    `tried/${seen.result.name}-shrunk/${nameOf(seen)}.yaml`,
+    matrix,
+  );
   const repeat = (timing: Timing | undefined, first: number, times: number): Promise<CaseRun[]> =>
     allInOrder(
-      planAlike(cases, { timing }, first, times).map(async (it) => (await trials.runJob(it)).run),
+      planAlike(cases, { timing }, first, times).map(
+        async (it) => (await trials.runJob(it, { rank })).run,
+      ),
     );
 
   // The run at etcd's own timing shows that no shortcut is the cause. It is the slowest, so it goes first.
@@ -70,20 +79,56 @@ export async function confirm(
   if (!fast.every(fails) && hasTime())
     fast.push(...(await repeat(timing, CONFIRMING_RUNS + 2, CONFIRMING_RUNS)));
 
-  const runs = [...fast, ...real];
+  const errors = [...fast, ...real].filter((it) => it.result.outcome === 'error');
+  const runs = [...fast, ...real].filter((it) => !errors.includes(it));
   const example = runs.find(fails) ?? seen;
-  const { outcome, signatures, summary } = example.result;
-  const isKnown = outcome === 'reproduced';
+  const base = findOf({ ...sighting, run: example });
   const find: Find = {
-    matrix: `found/${name}.yaml`,
-    ...{ outcome, signatures, summary, seenAfterSeconds: seconds },
-    known: isKnown,
-    rate: { failed: fast.filter(fails).length, runs: fast.length },
+    ...base,
+    rate: {
+      failed: fast.filter(fails).length,
+      runs: fast.filter((it) => runs.includes(it)).length,
+    },
     atRealTiming: real.every(fails),
     harmsData: [seen, ...runs.filter(fails)].some((it) => harmsData(it.verdict)),
-    writeUp: isKnown ? undefined : `found/${name}.md`,
+    writeUp: base.known ? undefined : base.matrix.replace(/yaml$/, 'md'),
   };
   const files = { [find.matrix]: matrix };
   if (find.writeUp) files[find.writeUp] = writeUp(find, example, await example.load(), matrix);
-  return { find, files, runs: runs.some(fails) ? runs : [seen, ...runs] };
+  return { find, files, errors, runs: runs.some(fails) ? runs : [seen, ...runs] };
+}
+
+/** A failure that was seen once, and never run again. */
+export function unconfirmed(sighting: Sighting): Confirmation {
+  const { beginning, run } = sighting;
+  const find = findOf(sighting);
+  return {
+    find,
+    files: { [find.matrix]: matrixOfFailure(beginning, run) },
+    errors: [],
+    runs: [run],
+  };
+}
+
+function matrixOfFailure(procedure: Procedure, { verdict }: CaseRun): string {
+  const versions = procedure.path.slice(procedure.first, procedure.last + 1);
+  const title = `${versions.join(' → ')} ${outcomeKeyOf(verdict)}`;
+  return matrixFor(procedure, { title, name: 'affected', expect: expectationMetBy(verdict) });
+}
+
+function findOf({ run, seconds }: Sighting): Find {
+  const { outcome, signatures, summary } = run.result;
+  return {
+    ...{
+      matrix: `found/${nameOf(run)}.yaml`,
+      outcome,
+      signatures,
+      summary,
+      seenAfterSeconds: seconds,
+    },
+    known: outcome === 'reproduced',
+    rate: { failed: 0, runs: 0 },
+    atRealTiming: false,
+    harmsData: harmsData(run.verdict),
+  };
 }

@@ -79,8 +79,8 @@ export const DIMENSIONS: Record<string, Dimension> = {
     ['random', 1, { hop: { order: 'random' } }],
   ] },
   leader: { scope: 'hop', values: [
-    ['last', 2, {}],
-    ['first', 1, { hop: { leader: 'first' } }],
+    ['last', 4, {}],
+    ['first', 2, { hop: { leader: 'first' } }],
     ['unsteered', 1, { hop: { leader: 'unsteered' } }],
   ] },
 

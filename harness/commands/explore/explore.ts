@@ -37,7 +37,7 @@ export async function explore(
   options.onProgress?.({ subject: 'explore', text: 'done', fleeting: true, done: true });
 
   const { procedures, followUps, covered, seconds, errors } = search;
-  const confirmations = [...search.confirmations.values()];
+  const confirmations = search.finds.all;
   for (const run of [...confirmations.flatMap((it) => it.runs), ...errors]) runner.keep(run);
   const exploration = explorationOf(
     confirmations.map((it) => it.find),

@@ -85,11 +85,11 @@ export class Generator {
     const leads = [...this.leads.values()].filter((it) => it.followUps < MOST_FOLLOW_UPS);
     const damaged = leads.filter(
       ({ damage, beginning }) =>
-        damage && !foundBugs.includes(damage) && beginning.last < path.length - 1,
+        damage && !foundBugs.includes(damage.bug) && beginning.last < path.length - 1,
     );
-    // Damage that has come through more hops is nearer to the one that exposes it.
-    const nearness = ({ beginning, followUps }: Lead): number =>
-      4 ** beginning.last / (1 + followUps) ** 2;
+    // Damage is nearer to showing if there is more of it, and if it has come through more hops.
+    const nearness = ({ damage, beginning, followUps }: Lead): number =>
+      ((damage?.extent ?? 1) ** 3 * 3 ** beginning.last) / (1 + followUps);
     if (damaged.length > 0 && random.below(3) > 0)
       return random.weigh(damaged.map((it) => [it, nearness(it)]));
     const rarity = ({ runs, followUps, beginning }: Lead): number =>

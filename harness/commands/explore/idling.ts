@@ -5,6 +5,9 @@ const PERIOD_MS = 1000;
 /** The part of one core that must have been free. */
 const SPARE_CORE = 0.4;
 
+/** A step that has lasted this many periods is waiting in vain, however busy that keeps etcd. */
+const MOST_PERIODS = 5;
+
 function idleMs(): number {
   return cpus().reduce((sum, { times }) => sum + times.idle, 0);
 }
@@ -14,15 +17,15 @@ function idleMs(): number {
  * etcd's timers, and another can run beside it. Call `reset` at each step.
  */
 export function watchForIdling(onIdle: () => void): { reset: () => void; stop: () => void } {
-  let before = idleMs();
+  let [before, periods] = [idleMs(), 0];
   const timer = setInterval(() => {
     const now = idleMs();
-    if (now - before > PERIOD_MS * SPARE_CORE) onIdle();
+    if (now - before > PERIOD_MS * SPARE_CORE || ++periods >= MOST_PERIODS) onIdle();
     before = now;
   }, PERIOD_MS);
   return {
     reset() {
-      before = idleMs();
+      [before, periods] = [idleMs(), 0];
       timer.refresh();
     },
     stop: () => clearInterval(timer),

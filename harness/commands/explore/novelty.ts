@@ -9,8 +9,8 @@ export interface Feature {
   text: string;
   /** The step at which it was reached. */
   step: number;
-  /** If it is latent damage: of which bug. */
-  damage?: string;
+  /** If it is latent damage: of which bug, and how often its description names a member. */
+  damage?: { bug: string; extent: number };
 }
 
 export function featuresOf(record: CaseRecord, { timeline }: Verdict): Feature[] {
@@ -29,10 +29,11 @@ export function featuresOf(record: CaseRecord, { timeline }: Verdict): Feature[]
     .map(({ bug, facts, step }): Feature => {
       const { roster = [] } = observations.find((it) => it.step === step) ?? {};
       const versions = unique(roster.map((it) => it.version)).sort();
+      const extent = facts.join().match(/\bm\d/g)?.length ?? 1;
       return {
-        text: `${facts.join(' ').replace(/\bm\d+/g, 'm')} ${versions.join()}`,
+        text: `${bug.id} ${extent} ${versions.join()}`,
         step,
-        damage: bug.id,
+        damage: { bug: bug.id, extent },
       };
     });
   return [...messages, ...states, ...damage];

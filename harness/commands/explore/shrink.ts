@@ -43,22 +43,27 @@ function halvings<T>(parts: T[][]): T[][] {
   return parts.length > 0 ? [...parts, ...halvings(halves)] : [];
 }
 
-/** The biggest gains first. No version is ever skipped. */
+/** With these, the same plan is not the same run. */
+const LEFT_TO_CHANCE = ['unsteered'];
+
+/** Chance goes first, and then the biggest gains. No version is ever skipped. */
 function movesFor(procedure: Procedure): Move[] {
   const stages = stagesOf(procedure);
   const operations = procedure.choices.filter(isOperation);
   const settings = procedure.choices.filter((it) => !isOperation(it));
-  const simplerValues = ({ dimension, value }: Choice): string[] => {
-    const names = DIMENSIONS[dimension]?.values.map(([name]) => name) ?? [];
-    return names.slice(1, names.indexOf(value));
+  const simplifications = (choice: Choice): Move[] => {
+    const names = DIMENSIONS[choice.dimension]?.values.map(([name]) => name) ?? [];
+    const simpler = names.slice(1, names.indexOf(choice.value));
+    return [without([choice]), ...simpler.map((value) => changing(choice, { value }))];
   };
   const hops = settings.filter((it) => scopeOf(it) === 'hop');
   const cluster = settings.filter((it) => scopeOf(it) === 'cluster').map((it) => [it]);
   return [
+    ...settings.filter((it) => LEFT_TO_CHANCE.includes(it.value)).flatMap(simplifications),
     ...stages.toReversed().map(startingAt),
     ...halvings([operations, hops, ...cluster.toReversed()]).map(without),
     ...stages.map(endingAt),
-    ...settings.flatMap((it) => simplerValues(it).map((value) => changing(it, { value }))),
+    ...settings.flatMap(simplifications),
     ...operations.map((it) => changing(it, { member: undefined })),
   ];
 }

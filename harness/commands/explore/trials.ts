@@ -1,4 +1,3 @@
-import pLimit, { type LimitFunction } from 'p-limit';
 import { outcomeKeyOf } from '../../model/outcome-key.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Timing } from '../../model/settings.ts';
@@ -8,11 +7,19 @@ import { storeMatrix } from '../reported-run.ts';
 import { watchForIdling } from './idling.ts';
 import { matrixFor } from './planning.ts';
 import type { Procedure } from './procedure.ts';
+import { Slots } from './slots.ts';
 import { write } from './write.ts';
+
+export interface Turn {
+  /** The lowest goes first. */
+  rank: number;
+  /** The run has given up its place, since it only waits. */
+  onIdle?: () => void;
+}
 
 /** Runs the search's procedures, as many at a time as keep the machine busy. */
 export class Trials {
-  private readonly busy: LimitFunction;
+  private readonly slots: Slots;
   private count = 0;
 
   constructor(
@@ -20,17 +27,17 @@ export class Trials {
     readonly atOnce: number,
     private readonly timing: Timing | undefined,
   ) {
-    this.busy = pLimit(atOnce);
+    this.slots = new Slots(atOnce);
   }
 
   /** A long search makes thousands of records, so the caller keeps or discards each. */
-  async run(procedure: Procedure, onIdle?: () => void): Promise<TriedJob> {
+  async run(procedure: Procedure, turn: Turn): Promise<TriedJob> {
     const name = `p${++this.count}`;
     const matrix = matrixFor(procedure, { name });
     const cases = storeMatrix(this.runner, `tried/${name}/explore.yaml`, matrix);
     const [job] = planJobs(cases, { timing: this.timing });
     if (!job) throw new Error('a procedure has no plan');
-    const tried = await this.runJob(job, onIdle);
+    const tried = await this.runJob(job, turn);
     const { seconds } = tried.run.result;
     const line = {
       name,
@@ -42,19 +49,15 @@ export class Trials {
     return tried;
   }
 
-  runJob(job: Job, onIdle?: () => void): Promise<TriedJob> {
-    return new Promise((resolve) => {
-      const holdUntilIdle = (release: () => void): void => {
-        const watch = watchForIdling(release);
-        const tried = this.runner.tryOut(job, watch.reset);
-        resolve(
-          tried.finally(() => {
-            watch.stop();
-            release();
-          }),
-        );
-      };
-      void this.busy(() => new Promise<void>(holdUntilIdle).then(onIdle));
+  async runJob(job: Job, { rank, onIdle }: Turn): Promise<TriedJob> {
+    const release = await this.slots.take(rank);
+    const watch = watchForIdling(() => {
+      release();
+      onIdle?.();
+    });
+    return this.runner.tryOut(job, watch.reset).finally(() => {
+      watch.stop();
+      release();
     });
   }
 

@@ -2,8 +2,9 @@ import { basename } from 'node:path';
 import { isWarning } from '../../etcd/log-lines.ts';
 import { describeRate, type Find } from '../../model/exploration.ts';
 import { describeFailure } from '../../model/failure.ts';
-import { type CaseRecord, lastAttempt, stepsOf } from '../../model/record.ts';
+import { type CaseRecord, eventsOf, lastAttempt, stepsOf } from '../../model/record.ts';
 import type { CaseRun } from '../../model/results.ts';
+import { whyFlagIsRefused } from '../../model/steps/reserved-flags.ts';
 import { fenced, markdownText } from '../../report/markdown.ts';
 import { unique } from '../../util/lists.ts';
 import { shorten } from '../../util/wording.ts';
@@ -17,9 +18,14 @@ export function writeUp(find: Find, run: CaseRun, record: CaseRecord, matrix: st
   const { header, verdict } = run;
   const failures = verdict.unexplained.slice(0, MOST_FAILURES);
   const steps = stepsOf(header).slice(0, failures[0]?.step);
-  const { size, flags, tls } = header.cluster;
-  const settings = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
-  const { logs } = record.tries[verdict.attempt - 1] ?? lastAttempt(record);
+  const { size, tls } = header.cluster;
+  const attempt = record.tries[verdict.attempt - 1] ?? lastAttempt(record);
+  const { logs } = attempt;
+  const flags = eventsOf(attempt, 'member-started').flatMap((it) => it.command.slice(1));
+  // The others are names, addresses and files.
+  const settings = unique(flags).filter(
+    (it) => !whyFlagIsRefused(it.replace(/^--|=.*/g, ''), null),
+  );
   const blamed = unique(failures.flatMap((it) => it.member ?? []));
   const quoted = (blamed.length > 0 ? blamed : Object.keys(logs)).flatMap((member) =>
     (logs[member] ?? [])

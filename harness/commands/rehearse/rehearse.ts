@@ -2,7 +2,7 @@ import { SIGNATURES } from '../../checks/signatures/index.ts';
 import type { Case } from '../../model/case.ts';
 import type { CaseRun, Conclusion } from '../../model/results.ts';
 import { hopsOf, minorsBetween } from '../../model/version.ts';
-import { type Job, planJobs } from '../../runner/jobs.ts';
+import { checkJobs, type Job, planJobs } from '../../runner/jobs.ts';
 import { checkBinaries } from '../../runner/options.ts';
 import type { Runner } from '../../runner/runner.ts';
 import { ReproError } from '../../util/errors.ts';
@@ -47,7 +47,7 @@ export async function rehearse(
 ): Promise<FinishedRun & { answer: Answer }> {
   const subject = await readSubject(versions, options);
   // Bad input is refused before the folder of an earlier run is cleared.
-  planFor(subject, options);
+  checkJobs(planFor(subject, options), options);
   const runner = await openRunner(options);
   const asked = await tryPath(runner, subject, MATRIX, options);
   const alternatives = await findSafePath(runner, asked, options);

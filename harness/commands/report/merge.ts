@@ -41,18 +41,18 @@ function combine(conclusions: Conclusion[]): Conclusion {
   const good = sorted.every((it) => it.good);
   const answer = WORST_FIRST.find((it) => sorted.some((own) => own.answer === it));
   return {
-    headline: `${sorted[0]?.headline ?? ''} Merged with ${count(sorted.length - 1, 'other run')}.`,
+    headline: `${sorted[0]?.headline ?? ''} See ${count(sorted.length - 1, 'more conclusion')} below.`,
     good,
     answer: answer === 'go' && !good ? undefined : answer,
     sections: [
       {
-        title: 'The runs',
+        title: 'The conclusions of the merged runs',
         lines: sorted.map(
-          (it, index) => `Run ${index + 1} ${it.good ? 'passed' : 'failed'}. ${it.headline}`,
+          (it, index) => `${index + 1} (${it.good ? 'passed' : 'failed'}): ${it.headline}`,
         ),
       },
       ...sorted.flatMap(({ sections }, index) =>
-        sections.map((it) => ({ ...it, title: `Run ${index + 1}: ${it.title}` })),
+        sections.map((it) => ({ ...it, title: `Conclusion ${index + 1}: ${it.title}` })),
       ),
     ],
   };

@@ -17,7 +17,12 @@ export const exec: Handler<'exec'> = async (cluster, action) => {
   await waitForStable(cluster);
 };
 
-export const startClient: Handler<'start-client'> = async (cluster, { client: settings }) => {
+export const startClient: Handler<'start-client'> = async (
+  cluster,
+  { client: settings, again },
+) => {
+  // Whatever came before a client's first start has made the cluster that it is meant for.
+  if (!again) cluster.isDisturbed = false;
   await cluster.clients.get(settings.name)?.stop();
   const context = await clientContextOf(cluster);
   const client = isOwn(settings)
@@ -54,7 +59,7 @@ async function clientContextOf(cluster: Cluster): Promise<ClientContext> {
   return {
     ...contextOf(cluster),
     host: cluster.clientHost,
-    access: { endpoints, certificates: cluster.certificates?.files, login: cluster.login },
+    access: () => ({ endpoints, certificates: cluster.certificates?.files, login: cluster.login }),
     folder,
     isFull: () => cluster.isFull,
     interrupt: (reason) => cluster.interrupt(blame(cluster, reason)),

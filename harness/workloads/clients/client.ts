@@ -9,7 +9,7 @@ export class ClientFailure extends Error {}
 export interface ClientContext extends WorkloadContext {
   readonly host: ClientHost;
   /** Its endpoints stay the same while members are replaced. */
-  readonly access: Access;
+  access(): Access;
   /** The case's own, for any files. */
   readonly folder: string;
   /** Whether a step has filled the quota, so that writes are meant to fail. */

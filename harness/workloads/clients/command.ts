@@ -10,7 +10,8 @@ import { Program } from './program.ts';
 const DEFAULT_SECONDS = { step: 300, client: 30 };
 
 function programOf(context: ClientContext, text: string, options: CommandOptions): Program {
-  const { access, folder, host } = context;
+  const { folder, host } = context;
+  const access = context.access();
   // The user's own may point at a real cluster.
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('ETCDCTL_'));
   const { etcdctl } = host.programs;

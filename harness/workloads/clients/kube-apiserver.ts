@@ -48,12 +48,12 @@ export class KubeApiserver implements RealClient {
 
   async start(): Promise<void> {
     const { context } = this;
-    const { host, folder, access } = context;
+    const { host, folder } = context;
     const { files, pems } = await writeCertificates(join(folder, KUBE_APISERVER), []);
     const port = await host.ports.next();
     const command = [
       host.programs[KUBE_APISERVER] ?? '',
-      ...apiserverArguments(access, port, files),
+      ...apiserverArguments(context.access(), port, files),
     ];
     const program = new Program(context, { title: KUBE_APISERVER, command, cwd: folder, env: {} });
     const api = new KubernetesApi(`https://${LOOPBACK}:${port}`, pems);

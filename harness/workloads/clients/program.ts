@@ -88,7 +88,7 @@ export class Program {
   }
 
   private withoutPassword(text: string): string {
-    const { login } = this.context.access;
+    const { login } = this.context.access();
     return login ? text.replaceAll(login.password, '[password]') : text;
   }
 }

@@ -216,6 +216,7 @@ const NEAR_MISSES = {
     'a stale cache after a revision bump': ({ steps }) =>
       steps.forEach((it) => (it.action.bump = 1000)),
   },
+  'moved-peer-url/affected': { 'peer URLs that differ with no change': without('update-peer-url') },
   'wiped-member/affected': { 'a log that is lost with no wipe': without('wipe') },
 };
 

@@ -53,7 +53,7 @@ describe('report', () => {
     const { results, folder } = await report(runs, { out: `${run}-merged` });
     expect(results.conclusion).to.include({
       good: false,
-      headline: 'No-go. Merged with 1 other run.',
+      headline: 'No-go. See 1 more conclusion below.',
     });
     expect(readFileSync(join(folder, 'rehearsal.yaml'), 'utf8')).to.equal('cases: []');
   });

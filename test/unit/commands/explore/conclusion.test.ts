@@ -15,7 +15,7 @@ describe("explore's conclusion", () => {
       searchOf([findOf('a-bug'), findOf('new-1', SOMETIMES)]),
     );
     expect(headline).to.equal(
-      'Found 1 new failure and 1 known bug in 10 procedures on 3.7.5 (60 s). Of these, 1 did not come every time.',
+      'Found 1 new failure and 1 known bug in 10 procedures on 3.7.5 (60 s). Of these, 1 did not come again every time.',
     );
     expect(sections.slice(0, 2).map((it) => it.title)).to.deep.equal([
       'New failures',
@@ -58,6 +58,7 @@ describe("explore's conclusion", () => {
     expect(text)
       .to.match(/^- 3\.5\.19 /m)
       .and.match(/^1\. start m1/m)
+      .and.include('strict-reconfig-check')
       .and.match(/^m\d: .*"warn"/m);
     expect(text)
       .to.match(/^# .*\\<b\\>/)

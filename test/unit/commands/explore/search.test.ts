@@ -92,7 +92,7 @@ describe("explore's steering", () => {
       featuresIn(`learner-promotion/${it}`),
     );
     expect(fixed.filter((it) => it.damage)).to.be.empty;
-    expect(damaged.map((it) => it.damage)).to.include('stale-learner-flag');
+    expect(damaged.map((it) => it.damage?.bug)).to.include('stale-learner-flag');
     expect(fixed.map((it) => it.text)).to.include('applied snapshot');
     expect(fixed.map((it) => it.text).join()).not.to.match(/\bm\d|[0-9a-f]{12}/);
   });
@@ -107,7 +107,10 @@ describe("explore's steering", () => {
       { last: 1 },
     );
     expect(draw(generator, 10).some((it) => it.isFollowUp)).to.be.false;
-    generator.learnFrom([{ text: 'damage', step: 1, damage: 'a-bug' }], () => beginning);
+    generator.learnFrom(
+      [{ text: 'damage', step: 1, damage: { bug: 'a-bug', extent: 1 } }],
+      () => beginning,
+    );
     const followUps = draw(generator, 12)
       .filter((it) => it.isFollowUp)
       .map((it) => it.procedure);
