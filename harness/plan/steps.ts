@@ -4,7 +4,7 @@ import { applyFlagChanges } from '../model/settings.ts';
 import { handle, type Handlers } from '../model/steps/kind.ts';
 import { isRequest } from '../model/steps/requests.ts';
 import type { ClusterStep, Step } from '../model/steps/steps.ts';
-import { hasQuorum, isCut } from '../model/topology.ts';
+import { hasQuorum } from '../model/topology.ts';
 import type { Version } from '../model/version.ts';
 import { has, versionsWith } from '../model/version-table.ts';
 import { checkCommand } from './clients.ts';
@@ -56,9 +56,8 @@ const PLANNERS: Handlers<ClusterStep, Draft, void> = {
   },
 
   defrag(draft, { member: wanted }) {
-    for (const member of wanted === 'all'
-      ? draft.running.filter((it) => !it.learner && !isCut(it))
-      : [resolve(draft, wanted)]) {
+    if (wanted === 'all') draft.needQuorum('`defrag: all`');
+    for (const member of wanted === 'all' ? draft.voters : [resolve(draft, wanted)]) {
       move.needState(member, 'running');
       draft.emit({ do: 'defrag', member: member.member });
     }

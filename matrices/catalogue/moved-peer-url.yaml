@@ -2,18 +2,19 @@ schema: 1
 title: A peer URL that was changed on 3.5.19 is back to its old value on 3.6
 issue: https://github.com/etcd-io/etcd/issues/19557
 
-x-move: &move { update-peer-url: m3 }
-x-roll: &roll { to: 3.5.37, order: newest-first }
+cluster: { size: 1 }
+
+x-move: &move { update-peer-url: m1 }
 
 cases:
   - name: affected
-    description: m3 restarts while m1 still runs 3.5.19, so not even the latest 3.5 repairs m1's store.
-    path: [3.5.19, *move, *roll, 3.6.18]
+    description: With three members, the cluster version then stays at 3.5.
+    path: [3.5.19, *move, 3.6.4]
     expect: { reproduces: stale-peer-url }
 
   - name: hidden
     path: [3.5.19, *move]
     expect: { latent: stale-peer-url }
 
-  - name: workaround-restart
-    path: [3.5.19, *move, *roll, restart-each, 3.6.18]
+  - name: fixed
+    path: [3.5.19, *move, 3.5.20, 3.6.4]

@@ -15,7 +15,7 @@ export const stalePeerUrl: Signature = {
     explanation:
       "These releases cannot overwrite a member's record in the v3 store, which is also the cause " +
       'of stale-learner-flag. After `etcdctl member update` the old URL stays there. 3.6 reads its ' +
-      'members from that store, so it dials the old URL, and the cluster version cannot rise. From ' +
+      'members from that store, so it dials the old URL, and the cluster version may never rise. From ' +
       "3.5.20 a member's restart repairs its record, but only on members that run 3.5.20 or later.",
     issues: ['issues/19557'],
     releases: RELEASES,

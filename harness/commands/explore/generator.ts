@@ -15,6 +15,9 @@ const MOST_EVASIONS = 3;
 /** A lead that has been followed this often, and has led to no failure, is dropped. */
 const MOST_FOLLOW_UPS = 12;
 
+/** Against the damage: a little gets a few follow-ups, and much gets most of the search for a while. */
+const WEIGHT_OF_THE_REST = 15;
+
 /** Of so many ways on from damage, the one that differs most from the earlier ones is taken. */
 const WAYS_COMPARED = 3;
 
@@ -89,9 +92,12 @@ export class Generator {
     );
     // Damage is nearer to showing if there is more of it, and if it has come through more hops.
     const nearness = ({ damage, beginning, followUps }: Lead): number =>
-      ((damage?.extent ?? 1) ** 3 * 3 ** beginning.last) / (1 + followUps);
-    if (damaged.length > 0 && random.below(3) > 0)
-      return random.weigh(damaged.map((it) => [it, nearness(it)]));
+      ((damage?.extent ?? 1) ** 3 * 2 ** beginning.last) / (1 + followUps / 2) ** 2;
+    const chosen = random.weigh<Lead | undefined>([
+      [undefined, WEIGHT_OF_THE_REST],
+      ...damaged.map((it) => [it, nearness(it)] as const),
+    ]);
+    if (chosen) return chosen;
     const rarity = ({ runs, followUps, beginning }: Lead): number =>
       1 / ((runs + followUps) * (1 + beginning.choices.length)) ** 3;
     if (leads.length > 0 && random.below(3) === 0)

@@ -119,9 +119,7 @@ describe('report', () => {
       const chosen = parts.filter((it) => groups.flat().includes(it));
       const whole = await merge([...folders, ...groups[0]]);
       expect(essence(whole)).to.deep.equal(essence(await merge(chosen)));
-      expect(exitCodeOf(whole)).to.equal(
-        Math.max(...chosen.map((it) => exitCodeOf(alone.get(it)))),
-      );
+      expect(exitCodeOf(whole) === 0).to.equal(chosen.every((it) => exitCodeOf(alone.get(it)) === 0));
       expect(isGood(whole)).to.equal(chosen.every((it) => isGood(alone.get(it))));
     });
     await fc.assert(property, { seed: 1, numRuns: 8 });

@@ -108,7 +108,7 @@ describe("explore's steering", () => {
     );
     expect(draw(generator, 10).some((it) => it.isFollowUp)).to.be.false;
     generator.learnFrom(
-      [{ text: 'damage', step: 1, damage: { bug: 'a-bug', extent: 1 } }],
+      [{ text: 'damage', step: 1, damage: { bug: 'a-bug', extent: 5 } }],
       () => beginning,
     );
     const followUps = draw(generator, 12)
