@@ -7,6 +7,14 @@ import type { Version } from '../model/version.ts';
 import { isIn } from '../model/version-table.ts';
 import { unique } from '../util/lists.ts';
 
+export interface Suspicion {
+  line: LogLine;
+  /** Why the line is not enough. */
+  doubt: string;
+  /** What would settle it. */
+  bring: string;
+}
+
 /** Each matcher looks only at what was observed: never at a case's name or its `expect`. */
 export interface Signature {
   bug: Bug;
@@ -17,6 +25,8 @@ export interface Signature {
   inRun(evidence: Evidence): Match | undefined;
   /** In one start of one member's log, with nothing else to go by, as `inspect` has it. */
   inLog?(logs: LogLine[]): Match | undefined;
+  /** A line of such a log that may be this bug's, and may as well be innocent. */
+  suspectInLog?(logs: LogLine[]): Suspicion | undefined;
   inStore?(evidence: StoreEvidence): Match | undefined;
   /** What it looks for in a log outside etcd's `msg`, and so what redaction must leave. */
   phrases?: string[];

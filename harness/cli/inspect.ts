@@ -9,7 +9,10 @@ export function addInspect(program: Command): void {
   const command = program
     .command('inspect')
     .description('look for known bugs in backups, data directories and logs, offline')
-    .argument('<file|dir...>', 'backups, db files, data directories, logs, or folders of those')
+    .argument(
+      '[file|dir...]',
+      "backups, data directories, logs, etcdctl's member list or endpoint status, or folders of those",
+    )
     .option('--members <file>', 'the output of `etcdctl member list`, to compare with')
     .option('--checksum', "verify a snapshot's SHA-256 (default: up to 256 MiB)")
     .option('--no-checksum', 'do not verify it');
@@ -19,7 +22,8 @@ export function addInspect(program: Command): void {
       const { describeInspection } = await import('../commands/inspect/describe.ts');
       const inspection = await inspect(paths, { members: flags.members, checksum: flags.checksum });
       print(flags, inspection, describeInspection(inspection, COMMAND));
-      if (inspection.findings.length > 0) process.exitCode = EXIT.unexpected;
+      if (inspection.findings.length + inspection.unexplained.length > 0)
+        process.exitCode = EXIT.unexpected;
     },
   );
 }

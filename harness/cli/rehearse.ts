@@ -30,7 +30,11 @@ export function addRehearse(program: Command): void {
       'also with a real client: kube-apiserver, or kube-apiserver@VERSION',
       each(String),
     )
-    .option('--config <file>', 'your static pod manifest, etcd YAML, environment file or unit')
+    .option(
+      '--config <file>',
+      'a manifest, Compose file, unit, etcd YAML or the like; may be repeated',
+      each(String),
+    )
     .option('--snapshot <file>', 'a backup to inspect, and to seed the clusters from a copy of')
     .option('--members <file>', 'the output of `etcdctl member list`, to inspect the backup by');
   withFlags(command, allFlagsBut('allowExec')).action(async (versions: Version[], flags: Flags) => {

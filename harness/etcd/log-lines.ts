@@ -28,8 +28,13 @@ export function snapshotSenderOf(line: string): MemberId | undefined {
   return /(?:sender-id":\s*"|from: )([0-9a-f]+)/.exec(line)?.[1];
 }
 
+/** A collector may have put a prefix or a quote before the line. */
 const FATAL =
-  /^panic:|^fatal error:|"level":"(?:fatal|panic)"|\t(?:fatal|panic)\t| C \| |^flag provided but not defined|^invalid (?:boolean )?value|error verifying flags|failed to verify flags/;
+  /(?:^|[\s"])(?:panic: |fatal error: |flag provided but not defined|invalid (?:boolean )?value \\?")|"level": ?"(?:fatal|panic)"|\t(?:fatal|panic)\t| C \| |error verifying flags|failed to verify flags/;
+
+export function isFatal(line: string): boolean {
+  return FATAL.test(line);
+}
 
 /** A warning, or worse. */
 export function isWarning(line: string): boolean {

@@ -16,6 +16,15 @@ export interface StoreEvidence {
   file: string;
   store: MemberEntry[];
   roster: RosterEntry[];
+  /** What a data directory has left of the v2 API. */
+  v2?: V2Leftovers;
+}
+
+export interface V2Leftovers {
+  /** In the last raft snapshot. */
+  keys: number;
+  /** In the log after it, apart from those that 3.6 can convert. */
+  requests: number;
 }
 
 /** A step that has begun, and the cluster as it was before. */

@@ -33,6 +33,7 @@ const FEATURES = {
   /** Before, only a write to a key saves the index of the last entry that the store has. */
   savesIndexAlways: '>=3.5',
   jsonLogsByDefault: '>=3.5',
+  v3HealthCheck: '>=3.5',
   authStatus: '>=3.5',
   /** A new term makes the leader decide the cluster version at once, not within 4 s. */
   versionCheckOnNewTerm: '>=3.5',

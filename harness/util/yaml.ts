@@ -102,7 +102,15 @@ export class YamlNode {
     return yaml.isAlias(this.written) ? this.written.resolve(this.source.document) : this.written;
   }
 
+  /** Those that a merge key brings in come first, so that the map's own win. It goes one level deep. */
   private pairs(): [YamlNode, YamlNode][] {
+    const own = this.ownPairs();
+    const isMerge = ([key]: [YamlNode, YamlNode]): boolean => key.word().text === '<<';
+    const merged = own.filter(isMerge).flatMap(([, it]) => [it, ...it.items().toReversed()]);
+    return [...merged.flatMap((it) => it.ownPairs()), ...own].filter((it) => !isMerge(it));
+  }
+
+  private ownPairs(): [YamlNode, YamlNode][] {
     if (!yaml.isMap(this.node)) return [];
     return this.node.items.map((it) => [this.child(it.key), this.child(it.value)]);
   }

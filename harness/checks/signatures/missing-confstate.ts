@@ -25,6 +25,11 @@ export const missingConfstate: Signature = {
 
   phrases: ['missing confstate information'],
   inLog,
+  suspectInLog(logs) {
+    const [line] = failuresSinceSuccess(logs);
+    const doubt = 'A sound member logs it once or twice as it starts.';
+    return line && { line, doubt, bring: "the next minute of the member's log" };
+  },
 
   inRun(evidence) {
     const logs = linesWith(evidence, (text) => GAVE_UP.test(text));
@@ -44,9 +49,13 @@ export const missingConfstate: Signature = {
 /** A sound member may fail once or twice before it has replayed its log, and then succeeds. */
 const FAILURES_THAT_COUNT = 3;
 
+function failuresSinceSuccess(logs: LogLine[]): LogLine[] {
+  const success = logs.findLastIndex((it) => it.text.includes('updated storage version'));
+  return logs.slice(success + 1).filter((it) => GAVE_UP.test(it.text));
+}
+
 function inLog(logs: LogLine[]): Match | undefined {
-  const success = logs.findLast((it) => it.text.includes('updated storage version'))?.number ?? 0;
-  const failures = logs.filter((it) => it.number > success && GAVE_UP.test(it.text));
+  const failures = failuresSinceSuccess(logs);
   if (failures.length < FAILURES_THAT_COUNT) return undefined;
   const summary = 'etcd keeps failing to set its storage version: missing confstate information';
   return seenInLog(summary, [], failures.slice(-FAILURES_THAT_COUNT));

@@ -42,6 +42,14 @@ export const staleLearnerFlag: Signature = {
   }),
 
   inLog,
+  suspectInLog(logs) {
+    const line = logs.find((it) => it.text.includes(TOO_MANY));
+    const isShown = line && raftConfigurations(logs).some((it) => it.line.number < line.number);
+    if (!line || isShown) return undefined;
+    const doubt =
+      'etcd refuses a second learner in the same words, and the log does not show whether there was a first.';
+    return { line, doubt, bring: "the member's log from its start, or its data directory" };
+  },
   phrases: [TOO_MANY],
   inStore({ file, store, roster }) {
     const voters = store.filter(
@@ -162,18 +170,13 @@ function inLog(logs: LogLine[]): Match | undefined {
     (it) => it.text.includes(TOO_MANY) && !raftAt(it)?.learners.length && !hasTrueLearner,
   );
   const lines = [...stale.map((it) => it.line), ...(refusal ? [refusal] : [])];
-  if (!refusal) {
-    return stale[0] && seenInLog('etcd takes a voter for a learner', facts, lines);
-  }
-  if (/(bootstrap|discovery) failed/.test(refusal.text)) {
+  if (refusal && /(bootstrap|discovery) failed/.test(refusal.text)) {
     const flagged = loaded.map((it) => `Its v3 store marks ${it.value} as a learner.`);
     return seenInLog(`etcd does not start: ${TOO_MANY}`, flagged, lines);
   }
-  facts.push(
-    raftAt(refusal)
-      ? 'Raft has no learner at that moment.'
-      : 'The log is too short to show who was a learner. If one truly was, etcd was right to refuse.',
-  );
+  if (!refusal || !raftAt(refusal))
+    return stale[0] && seenInLog('etcd takes a voter for a learner', facts, lines);
+  facts.push('Raft has no learner at that moment.');
   const crash = logs.find((it) => it.text.includes(UNKNOWN));
   const summary = `etcd refuses a learner (${TOO_MANY})${crash ? ', and crashes when it starts' : ''}`;
   return seenInLog(summary, facts, crash ? [...lines, crash] : lines);

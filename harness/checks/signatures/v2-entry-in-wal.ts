@@ -1,5 +1,6 @@
+import { count } from '../../util/wording.ts';
 import { matching } from '../declared.ts';
-import { hasRun, knownBug, type Signature } from '../signature.ts';
+import { hasRun, knownBug, latent, type Signature } from '../signature.ts';
 
 export const v2EntryInWal: Signature = {
   ...knownBug({
@@ -17,6 +18,11 @@ export const v2EntryInWal: Signature = {
     ],
     matrix: 'health-check-stops-3.6',
   }),
+  inStore({ file, v2 }) {
+    if (!v2?.requests) return undefined;
+    const facts = [`It has ${count(v2.requests, 'v2 request')} since its last raft snapshot.`];
+    return latent(`3.6 would crash in replaying the log of ${file}`, [file], { facts });
+  },
   hasCause: (evidence) => hasRun(evidence, '<3.6'),
   ...matching({ log: 'detected disallowed v2 WAL' }),
 };

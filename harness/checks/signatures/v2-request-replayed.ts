@@ -1,6 +1,9 @@
 import { matching } from '../declared.ts';
 import { hasRun, knownBug, type Signature } from '../signature.ts';
 
+const PANIC = ['unmarshal should never fail', 'invalid wire-format data'];
+const FRAME = 'etcdserver/apply.Apply';
+
 export const v2RequestReplayed: Signature = {
   ...knownBug({
     id: 'v2-request-replayed',
@@ -16,7 +19,11 @@ export const v2RequestReplayed: Signature = {
     matrix: 'wal-replay-on-3.7',
   }),
   hasCause: (evidence) => hasRun(evidence, '<3.6'),
-  ...matching({
-    log: ['unmarshal should never fail', 'invalid wire-format data', 'etcdserver/apply.Apply'],
-  }),
+  ...matching({ log: [...PANIC, FRAME] }),
+  // A report often leaves the stack out. Then the release has to vouch for it.
+  inLog(logs) {
+    const hasStack = logs.some((it) => it.text.includes('goroutine '));
+    const isAffected = logs.some((it) => /version\W{1,4}v?3\.7\.[0-3]\b/i.test(it.text));
+    return matching({ log: !hasStack && isAffected ? PANIC : [...PANIC, FRAME] }).inLog?.(logs);
+  },
 };

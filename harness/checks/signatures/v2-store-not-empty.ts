@@ -1,5 +1,6 @@
+import { count } from '../../util/wording.ts';
 import { matching } from '../declared.ts';
-import { hasRun, knownBug, type Signature } from '../signature.ts';
+import { hasRun, knownBug, latent, type Signature } from '../signature.ts';
 
 export const v2StoreNotEmpty: Signature = {
   ...knownBug({
@@ -18,6 +19,13 @@ export const v2StoreNotEmpty: Signature = {
     ],
     matrix: 'empty-v2-auth-folders',
   }),
+  inStore({ file, v2 }) {
+    if (!v2?.keys) return undefined;
+    const facts = [`Its last raft snapshot has ${count(v2.keys, 'v2 key')}.`];
+    return latent(`The v2 store of ${file} is not empty, so 3.6 would not start`, [file], {
+      facts,
+    });
+  },
   hasCause: (evidence) => hasRun(evidence, '<3.6'),
   ...matching({ log: 'detected disallowed custom content in v2store' }),
 };

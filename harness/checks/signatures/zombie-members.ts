@@ -26,6 +26,17 @@ export const zombieMembers: Signature = {
   }),
 
   inLog,
+  suspectInLog(logs) {
+    const line = logs.find((it) => it.text.includes('member only in v3store'));
+    if (!line || hasCaughtUp(logs)) return undefined;
+    const doubt =
+      'A sound member logs it too, and the log ends before it shows who the members truly are.';
+    return {
+      line,
+      doubt,
+      bring: "the member's log for a minute from its start, or its data directory",
+    };
+  },
   inStore({ file, store, roster }) {
     const ids = store
       .map((it) => it.id)
@@ -124,23 +135,37 @@ function sharedAddresses(file: string, store: MemberEntry[]): Match | undefined 
   return latent(summary, [file], { facts });
 }
 
-/** A zombie is a member that etcd loads or dials, and that raft has never heard of. */
+/** Until a member has replayed its log, raft may not have heard of a true member either. */
+function hasCaughtUp(logs: LogLine[]): boolean {
+  return logs.some((it) => it.text.includes('published local member'));
+}
+
+/** A zombie is a member that etcd loads or dials, and that raft does not have. */
 function inLog(logs: LogLine[]): Match | undefined {
   const configurations = raftConfigurations(logs);
   const latest = configurations.at(-1);
   if (!latest) return undefined;
-  // Until a member has replayed its log, raft may not have heard of a true member either.
-  const hasCaughtUp = logs.some((it) => it.text.includes('published local member'));
-  const loaded = hasCaughtUp ? caught(logs, /"recovered-remote-peer-id": ?"(\w+)"/) : [];
+  const isUpToDate = hasCaughtUp(logs);
+  const loaded = isUpToDate ? caught(logs, /"recovered-remote-peer-id": ?"(\w+)"/) : [];
   const isWholeStart = logs.some((it) => it.text.includes('starting etcd server'));
   const dialled = caught(
     logs,
     /prober detected unhealthy status.*"remote-peer-id": ?"(\w+)"/,
-  ).filter(({ line }) => line.number > latest.line.number && (hasCaughtUp || !isWholeStart));
+  ).filter(({ line }) => line.number > latest.line.number && (isUpToDate || !isWholeStart));
   const removed = caught(logs, /"removed-remote-peer-id": ?"(\w+)"/).map((it) => it.value);
-  const zombies = [...loaded, ...dialled].filter(
+  const unheardOf = [...loaded, ...dialled].filter(
     ({ value }) => !removed.includes(value) && !configurations.some((it) => includes(it, value)),
   );
+  // A call that was under way as its member was removed fails too, so that removal must not be new.
+  const justRemoved = caught(logs, /"removed member".*"removed-remote-peer-id": ?"(\w+)"/);
+  const asked = caught(logs, /failed to get version.*"remote-member-id": ?"(\w+)"/).filter(
+    ({ line, value }) =>
+      line.number > latest.line.number &&
+      !includes(latest, value) &&
+      loaded.some((it) => it.value === value) &&
+      justRemoved.every((it) => it.value !== value),
+  );
+  const zombies = [...unheardOf, ...asked];
   const ids = unique(zombies.map((it) => it.value)).sort();
   if (ids.length === 0) return undefined;
   return seenInLog(

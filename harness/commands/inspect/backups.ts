@@ -1,6 +1,11 @@
+import { symptom } from '../../checks/signature.ts';
+import { type Contents, readContents, readRevision } from '../../etcd/disk/contents.ts';
+import type { V2Leftovers } from '../../model/evidence.ts';
+import { has } from '../../model/version-table.ts';
+import { ALARM } from './diagnoses.ts';
 import { SIGNATURES } from '../../checks/signatures/index.ts';
 import { hasChecksum, verifyChecksum } from '../../etcd/disk/checksum.ts';
-import { readRaftHistory, storeIn } from '../../etcd/disk/data-dir.ts';
+import { readRaftHistory, readV2Leftovers, storeIn } from '../../etcd/disk/data-dir.ts';
 import { readStore } from '../../etcd/disk/store.ts';
 import { unreadable } from '../../util/file-errors.ts';
 import { unique } from '../../util/lists.ts';
@@ -19,25 +24,40 @@ import { establishMembers, standing, type StoreWithHistory } from './witnesses.t
 /** About a second's reading. */
 const CHECKSUM_UNASKED_BYTES = 256 * 1024 * 1024;
 
-export type OpenedBackup = StoreWithHistory & Pick<InspectedStore, 'kind' | 'checksum'>;
+export interface OpenedBackup extends StoreWithHistory, Pick<InspectedStore, 'kind' | 'checksum'> {
+  contents: Contents;
+  revision: number;
+  v2?: V2Leftovers;
+}
 
 export async function openBackup(
-  { kind, path: file }: Input,
+  { kind, path }: Input,
+  file: string,
   checksum?: boolean,
 ): Promise<OpenedBackup> {
   try {
-    if (kind === 'data-folder') {
-      const database = storeIn(file) ?? file;
-      const store = readStore(database);
-      return { file, kind, store, history: readRaftHistory(database, store.index) };
-    }
-    const store = readStore(file);
-    if (!hasChecksum(file, store)) return { file, kind: 'database', store };
+    const database = (kind === 'data-folder' && storeIn(path)) || path;
+    const store = readStore(database);
     const verifies = checksum ?? store.fileBytes <= CHECKSUM_UNASKED_BYTES;
-    if (verifies) await verifyChecksum(file, store);
-    return { file, kind: 'snapshot', store, checksum: verifies ? 'matches' : 'skipped' };
+    const isSnapshot = kind !== 'data-folder' && hasChecksum(path, store);
+    if (isSnapshot && verifies) await verifyChecksum(path, store);
+    const opened = {
+      file,
+      store,
+      contents: readContents(database),
+      revision: readRevision(database),
+    };
+    if (isSnapshot)
+      return { ...opened, kind: 'snapshot', checksum: verifies ? 'matches' : 'skipped' };
+    if (kind !== 'data-folder') return { ...opened, kind: 'database' };
+    return {
+      ...opened,
+      kind,
+      history: readRaftHistory(database, store.index),
+      v2: readV2Leftovers(database),
+    };
   } catch (error) {
-    throw unreadable(file, error);
+    throw unreadable(path, error);
   }
 }
 
@@ -49,11 +69,32 @@ export function inspectBackup(
   const { file, kind, checksum } = backup;
   const { fileBytes: bytes, clusterVersion, storageVersion, removed } = backup.store;
   const members = establishMembers(backup, others, list);
-  const store = { file, kind, bytes, checksum, clusterVersion, storageVersion, members, removed };
-  return { store, findings: findingsIn(store), doubts: doubtsAbout(backup, members, list) };
+  const { revision, contents, v2 } = backup;
+  const store = {
+    ...{ file, kind, bytes, checksum, clusterVersion, storageVersion, members, removed },
+    ...{ applied: backup.store.index, revision, alarms: contents.alarms, v2 },
+  };
+  const alarms = contents.alarms.map((it) =>
+    findingOf(ALARM, file, symptom(`${file} has a ${it} alarm`, [])),
+  );
+  return {
+    store,
+    findings: [...findingsIn(store), ...alarms],
+    doubts: doubtsAbout(backup, members, list),
+  };
 }
 
-function findingsIn({ file, members }: InspectedStore): InspectionFinding[] {
+function findingsIn({
+  file,
+  members,
+  clusterVersion = '3.0.0',
+  ...rest
+}: InspectedStore): InspectionFinding[] {
+  // Up to 3.4 each health check is a v2 request, and the next raft snapshot on 3.5 drops them all.
+  const requests = has(clusterVersion, 'v3HealthCheck') ? rest.v2?.requests : 0;
+  const v2 = has(clusterVersion, 'v2Api')
+    ? { keys: rest.v2?.keys ?? 0, requests: requests ?? 0 }
+    : undefined;
   // Names are often hosts' names, which a rehearsal's report must not show. Ids stand in for them.
   const store = members.map((it) => ({ ...it, name: it.id }));
   // Where nothing speaks against a record, it is believed.
@@ -67,7 +108,7 @@ function findingsIn({ file, members }: InspectedStore): InspectionFinding[] {
     }));
 
   return SIGNATURES.flatMap((signature) => {
-    const match = signature.inStore?.({ file, store, roster });
+    const match = signature.inStore?.({ file, store, roster, v2 });
     if (!match) return [];
     const facts = [...match.facts, ...sources(members, match.facts.join())];
     return findingOf(signature.bug, file, { ...match, facts });

@@ -9,6 +9,7 @@ import type {
   Inspection,
   InspectionFinding,
 } from './inspection.ts';
+import { describeScope } from './scope.ts';
 
 const KINDS = { snapshot: 'snapshot', database: 'database', 'data-folder': 'data directory' };
 const CHECKSUMS = { matches: 'checksum matches', skipped: 'checksum not verified' };
@@ -16,10 +17,13 @@ const LONGEST_QUOTE = 400;
 
 /** An inspection as plain text: what was read, what was found, and what is still open. */
 export function describeInspection(inspection: Inspection, command: string): string {
-  const { stores, logs, skipped, findings, past, doubts } = inspection;
+  const { stores, logs, skipped, listings, findings, past, unexplained, doubts } = inspection;
   const paragraphs = [
     ...stores.map(storeLines),
     logs.map(logLine),
+    listings.map(
+      (it) => `${it.file}: ${it.kind.replace('-', ' ')}, ${count(it.members, 'member')}`,
+    ),
     skipped.map((it) => `Skipped ${it}`),
     ...unique(findings.map((it) => it.signature)).map((id) =>
       bugLines(
@@ -27,9 +31,15 @@ export function describeInspection(inspection: Inspection, command: string): str
         command,
       ),
     ),
+    unexplained.length > 0
+      ? [
+          'unexplained: etcd died, and no known bug or common error accounts for it',
+          ...unexplained.map((it) => `  ${it.file}:${it.line}: ${shorten(it.text, LONGEST_QUOTE)}`),
+        ]
+      : [],
     past.map((it) => `Earlier, and over by the log's end: ${it.signature}. ${it.summary}.`),
     ...unique(doubts.map((it) => it.bring)).map((bring) => [
-      'Not settled',
+      'Open questions',
       ...doubts.filter((it) => it.bring === bring).map((it) => `  ${it.file}: ${it.text}`),
       `  Bring ${bring}.`,
     ]),
@@ -47,6 +57,7 @@ function storeLines(store: InspectedStore): string[] {
     describeSize(store.bytes),
     `cluster version ${store.clusterVersion ?? 'not decided'}`,
     store.storageVersion && `storage version ${store.storageVersion}`,
+    `revision ${store.revision} at index ${store.applied}`,
     store.checksum && CHECKSUMS[store.checksum],
     store.removed.length > 0 && `${count(store.removed.length, 'member')} removed in the past`,
   ];
@@ -88,8 +99,12 @@ function bugLines(findings: InspectionFinding[], command: string): string[] {
   ];
 }
 
-function conclusion({ findings, doubts }: Inspection): string {
-  const found = unique(findings.map((it) => it.signature));
-  const open = doubts.length > 0 ? `, with ${count(doubts.length, 'question')} not settled` : '';
-  return `Found ${found.length > 0 ? and(found) : 'no known bug'}${open}.`;
+function conclusion(inspection: Inspection): string {
+  const { findings, unexplained, doubts } = inspection;
+  const found = [
+    ...unique(findings.map((it) => it.signature)),
+    ...(unexplained.length > 0 ? [count(unexplained.length, 'unexplained fatal line')] : []),
+  ];
+  const open = doubts.length > 0 ? `, with ${count(doubts.length, 'open question')}` : '';
+  return `Found ${and(found) || 'no known bug'}${open}. ${describeScope(inspection)}`;
 }

@@ -1,3 +1,4 @@
+import { isFatal } from '../../etcd/log-lines.ts';
 import type { LogLine } from '../../model/evidence.ts';
 
 /** Of each message in one start, this many of the first lines are kept, and as many of the last. */
@@ -14,9 +15,26 @@ export class Digest {
   private earlierLines = 0;
   private byMessage = new Map<string, LogLine[]>();
 
-  add(line: LogLine): void {
+  /** In a file with the newest line first, a start's first line is the last to be read. */
+  constructor(private readonly isReversed = false) {}
+
+  add(line: LogLine, beginsStart: boolean): void {
+    if (beginsStart && !this.isReversed) this.cut();
+    this.keep(line);
+    if (beginsStart && this.isReversed) this.cut();
+  }
+
+  /** Oldest first. */
+  starts(): LogLine[][] {
+    const all = [...this.earlier, this.current()];
+    return this.isReversed ? all.reverse() : all;
+  }
+
+  private keep(line: LogLine): void {
     const message = messageOf(line.text);
-    const key = this.byMessage.has(message) || this.byMessage.size < MOST_MESSAGES ? message : '';
+    // However varied a log is, a fatal line must not be lost among the rest.
+    const overflow = this.byMessage.size >= MOST_MESSAGES && !this.byMessage.has(message);
+    const key = overflow ? String(isFatal(line.text)) : message;
     const lines = this.byMessage.get(key) ?? [];
     this.byMessage.set(key, lines);
     if (lines.length === 2 * AT_EACH_END) lines.splice(AT_EACH_END, 1);
@@ -24,18 +42,14 @@ export class Digest {
     lines.push({ ...line, text: Buffer.from(line.text).toString() });
   }
 
-  restart(): void {
+  private cut(): void {
     const lines = this.current();
     if (lines.length > 0) this.earlier.push(lines);
     this.earlierLines += lines.length;
     this.byMessage = new Map();
     while (this.earlierLines > MOST_EARLIER_LINES && this.earlier.length > 1) {
-      this.earlierLines -= this.earlier.shift()?.length ?? 0;
+      this.earlierLines -= this.earlier[this.isReversed ? 'pop' : 'shift']()?.length ?? 0;
     }
-  }
-
-  starts(): LogLine[][] {
-    return [...this.earlier, this.current()];
   }
 
   private current(): LogLine[] {

@@ -26,15 +26,20 @@ export function doubtsAbout(
   );
   // A cluster's only record cannot be a zombie's.
   if (members.length > 1) {
-    doubt(unsettled, (ids) => `Nothing here tells a member from a zombie: ${ids}.`);
+    const unlisted = unsettled.filter(({ id }) => !list?.some((it) => it.id === id));
+    doubt(unlisted, (ids) => `Nothing here tells a member from a zombie: ${ids}.`);
   }
 
   if (list && !sharesMembers(store, list)) {
     doubt(list, () => 'The member list is of another cluster, and was not used.');
   } else if (list) {
-    const listed = (id: string) => standing(list.find((it) => it.id === id));
+    const disagrees = ({ id, truly }: InspectedMember): boolean => {
+      const entry = list.find((it) => it.id === id);
+      if (entry && entry.learner === undefined) return truly === 'none';
+      return truly !== standing(entry && { learner: entry.learner === true });
+    };
     doubt(
-      members.filter((it) => it.truly !== listed(it.id)),
+      members.filter(disagrees),
       (ids) =>
         `The member list disagrees with the backup's own evidence about ${ids}, and was ` +
         'overruled: it is of another time, or comes from a member that has the damage.',

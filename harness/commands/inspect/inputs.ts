@@ -2,6 +2,7 @@ import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { hasBoltMagic } from '../../etcd/disk/bolt-file.ts';
 import { storeIn } from '../../etcd/disk/data-dir.ts';
+import { packingOf } from '../../util/archives.ts';
 import { at, ReproError } from '../../util/errors.ts';
 import { unreadable } from '../../util/file-errors.ts';
 import { formatOf, HEAD_BYTES } from '../../util/formats.ts';
@@ -14,7 +15,7 @@ const MOST_ENTRIES = 5000;
 const PART_OF_DATA_DIR = /^(member|snap|wal|db)$|\.(snap|snap\.db|tmp)$/;
 
 export interface Input {
-  kind: 'data-folder' | 'database' | 'text';
+  kind: 'data-folder' | 'database' | 'text' | 'gzip' | 'zip';
   path: string;
   /** Whether it was only found in a folder, with nothing to say that it is etcd's. */
   incidental?: boolean;
@@ -69,11 +70,13 @@ function fileAt(path: string): Input[] {
 }
 
 /** Whatever is not text goes to the database's reader, which says what it is instead. */
-function kindOf(head: Buffer): Input['kind'] {
+export function kindOf(head: Buffer): Input['kind'] {
+  const packing = packingOf(head);
+  if (packing) return packing;
   return head.length > 0 && !hasBoltMagic(head) && formatOf(head).encoding ? 'text' : 'database';
 }
 
-function headOf(file: string): Buffer {
+export function headOf(file: string): Buffer {
   const descriptor = openSync(file, 'r');
   try {
     const head = Buffer.alloc(HEAD_BYTES);

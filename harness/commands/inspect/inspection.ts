@@ -1,4 +1,5 @@
 import type { Bug } from '../../model/bug.ts';
+import type { V2Leftovers } from '../../model/evidence.ts';
 import type { MemberEntry, MemberId } from '../../model/member.ts';
 import type { Match } from '../../model/verdict.ts';
 
@@ -23,6 +24,12 @@ export interface InspectedStore {
   storageVersion?: string;
   members: InspectedMember[];
   removed: MemberId[];
+  /** The index of the last raft entry that it is known to hold. */
+  applied: number;
+  revision: number;
+  alarms: string[];
+  /** Only a data directory with its write-ahead log tells. */
+  v2?: V2Leftovers;
 }
 
 export interface InspectedLog {
@@ -30,6 +37,15 @@ export interface InspectedLog {
   lines: number;
   /** The releases that started in it, in order. */
   versions: string[];
+  /** It has no start from its beginning. */
+  isExcerpt: boolean;
+}
+
+/** The output of `etcdctl member list`, or of `etcdctl endpoint status`. */
+export interface InspectedListing {
+  file: string;
+  kind: 'member-list' | 'endpoint-status';
+  members: number;
 }
 
 /** A known bug in one input. One in a backup names members by id alone. */
@@ -54,9 +70,12 @@ export interface Inspection {
   findings: InspectionFinding[];
   /** What a log shows in an earlier start, and later starts show to be over. */
   past: InspectionFinding[];
+  /** Fatal lines and panics that no finding accounts for. */
+  unexplained: { file: string; line: number; text: string }[];
   doubts: Doubt[];
   stores: InspectedStore[];
   logs: InspectedLog[];
+  listings: InspectedListing[];
   /** Files of a given folder that were passed over, each with the reason. */
   skipped: string[];
 }
@@ -66,6 +85,6 @@ export function findingOf(
   file: string,
   { kind, summary, facts, logs }: Match,
 ): InspectionFinding {
-  const lines = logs.map(({ number, text }) => ({ line: number, text }));
+  const lines = logs.map(({ number, text }) => ({ line: Math.abs(number), text }));
   return { signature: id, file, kind, summary, facts, logs: lines, ...about };
 }

@@ -1,71 +1,118 @@
-import { stripVTControlCharacters } from 'node:util';
 import type { LogLine } from '../../model/evidence.ts';
 import { releaseIn, type Version } from '../../model/version.ts';
-import { at, ReproError } from '../../util/errors.ts';
 import { readLines } from '../../util/text.ts';
 import { Digest } from './digest.ts';
+import { Joiner, LINE_FORMAT, unwrap } from './wrappers.ts';
 
-const LONGEST_LINE = 4096;
+const LONGEST_LINE = 8192;
 const MOST_WRITERS = 50;
+/** A text of up to this many characters is kept whole, since it may be no log at all. */
+const SHORT_TEXT = 256 * 1024;
+/** These tell whether the newest line comes first. */
+const FIRST_LINES = 200;
 
-/** etcd's text, JSON and console formats, its lines in a journal, and its errors as others quote them. */
-const FROM_ETCD =
-  /\d [CEWNIDT] \| [\w/.-]+: |"caller": ?"[\w/@.-]+\.go:\d+"|\t[\w/@.-]+\.go:\d+\t|etcd[\w-]*\[\d+\]: |^raft20\d\d\/|\b(etcdserver|rafthttp|membership): |"(local-member|remote-peer|cluster)-id"|go\.etcd\.io\//;
-/** The first line that a process logs: from 3.5, and before it. */
-const BEGINNING = /\bRunning: ["\t]|\betcd Version: /;
-/** Who wrote a line, where one file mixes several: by docker compose, kubectl --prefix or syslog. */
-const WRITER = /^([\w.-]+) +\| |^\[(pod\/[^\]]+)\] |^[^{|]{8,40}? ([\w.-]+) [\w.-]+\[\d+\]: /;
-/** Docker's json-file driver and `journalctl -o json` quote each line. */
-const WRAPPED = /^\{(?:"log"|.*?"MESSAGE") ?: ?"((?:[^"\\]|\\.)*)/;
+/** etcd's lines in a journal, and its words as others quote them. */
+const OF_ETCD =
+  /etcd[\w-]*\[\d+\]: |\b(etcdserver|rafthttp|membership): |"(local-member|remote-peer|cluster)-id"|go\.etcd\.io\/|\betcd.version\b/i;
+/** The first line of a process, from 3.5 and before it. */
+const PROCESS_BEGINS = /\bRunning: ["\t]|\betcd Version: /;
+/** An etcd inside another program has no such line, nor has 3.4 with JSON logs. */
+const SERVER_BEGINS = /configuring peer listeners/;
+/** Who wrote a line, where one file mixes several: by Compose, kubectl, syslog, talosctl or a field. */
+const WRITER =
+  /^([\w.-]+) +\| |^\[(pod\/[^\]]+)\] |^[^{|]{8,40}? ([\w.-]+) [\w.-]+\[\d+\]: |^(\d+(?:\.\d+){3}|[\w.-]+(?=: \{")): /;
+const WRITER_FIELD = /"(?:_HOSTNAME|pod_name|container_name|pod|hostname|host)" ?: ?"([\w./-]+)"/;
+/** A command that looks for etcd's words, as a prompt or `set -x` shows it, is not etcd saying them. */
+const COMMAND = /(?:^|[:\]] )(?:\++|\S*[$#]) .*\b[ef]?grep /;
+const TIME = /"ts": ?"([^"]+)"|\d{4}[-/]\d\d[-/]\d\d[ T][\d:.]+/;
 
 /** What one etcd process logged, from its start to its end, less the middle of what it repeated. */
 export interface Start {
   version?: Version;
+  /** Whether its beginning is there. */
+  isWhole: boolean;
+  /** Oldest first. If the file has them the other way round, their numbers are negative. */
   lines: LogLine[];
 }
 
 export interface LogFile {
   lines: number;
+  /** Whether any line is recognisably etcd's. */
+  isEtcds: boolean;
   /** For each member that wrote to the file, its latest starts in order. */
   writers: Start[][];
+  /** All of it, if it is short. */
+  text?: string;
 }
 
 /** Streams a log of any size. Any prefix before etcd's own text, and any cut line, does no harm. */
-export async function readLogFile(file: string): Promise<LogFile> {
+export async function readLogFile(path: string, name = path): Promise<LogFile> {
   const digests = new Map<string, Digest>();
-  let [number, isEtcds] = [0, false];
-  for await (const line of readLines(file, LONGEST_LINE)) {
-    number++;
-    const text = unwrap(line);
-    isEtcds ||= FROM_ETCD.test(text);
-    const [, service, pod, host] = WRITER.exec(text) ?? [];
-    const writer = service ?? pod ?? host;
-    const named = writer ? `${file} (${writer})` : file;
-    const member = digests.has(named) || digests.size < MOST_WRITERS ? named : file;
-    const digest = digests.get(member) ?? new Digest();
+  const first: { number: number; line: string }[] = [];
+  let isReversed: boolean | undefined;
+  let isEtcds = false;
+
+  const take = (number: number, line: string): void => {
+    const whole = unwrap(line);
+    isEtcds ||= LINE_FORMAT.test(whole) || OF_ETCD.test(whole);
+    const writer =
+      WRITER.exec(line)?.slice(1).find(Boolean) ??
+      WRITER.exec(whole)?.slice(1).find(Boolean) ??
+      (line.startsWith('{"level"') ? undefined : WRITER_FIELD.exec(line)?.[1]);
+    const named = writer ? `${name} (${writer})` : name;
+    const member = digests.has(named) || digests.size < MOST_WRITERS ? named : name;
+    const digest = digests.get(member) ?? new Digest(isReversed);
     digests.set(member, digest);
-    if (BEGINNING.test(text)) digest.restart();
-    digest.add({ member, number, text });
-  }
-  if (!isEtcds) {
-    const cause = "is text, and no line of it is etcd's (a member list goes with --members)";
-    throw new ReproError(at({ file }, number === 0 ? 'is empty' : cause));
-  }
-  const toStart = (lines: LogLine[]): Start => ({
-    version: lines.map((it) => releaseIn(it.text)).find(Boolean),
-    lines,
+    if (whole.includes('grep ') && COMMAND.test(whole)) return;
+    digest.add({ member, number: isReversed ? -number : number, text: whole }, begins(whole));
+  };
+  const decide = (): void => {
+    isReversed = isNewestFirst(first.map((it) => unwrap(it.line)));
+    for (const { number, line } of first.splice(0)) take(number, line);
+  };
+  const joiner = new Joiner((number, line) => {
+    if (isReversed !== undefined) take(number, line);
+    else if (first.push({ number, line }) === FIRST_LINES) decide();
   });
-  return { lines: number, writers: [...digests.values()].map((it) => it.starts().map(toStart)) };
+
+  let [lines, text] = [0, ''];
+  for await (const line of readLines(path, LONGEST_LINE)) {
+    joiner.add(++lines, line);
+    if (text.length <= SHORT_TEXT) text += `${line}\n`;
+  }
+  joiner.end();
+  if (isReversed === undefined) decide();
+  const writers = [...digests.values()].map((it) => startsOf(it.starts()));
+  return { lines, isEtcds, writers, text: text.length <= SHORT_TEXT ? text : undefined };
 }
 
-function unwrap(line: string): string {
-  const quoted = WRAPPED.exec(line)?.[1];
-  // The line may be cut anywhere, so it cannot go to a JSON parser.
-  const text = quoted?.replace(/\\(u[0-9a-f]{4}|.)/g, unescape).trimEnd() ?? line;
-  return text.includes('\u001b') ? stripVTControlCharacters(text) : text;
+function begins(text: string): boolean {
+  return PROCESS_BEGINS.test(text) || SERVER_BEGINS.test(text);
 }
 
-function unescape(_: string, escape: string): string {
-  if (escape.length > 1) return String.fromCharCode(parseInt(escape.slice(1), 16));
-  return { n: '\n', r: '\r', t: '\t' }[escape] ?? escape;
+function isNewestFirst(lines: string[]): boolean {
+  const times = lines.map((it) => TIME.exec(it)).flatMap((it) => (it ? (it[1] ?? it[0]) : []));
+  const steps = times
+    .slice(1)
+    .map((time, index) => Math.sign(time.localeCompare(times[index] ?? '')));
+  return steps.filter((it) => it < 0).length > 3 * steps.filter((it) => it > 0).length;
+}
+
+/** A process and the server in it are one start, though each has a first line. */
+function startsOf(pieces: LogLine[][]): Start[] {
+  const starts: LogLine[][] = [];
+  for (const piece of pieces.filter((it) => it.length > 0)) {
+    const last = starts.at(-1);
+    const lacksServer =
+      last &&
+      PROCESS_BEGINS.test(last[0]?.text ?? '') &&
+      !last.some((it) => SERVER_BEGINS.test(it.text));
+    if (lacksServer && SERVER_BEGINS.test(piece[0]?.text ?? '')) last.push(...piece);
+    else starts.push(piece);
+  }
+  return starts.map((lines) => ({
+    version: lines.map((it) => releaseIn(it.text)).find(Boolean),
+    isWhole: begins(lines[0]?.text ?? ''),
+    lines,
+  }));
 }

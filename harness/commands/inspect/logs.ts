@@ -1,36 +1,80 @@
-import type { Signature } from '../../checks/signature.ts';
+import { isTolerated } from '../../checks/invariants/shutdown.ts';
 import { SIGNATURES } from '../../checks/signatures/index.ts';
-import { unique } from '../../util/lists.ts';
+import { crashIn, isFatal } from '../../etcd/log-lines.ts';
+import type { LogLine } from '../../model/evidence.ts';
+import { groupBy, unique } from '../../util/lists.ts';
 import { count } from '../../util/wording.ts';
-import { findingOf, type InspectedLog, type Inspection } from './inspection.ts';
-import { readLogFile, type Start } from './log-file.ts';
+import { IN_LOGS } from './diagnoses.ts';
+import { type Doubt, findingOf, type InspectedLog, type Inspection } from './inspection.ts';
+import type { LogFile, Start } from './log-file.ts';
 
-export async function inspectLog(
+type Matcher = (typeof IN_LOGS)[number];
+
+const MATCHERS: Matcher[] = [...SIGNATURES, ...IN_LOGS];
+
+/** A crash loop has thousands, most of them alike. */
+const MOST_UNEXPLAINED = 20;
+
+export function inspectLog(
   file: string,
-): Promise<{ log: InspectedLog } & Pick<Inspection, 'findings' | 'past'>> {
-  const { lines, writers } = await readLogFile(file);
+  { lines, writers }: LogFile,
+): { log: InspectedLog } & Pick<Inspection, 'findings' | 'past' | 'doubts' | 'unexplained'> {
   const versions = unique(writers.flat().flatMap((it) => it.version ?? []));
   const seen = writers.flatMap((starts) =>
-    SIGNATURES.flatMap((it) => lastSeen(it, file, starts) ?? []),
+    MATCHERS.flatMap((it) => lastSeen(it, file, starts) ?? []),
+  );
+  const unnamed = MATCHERS.filter(({ bug }) => seen.every((it) => it.finding.signature !== bug.id));
+  const crashes = groupBy(writers.flat().flatMap(unexplainedIn), (it) =>
+    it.text.replace(/\d/g, ''),
   );
   return {
-    log: { file, lines, versions },
+    log: { file, lines, versions, isExcerpt: !writers.flat().some((it) => it.isWhole) },
     findings: seen.filter((it) => it.stands).map((it) => it.finding),
     past: seen.filter((it) => !it.stands).map((it) => it.finding),
+    doubts: unnamed.flatMap((it) => doubtsOf(it, file, writers).slice(0, 1)),
+    unexplained: crashes
+      .flatMap((alike) => alike.slice(-1))
+      .slice(-MOST_UNEXPLAINED)
+      .map(({ number, text }) => ({ file, line: Math.abs(number), text })),
   };
 }
 
 /** As in a run, a signature sees one start at a time: a restart replays and logs old entries. */
-function lastSeen(signature: Signature, file: string, starts: Start[]) {
-  const matchIn = (some: Start[]) => signature.inLog?.(some.flatMap((it) => it.lines));
+function lastSeen(matcher: Matcher, file: string, starts: Start[]) {
+  const matchIn = (some: Start[]) => matcher.inLog?.(some.flatMap((it) => it.lines));
   const index = starts.findLastIndex((start) => matchIn([start]));
   const match = index < 0 ? undefined : matchIn(starts.slice(index, index + 1));
   if (!match) return undefined;
   const since = starts.length - 1 - index;
   const later = since > 0 ? [`The member has started ${count(since, 'time')} since.`] : [];
   return {
-    finding: findingOf(signature.bug, file, { ...match, facts: [...match.facts, ...later] }),
+    finding: findingOf(matcher.bug, file, { ...match, facts: [...match.facts, ...later] }),
     // A crash still wants a remedy after a rollback. A cluster version that has risen does not.
     stands: matchIn(starts.slice(index)) !== undefined,
   };
+}
+
+function doubtsOf(matcher: Matcher, file: string, writers: Start[][]): Doubt[] {
+  return writers.flatMap((starts) => {
+    const suspicion = matcher.suspectInLog?.(starts.at(-1)?.lines ?? []);
+    if (!suspicion) return [];
+    const { line, doubt, bring } = suspicion;
+    return {
+      file,
+      text: `Line ${Math.abs(line.number)} may be a sign of ${matcher.bug.id}. ${doubt}`,
+      bring,
+    };
+  });
+}
+
+/** The line at which a start died, unless a finding accounts for it. */
+function unexplainedIn({ lines }: Start): LogLine[] {
+  const fatal = lines.find((it) => isFatal(it.text));
+  if (!fatal || isTolerated(crashIn(lines.map((it) => it.text)) ?? {})) return [];
+  const isExplained = MATCHERS.some((matcher) => {
+    const match = matcher.inLog?.(lines);
+    const cites = match?.logs.some((it) => it.number >= fatal.number);
+    return match && (cites || matcher.phrases?.some((it) => fatal.text.includes(it)));
+  });
+  return isExplained ? [] : [fatal];
 }

@@ -6,19 +6,43 @@ import { at, ReproError } from '../../util/errors.ts';
 import { readText } from '../../util/text.ts';
 
 const LIMIT_BYTES = 256 * 1024;
-const WANTED = 'give the output of `etcdctl member list`, in simple, table or JSON form';
+const WANTED = 'give the output of `etcdctl member list`, in any of its forms';
 
 /** What a member list is needed for. */
-export type ListedMember = Pick<MemberEntry, 'id' | 'learner'>;
+export interface ListedMember extends Pick<MemberEntry, 'id' | 'peerUrls'> {
+  /** Absent where the list does not say: an old etcdctl's, or one with `--hex`. */
+  learner?: boolean;
+  isStarted: boolean;
+}
 
 /** Reads what `etcdctl member list` printed. A prompt or a warning among it does no harm. */
 export async function readMemberList(file: string): Promise<ListedMember[]> {
-  const text = await readText(file, LIMIT_BYTES);
-  const members = /"(members|peerURLs)"\s*:/.test(text)
-    ? fromJson(file, text)
-    : fromRows(file, text);
+  const members = parseMemberList(file, await readText(file, LIMIT_BYTES));
   if (members.length === 0) throw new ReproError(at({ file }, `lists no member: ${WANTED}`));
   return members;
+}
+
+export function parseMemberList(file: string, text: string): ListedMember[] {
+  if (/^\s*"PeerURL" : /m.test(text)) return fromFields(file, text);
+  return /"(members|peerURLs)"\s*:/.test(text) ? fromJson(file, text) : fromRows(file, text);
+}
+
+/** `-w fields`: a line for each value. */
+function fromFields(file: string, text: string): ListedMember[] {
+  const blocks = text.split(/^\s*"ID" : /m).slice(1);
+  const hasRoles = text.includes('"IsLearner"');
+  return blocks.map((block) => {
+    const [, decimal, hex] = /^(?:(\d{1,20})|"?([0-9a-f]{1,16})"?)\s*$/m.exec(block) ?? [];
+    const learner = /"IsLearner" : (true|false)/.exec(block)?.[1];
+    if (!(decimal ?? hex) || (hasRoles && !learner))
+      throw new ReproError(at({ file }, `is cut short: ${WANTED}`));
+    return {
+      id: decimal ? idFromDecimal(decimal) : fromHex(hex ?? ''),
+      learner: learner === undefined ? undefined : learner === 'true',
+      peerUrls: [...block.matchAll(/"PeerURL" : "(.*)"/g)].map(([, url = '']) => url),
+      isStarted: !block.includes('"Name" : ""'),
+    };
+  });
 }
 
 /** The id that begins a row: of the simple form, of a table with any border, or of the v2 API's form. */
@@ -35,7 +59,10 @@ function fromRows(file: string, text: string): ListedMember[] {
   return lines.flatMap((row, index) => {
     const [id, learner] = [ROW.exec(row)?.[1], LEARNER_COLUMN.exec(row)?.[1]];
     if (id && (learner || !hasLearnerColumn)) {
-      return { id: fromHex(id), learner: learner?.toLowerCase() === 'true' };
+      // The first list of URLs is the peer URLs. Its commas have no space after them.
+      const peerUrls = /\w+:\/\/[^\s|│"]*[^\s|│",]/.exec(row)?.[0].split(',') ?? [];
+      const role = learner === undefined ? undefined : learner.toLowerCase() === 'true';
+      return { id: fromHex(id), learner: role, peerUrls, isStarted: !/unstarted/i.test(row) };
     }
     if (!id && !LOOKS_LIKE_A_ROW.test(row)) return [];
     const cause = id
@@ -52,7 +79,9 @@ function fromHex(id: string): string {
 const JsonMember = z.looseObject({
   ID: z.string().optional(),
   id: z.string().optional(),
-  isLearner: z.boolean().default(false),
+  name: z.string().optional(),
+  peerURLs: z.array(z.string()).nullish(),
+  isLearner: z.boolean().optional(),
 });
 /** etcdctl and the gateway wrap the list; a peer port gives it bare. */
 const JsonList = z.union([
@@ -61,7 +90,7 @@ const JsonList = z.union([
 ]);
 
 /** From the line that opens it to the last line that closes something, less etcdctl's warnings. */
-function jsonIn(text: string): string {
+export function jsonIn(text: string): string {
   const lines = text
     .split('\n')
     .map((it) => it.trim())
@@ -87,9 +116,13 @@ function fromJson(file: string, text: string): ListedMember[] {
     const cause = 'has ids that are missing, or were rounded by a JSON tool such as jq';
     throw new ReproError(at({ file }, `${cause}: give the simple form of the list`));
   }
-  return members.map(({ id, isLearner }) => ({
+  // JSON leaves out what is false, but with `--hex` etcdctl leaves the role out altogether.
+  const hasRoles = !isHex || members.some((it) => it.isLearner !== undefined);
+  return members.map(({ id, name, peerURLs, isLearner = false }) => ({
     id: isHex ? fromHex(id) : idFromDecimal(id),
-    learner: isLearner,
+    learner: hasRoles ? isLearner : undefined,
+    peerUrls: peerURLs ?? [],
+    isStarted: Boolean(name),
   }));
 }
 

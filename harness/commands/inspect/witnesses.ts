@@ -31,7 +31,7 @@ export function establishMembers(
     ...(history ? [raftFiles(store, history)] : []),
     ...storedConfiguration(store),
     removals(store),
-    ...(list && sharesMembers(store, list) ? [memberList(list)] : []),
+    ...(list && sharesMembers(store, list) ? [memberList(store, list)] : []),
     ...others.filter((it) => sharesMembers(store, it.store.members)).map((it) => peer(store, it)),
   ];
   return store.members.map((member) => {
@@ -40,7 +40,7 @@ export function establishMembers(
   });
 }
 
-export function sharesMembers(store: Store, members: ListedMember[]): boolean {
+export function sharesMembers(store: Store, members: { id: MemberId }[]): boolean {
   return store.members.some(({ id }) => members.some((it) => it.id === id));
 }
 
@@ -81,8 +81,18 @@ function removals({ removed }: Store): Witness {
   };
 }
 
-function memberList(list: ListedMember[]): Witness {
-  return { name: 'the member list', standingOf: (id) => standing(list.find((it) => it.id === id)) };
+/** One with no roles still tells who is a member. No record takes a learner for a voter by itself. */
+function memberList({ members }: Store, list: ListedMember[]): Witness {
+  return {
+    name: 'the member list',
+    standingOf(id) {
+      const entry = list.find((it) => it.id === id);
+      if (!entry) return 'none';
+      const isStoredAsVoter = members.some((it) => it.id === id && !it.learner);
+      if (entry.learner === undefined) return isStoredAsVoter ? 'voter' : undefined;
+      return roleOf({ learner: entry.learner });
+    },
+  };
 }
 
 /**

@@ -4,6 +4,8 @@ import { storeIn } from '../../etcd/disk/data-dir.ts';
 import { minorOf, type Version } from '../../model/version.ts';
 import { has } from '../../model/version-table.ts';
 import { at, ReproError } from '../../util/errors.ts';
+import { ALARM } from '../inspect/diagnoses.ts';
+import { inputsAt } from '../inspect/inputs.ts';
 import { inspect } from '../inspect/inspect.ts';
 import type { InspectionFinding } from '../inspect/inspection.ts';
 
@@ -16,6 +18,8 @@ export interface Backup {
   /** The release whose tool restores it. */
   restoreWith: Version;
   hasAuth: boolean;
+  /** Whether it is a data directory whose v2 store and log were looked at. */
+  hasV2Checked: boolean;
   alarms: string[];
   damage: InspectionFinding[];
   doubts: string[];
@@ -28,6 +32,8 @@ export async function examineBackup(
   members: string | undefined,
 ): Promise<Backup> {
   const refusal = (cause: string): Error => new ReproError(at({ file: given }, cause));
+  if (inputsAt(given).some((it) => it.path === given && (it.kind === 'gzip' || it.kind === 'zip')))
+    throw refusal('is an archive, and a restore needs the backup itself: unpack it first');
   const { stores, findings, doubts } = await inspect([given], { members, checksum: true });
   const [store] = stores;
   if (!store || stores.length > 1) throw refusal('must be one snapshot, db file or data directory');
@@ -47,6 +53,7 @@ export async function examineBackup(
   const file = resolve(store.kind === 'data-folder' ? (storeIn(store.file) ?? '') : store.file);
   const { auth, alarms } = readContents(file);
   const voters = store.members.filter((it) => (it.truly ? it.truly === 'voter' : !it.learner));
+  const meets36 = versions.some((it) => !has(it, 'v2Api'));
   // A backup is often named after its host.
   const unnamed = (text: string): string => text.replaceAll(store.file, 'the backup');
   return {
@@ -55,12 +62,15 @@ export async function examineBackup(
     size: voters.length,
     restoreWith,
     hasAuth: auth.enabled,
+    hasV2Checked: store.v2 !== undefined,
     alarms,
-    damage: findings.map((it) => ({
-      ...it,
-      summary: unnamed(it.summary),
-      facts: it.facts.map(unnamed),
-    })),
+    damage: findings
+      .filter((it) => it.signature !== ALARM.id && (meets36 || !it.signature.startsWith('v2-')))
+      .map((it) => ({
+        ...it,
+        summary: unnamed(it.summary),
+        facts: it.facts.map(unnamed),
+      })),
     doubts: doubts.map((it) => `${it.text} Bring ${it.bring}.`),
   };
 }

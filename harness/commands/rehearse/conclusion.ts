@@ -99,6 +99,8 @@ function headlineOf(asked: Rehearsal, { safe }: Alternatives): string {
 
 function adviceOf({ objections }: Rehearsal, safe: Rehearsal | undefined): string {
   if (objections.some((it) => it.needs === 'repair')) return 'Repair the cluster first.';
+  if (objections.some((it) => it.needs === 'input'))
+    return 'Give them in a form that is read, such as a list of flags.';
   if (!safe) return 'No safe path was found.';
   const edits = safe.objections.length > 0 ? ', with the edits to the config' : '';
   return `A safe path, which was run too: ${wayOf(safe.subject)}${edits}.`;

@@ -60,10 +60,9 @@ export function matrixFor(subject: Subject): string {
       const restore = backup && {
         restore: { file: backup.file, with: backup.restoreWith, size: sizeOf(subject) },
       };
-      return {
-        ...keys,
-        path: restore ? [firstVersion, restore, ...rest] : [firstVersion, ...rest],
-      };
+      // A backup brings its own users.
+      const setup = restore ?? (config?.read.hasAuth ? 'enable-auth' : undefined);
+      return { ...keys, path: [firstVersion, ...(setup ? [setup] : []), ...rest] };
     }),
   });
 }
@@ -135,7 +134,8 @@ function clientCases(subject: Subject): CaseDefinition[] {
     name: `${profile.name}+${clients.map((it) => it.name).join('+')}`,
     description: `${profile.about} A real ${names} runs throughout.`,
     cluster: {
-      tls: tlsOf(subject) === undefined ? profile.tls : undefined,
+      // A client that has no password gets in by its certificate.
+      tls: subject.config?.read.hasAuth || (tlsOf(subject) ?? profile.tls),
       flags: unlessEmpty(flagsOf(subject, profile)),
     },
     upgrade: { strategy: profile.strategy },

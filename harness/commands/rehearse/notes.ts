@@ -3,7 +3,7 @@ import type { CaseRun, Conclusion } from '../../model/results.ts';
 import { hopsOf, minorOf, minorsBetween } from '../../model/version.ts';
 import { groupBy } from '../../util/lists.ts';
 import { count } from '../../util/wording.ts';
-import type { Remark } from './config/config.ts';
+import { describeRemark, placeOf, type Remark } from './config/config.ts';
 import { editsAlong } from './config/edits.ts';
 import { CASES, sizeOf } from './matrix.ts';
 import { canDowngrade } from './paths.ts';
@@ -11,16 +11,20 @@ import type { Subject } from './subject.ts';
 
 export function configSections({ config, versions }: Subject): Conclusion['sections'] {
   if (!config) return [];
-  const { flags, replaced, untested, warnings } = config.split;
+  const { flags, shape, replaced, untested, warnings } = config.split;
   const { version } = config.read;
   const byReason = (remarks: Remark[]): string[] =>
     groupBy(remarks, (it) => it.reason).map(
       (alike) => `${alike.map((it) => it.written).join(', ')}: ${alike[0].reason}.`,
     );
   return [
+    {
+      title: 'Settings not read, which rule out a go',
+      lines: config.read.unread.map(describeRemark),
+    },
     ...editsAlong(config.read, versions).map(({ to, edits }) => ({
       title: `Edits that the config needs for ${to}`,
-      lines: edits.map(({ line, sentence }) => `Line ${line}: ${sentence}`),
+      lines: edits.map((it) => `${placeOf(it)}: ${it.sentence}`),
     })),
     {
       title: 'Warnings about the config',
@@ -28,12 +32,16 @@ export function configSections({ config, versions }: Subject): Conclusion['secti
         ...(version && version !== versions[0]
           ? [`It names etcd ${version}, and the path begins with ${versions[0] ?? ''}.`]
           : []),
-        ...warnings.map(({ line, written, reason }) => `Line ${line}: ${written} ${reason}.`),
+        ...warnings.map(describeRemark),
       ],
     },
     {
       title: 'Settings carried over',
-      lines: Object.entries(flags).map(([name, value]) => `${name}=${value}`),
+      lines: [
+        ...Object.entries(flags).map(([name, value]) => `${name}=${value}`),
+        ...(shape.size ? [count(shape.size, 'member')] : []),
+        ...(config.read.hasAuth ? ['authentication'] : []),
+      ],
     },
     { title: 'Settings replaced', lines: byReason(replaced) },
     { title: 'Settings not tested', lines: byReason(untested) },
@@ -70,7 +78,9 @@ export function notChecked(subject: Subject): string[] {
     !backup && 'Your data, and damage from releases before the first of the path. Give --snapshot.',
     ...(backup
       ? [
-          "The other members' stores, the write-ahead log and v2 data: a backup has none of them.",
+          backup.hasV2Checked
+            ? "The other members' stores."
+            : "The other members' stores, the write-ahead log and v2 data: a backup has none of them.",
           ...backup.doubts,
         ]
       : []),

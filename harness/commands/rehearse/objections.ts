@@ -4,7 +4,7 @@ import type { CaseResult, CaseRun } from '../../model/results.ts';
 import { hopsOf, minorsBetween } from '../../model/version.ts';
 import { groupBy } from '../../util/lists.ts';
 import { and, count } from '../../util/wording.ts';
-import { isOn, valueOf } from './config/config.ts';
+import { describeRemark, isOn, placeOf, valueOf } from './config/config.ts';
 import { editsAlong } from './config/edits.ts';
 import { CASES } from './matrix.ts';
 import type { Subject } from './subject.ts';
@@ -14,7 +14,7 @@ export interface Objection {
   brief: string;
   lines: string[];
   /** What would meet it. Only `path` and `edits` can be rehearsed. */
-  needs: 'path' | 'edits' | 'repair';
+  needs: 'path' | 'edits' | 'repair' | 'input';
 }
 
 export function objectionsTo(subject: Subject, runs: CaseRun[]): Objection[] {
@@ -68,9 +68,9 @@ function toConfig({ config, versions }: Subject): Objection[] {
   const unseen = editsAlong(config.read, versions)
     .flatMap((it) => it.edits)
     .filter((it) => it.fatal && !it.carried)
-    .map(({ line, sentence }): Objection => ({
+    .map((edit): Objection => ({
       brief: 'the config has a setting that stops etcd',
-      lines: [`Line ${line} of the config, which no run was given: ${sentence}`],
+      lines: [`${placeOf(edit)} of the config, which no run was given: ${edit.sentence}`],
       needs: 'edits',
     }));
   const forced: Objection = {
@@ -78,7 +78,16 @@ function toConfig({ config, versions }: Subject): Objection[] {
     lines: ['With force-new-cluster on, the first restart would throw the other members out.'],
     needs: 'repair',
   };
-  return isOn(valueOf(config.read, 'force-new-cluster')) ? [...unseen, forced] : unseen;
+  const unread: Objection = {
+    brief: 'some settings were not read',
+    lines: config.read.unread.map(describeRemark),
+    needs: 'input',
+  };
+  return [
+    ...unseen,
+    ...(isOn(valueOf(config.read, 'force-new-cluster')) ? [forced] : []),
+    ...(unread.lines.length > 0 ? [unread] : []),
+  ];
 }
 
 function toBackup({ backup }: Subject): Objection[] {

@@ -102,8 +102,10 @@ async function findSafePath(
   options: RehearseOptions,
 ): Promise<Alternatives> {
   const rejected: Alternatives['rejected'] = [];
-  const needsRepair = asked.objections.some((it) => it.needs === 'repair');
-  if (answerOf(asked) !== 'no-go' || needsRepair) return { rejected };
+  const isBeyondPaths = asked.objections.some(
+    (it) => it.needs === 'repair' || it.needs === 'input',
+  );
+  if (answerOf(asked) !== 'no-go' || isBeyondPaths) return { rejected };
   if (!needsAnotherPath(asked.objections)) return { safe: asked, rejected };
 
   const bugs = unique(asked.runs.flatMap((it) => it.result.signatures));

@@ -16,8 +16,8 @@ import { type Profile, profilesNamed } from './profiles.ts';
 export interface SubjectOptions {
   /** Names of profiles; by default the common ones. */
   like?: string[];
-  /** A static pod manifest, an etcd YAML file, an environment file or a systemd unit. */
-  config?: string;
+  /** The file that configures a member, or several that do so together. */
+  config?: string | string[];
   /** A backup to seed the clusters from. It is only read. */
   snapshot?: string;
   /** A file with the output of `etcdctl member list`, to inspect the backup by. */
@@ -45,7 +45,7 @@ export async function readSubject(path: string[], options: SubjectOptions): Prom
   checkOptions(options, {
     like: z.array(z.string()),
     client: z.array(z.string()),
-    config: file,
+    config: z.union([file, z.array(file).min(1)]),
     snapshot: file,
     members: file,
   });
@@ -63,7 +63,7 @@ export async function readSubject(path: string[], options: SubjectOptions): Prom
     throw new ReproError('--members tells of a backup, so it needs --snapshot');
   }
   const profiles = profilesNamed(like);
-  const read = config === undefined ? undefined : await readConfig(config);
+  const read = config === undefined ? undefined : await readConfig(...[config].flat());
   return {
     versions,
     profiles,

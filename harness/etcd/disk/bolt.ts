@@ -10,12 +10,17 @@ const BUCKET_HEADER_BYTES = 16;
 const BUDGET_BYTES = 32 * 1024 * 1024;
 const ATTEMPTS_WHILE_WRITTEN = 20;
 
+/** The one bucket that may be large. Of it, only the last key is read. */
+const KEYS = 'key';
+
 /** The keys and values of one bucket. */
 export type Bucket = Map<string, Buffer>;
 
 export interface Database {
   /** Those of the buckets asked for that exist. */
   buckets: Map<string, Bucket>;
+  /** The last key of the bucket that holds the user's keys, which is a revision. */
+  lastRevisionKey?: string;
   fileBytes: number;
 }
 
@@ -35,8 +40,8 @@ export function readBuckets(file: string, names: readonly string[]): Database {
       const meta = bolt.meta();
       const undisturbed = () => bolt.meta().transaction === meta.transaction;
       try {
-        const buckets = new TreeReader(bolt, meta).buckets(names);
-        if (undisturbed()) return { buckets, fileBytes: bolt.size };
+        const contents = new TreeReader(bolt, meta).read(names);
+        if (undisturbed()) return { ...contents, fileBytes: bolt.size };
       } catch (error) {
         if (undisturbed()) throw error;
       }
@@ -57,28 +62,36 @@ class TreeReader {
     private readonly meta: Meta,
   ) {}
 
-  buckets(names: readonly string[]): Map<string, Bucket> {
+  read(names: readonly string[]): Omit<Database, 'fileBytes'> {
     const wanted = this.elements(this.page(this.meta.rootPage)).filter(
       (it) => it.isBucket && names.includes(it.key),
     );
-    return new Map(wanted.map(({ key, value }) => [key, this.bucket(value)]));
+    const [keys] = wanted.filter((it) => it.key === KEYS);
+    const bucketOf = (header: Buffer): Bucket =>
+      new Map(this.elements(this.rootOf(header)).map(({ key, value }) => [key, value]));
+    return {
+      buckets: new Map(
+        wanted.filter((it) => it !== keys).map((it) => [it.key, bucketOf(it.value)]),
+      ),
+      lastRevisionKey: keys && this.elements(this.rootOf(keys.value), true).at(-1)?.key,
+    };
   }
 
-  private bucket(header: Buffer): Bucket {
+  private rootOf(header: Buffer): Buffer {
     const root = Number(this.slice(header, 0, BUCKET_HEADER_BYTES).readBigUInt64LE(0));
     // A small bucket has no page of its own: its only leaf follows the header.
-    const page = root === 0 ? header.subarray(BUCKET_HEADER_BYTES) : this.page(root);
-    return new Map(this.elements(page).map(({ key, value }) => [key, value]));
+    return root === 0 ? header.subarray(BUCKET_HEADER_BYTES) : this.page(root);
   }
 
-  private elements(root: Buffer): Element[] {
+  private elements(root: Buffer, onlyLast = false): Element[] {
     const found: Element[] = [];
     const pending = [root];
     for (let page = pending.pop(); page; page = pending.pop()) {
       const kind = this.slice(page, 0, PAGE_HEADER_BYTES).readUInt16LE(8);
       if (kind !== BRANCH_PAGE && kind !== LEAF_PAGE) throw this.damaged('a page holds no keys');
       const children: Buffer[] = [];
-      for (let index = 0; index < page.readUInt16LE(10); index++) {
+      const count = page.readUInt16LE(10);
+      for (let index = onlyLast ? Math.max(0, count - 1) : 0; index < count; index++) {
         const start = PAGE_HEADER_BYTES + index * ELEMENT_BYTES;
         const element = this.slice(page, start, ELEMENT_BYTES);
         if (kind === LEAF_PAGE) found.push(this.leafElement(page.subarray(start)));

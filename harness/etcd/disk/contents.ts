@@ -55,3 +55,15 @@ export function readContents(file: string): Contents {
     },
   };
 }
+
+/** The revision that a member would start at. A compaction may have removed its last key. */
+export function readRevision(file: string): number {
+  const { buckets, lastRevisionKey = '' } = readBuckets(file, ['meta', 'key']);
+  const compactions = ['scheduledCompactRev', 'finishedCompactRev'].map((it) =>
+    buckets.get('meta')?.get(it),
+  );
+  const revisions = [Buffer.from(lastRevisionKey, 'latin1'), ...compactions].map((it) =>
+    it && it.length >= 8 ? Number(it.readBigUInt64BE()) : 1,
+  );
+  return Math.max(1, ...revisions);
+}

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import * as z from 'zod';
+import type { V2Leftovers } from '../../model/evidence.ts';
 import type { MemberId } from '../../model/member.ts';
-import { decodeSnapFile } from './messages.ts';
+import { decodeSnapFile, type SnapFile } from './messages.ts';
 import type { RaftMembers } from './store.ts';
-import { changesAfter, committedIn } from './wal.ts';
+import { changesAfter, committedIn, v2RequestsAfter } from './wal.ts';
 
 /** A v2 snapshot holds the v2 store too, which is a few kilobytes unless clients use it. */
 const LARGEST_SNAP_FILE = 256 * 1024 * 1024;
@@ -29,10 +31,7 @@ export function storeIn(folder: string): string | undefined {
  */
 export function readRaftHistory(storeFile: string, storeIndex: number): RaftHistory | undefined {
   const snapFolder = dirname(storeFile);
-  const base = filesIn(snapFolder, '.snap')
-    .filter((it) => statSync(it).size <= LARGEST_SNAP_FILE)
-    .flatMap((it) => decodeSnapFile(readFileSync(it)) ?? [])
-    .findLast((it) => it.index <= storeIndex);
+  const base = snapFilesIn(snapFolder).findLast((it) => it.index <= storeIndex);
   const members: RaftMembers = new Map(base?.members);
   const segments = filesIn(join(snapFolder, '..', 'wal'), '.wal');
   const { changes, lastIndex } = changesAfter(base?.index ?? 0, segments);
@@ -46,6 +45,44 @@ export function readRaftHistory(storeFile: string, storeIndex: number): RaftHist
     else if (kind === 'add-learner' && !members.has(id)) members.set(id, { learner: true });
   }
   return members.size + inFlux.size > 0 ? { members, inFlux } : undefined;
+}
+
+interface V2Node {
+  Children?: Record<string, V2Node> | null;
+}
+const V2Node: z.ZodType<V2Node> = z.object({
+  Children: z
+    .record(
+      z.string(),
+      z.lazy(() => V2Node),
+    )
+    .nullish(),
+});
+
+/** What 3.6 would refuse. Nothing, if the log is kept in another folder or a snapshot cannot be read. */
+export function readV2Leftovers(storeFile: string): V2Leftovers | undefined {
+  const snapFolder = dirname(storeFile);
+  const last = snapFilesIn(snapFolder).at(-1);
+  const segments = filesIn(join(snapFolder, '..', 'wal'), '.wal');
+  if (segments.length === 0 || (!last && filesIn(snapFolder, '.snap').length > 0)) return undefined;
+  const { Root } = z
+    .object({ Root: V2Node })
+    .parse(JSON.parse(last?.v2Store.toString() || '{"Root":{}}'));
+  // `0` holds the membership, `1` the keys, and `2` users and roles, in folders that stay when empty.
+  const { 1: keys = {}, 2: auth = {} } = Root.Children ?? {};
+  const leaves = ({ Children }: V2Node): number =>
+    Children ? Object.values(Children).reduce((sum, it) => sum + leaves(it), 0) : 1;
+  const inside = (node: V2Node): number => (node.Children ? leaves(node) : 0);
+  return {
+    keys: Math.max(inside(keys), Object.keys(keys.Children ?? {}).length) + inside(auth),
+    requests: v2RequestsAfter(last?.index ?? 0, segments),
+  };
+}
+
+function snapFilesIn(folder: string): SnapFile[] {
+  return filesIn(folder, '.snap')
+    .filter((it) => statSync(it).size <= LARGEST_SNAP_FILE)
+    .flatMap((it) => decodeSnapFile(readFileSync(it)) ?? []);
 }
 
 /** The commit index on a stopped member's disk. After SIGKILL it may lag what the member applied. */

@@ -8,12 +8,13 @@ import { type RaftMembers, raftMembersOf } from './store.ts';
 const { root } = protobuf.parse(`
   syntax = "proto2";
   message SnapFile { optional uint32 crc = 1; optional bytes data = 2; }
-  message Snapshot { optional Metadata metadata = 2; }
+  message Snapshot { optional bytes data = 1; optional Metadata metadata = 2; }
   message Metadata { optional ConfState state = 1; optional uint64 index = 2; }
   message ConfState { repeated uint64 voters = 1; repeated uint64 learners = 2; }
   message WalRecord { optional int32 type = 1; optional uint32 crc = 2; optional bytes data = 3; }
   message Entry { optional int32 type = 1; optional uint64 index = 3; optional bytes data = 4; }
   message ConfChange { optional int32 type = 2; optional uint64 id = 3; }
+  message V2Request { optional string method = 2; optional string path = 3; }
   message HardState { optional uint64 commit = 3; }
   message User { repeated string roles = 3; }
   message Role { repeated Permission permissions = 2; }
@@ -41,10 +42,17 @@ const data = z.instanceof(Buffer).default(Buffer.alloc(0));
 const state = z.object({ voters: z.array(DecimalId), learners: z.array(DecimalId) });
 
 const decodeEnvelope = decoder('SnapFile', z.object({ crc: number, data }));
-const decodeSnapshot = decoder('Snapshot', z.object({ metadata: z.object({ state, index }) }));
+const decodeSnapshot = decoder(
+  'Snapshot',
+  z.object({ data, metadata: z.object({ state, index }) }),
+);
 export const decodeWalRecord = decoder('WalRecord', z.object({ type: number, crc: number, data }));
 export const decodeEntry = decoder('Entry', z.object({ type: number, index, data }));
 export const decodeConfChange = decoder('ConfChange', z.object({ type: number, id: DecimalId }));
+export const decodeV2Request = decoder(
+  'V2Request',
+  z.object({ method: z.string().regex(/^[A-Z]+$/), path: z.string().default('') }),
+);
 export const decodeHardState = decoder('HardState', z.object({ commit: index }));
 export const decodeUser = decoder('User', z.object({ roles: z.array(z.string()) }));
 export const decodeRole = decoder(
@@ -57,10 +65,17 @@ export function crcOf(bytes: Buffer, before = 0): number {
   return crc32c.buf(bytes, before) >>> 0;
 }
 
-/** The membership in a `.snap` file, the v2 snapshot, unless the file is damaged. */
-export function decodeSnapFile(bytes: Buffer): { index: number; members: RaftMembers } | undefined {
+export interface SnapFile {
+  index: number;
+  members: RaftMembers;
+  /** As JSON. */
+  v2Store: Buffer;
+}
+
+/** A `.snap` file, the v2 snapshot, unless the file is damaged. */
+export function decodeSnapFile(bytes: Buffer): SnapFile | undefined {
   const envelope = decodeEnvelope(bytes);
   if (!envelope || crcOf(envelope.data) !== envelope.crc) return undefined;
-  const metadata = decodeSnapshot(envelope.data)?.metadata;
-  return metadata && { index: metadata.index, members: raftMembersOf(metadata.state) };
+  const { metadata, data: v2Store = Buffer.alloc(0) } = decodeSnapshot(envelope.data) ?? {};
+  return metadata && { index: metadata.index, members: raftMembersOf(metadata.state), v2Store };
 }

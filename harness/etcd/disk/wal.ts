@@ -6,6 +6,7 @@ import {
   decodeConfChange,
   decodeEntry,
   decodeHardState,
+  decodeV2Request,
   decodeWalRecord,
 } from './messages.ts';
 
@@ -33,11 +34,9 @@ export function changesAfter(
   start: number,
   segments: string[],
 ): { changes: MembershipChange[]; lastIndex: number } {
-  const sorted = segments.toSorted();
-  const first = sorted.findLastIndex((it) => parseInt(basename(it).slice(17), 16) <= start);
   const changes: MembershipChange[] = [];
   let lastIndex = start;
-  for (const segment of sorted.slice(Math.max(first, 0))) {
+  for (const segment of segmentsFrom(start, segments)) {
     for (const { type, index, data } of entriesIn(segment)) {
       if (index > lastIndex + 1) return { changes, lastIndex };
       // A new leader overwrites what the old one had not committed.
@@ -58,6 +57,29 @@ export function committedIn(lastSegment: string): number {
     if (type === STATE_RECORD) committed = decodeHardState(data)?.commit ?? committed;
   }
   return committed;
+}
+
+/** The members' names and the cluster version, which 3.5 writes this way and 3.6 converts. */
+const OWN_V2_PATH = /^\/0\/(members\/\w+\/attributes|version)$/;
+
+/** How many requests of the v2 API the log has after one entry. */
+export function v2RequestsAfter(start: number, segments: string[]): number {
+  const requests = new Set<number>();
+  for (const segment of segmentsFrom(start, segments)) {
+    for (const { type, index, data } of entriesIn(segment)) {
+      const request = type !== CONF_CHANGE_ENTRY && index > start && decodeV2Request(data);
+      // A new leader overwrites what the old one had not committed.
+      if (request && !OWN_V2_PATH.test(request.path)) requests.add(index);
+      else requests.delete(index);
+    }
+  }
+  return requests.size;
+}
+
+function segmentsFrom(index: number, segments: string[]): string[] {
+  const sorted = segments.toSorted();
+  const first = sorted.findLastIndex((it) => parseInt(basename(it).slice(17), 16) <= index);
+  return sorted.slice(Math.max(first, 0));
 }
 
 function* entriesIn(segment: string) {

@@ -9,7 +9,7 @@ export function settingsInForce({ settings, kind }: Config): Setting[] {
   const redirect = kind === 'yaml' ? undefined : settings.find((it) => it.name === 'config-file');
   if (redirect) return [redirect];
   const last = new Map(oneGateEach(settings).map((it) => [identityOf(it), it]));
-  return [...last.values()].sort((a, b) => a.line - b.line);
+  return [...last.values()].sort((a, b) => (a.source ?? 0) - (b.source ?? 0) || a.line - b.line);
 }
 
 /** Whether the setting is on the allowlist, with a value that is safe to pass and to print. */

@@ -10,12 +10,12 @@ export interface Setting {
   /** Such as `--data-dir`, `ETCD_DATA_DIR` or `peer-transport-security.cert-file`. */
   written: string;
   line: number;
+  /** Which of the configs it is in, counting from 1, if there are several. */
+  source?: number;
 }
 
 /** Something to tell the user about a line. It never holds a value of theirs. */
-export interface Remark {
-  line: number;
-  written: string;
+export interface Remark extends Pick<Setting, 'line' | 'source' | 'written'> {
   reason: string;
 }
 
@@ -25,15 +25,29 @@ export interface Parsed {
   warnings: Remark[];
   /** The release that the file itself names, as a pod does in its image's tag. */
   version?: Version;
+  /** How many members it has, if it says so itself. */
+  size?: number;
+  hasAuth?: boolean;
+  /** The other files that it takes settings from. `path` is private. */
+  includes?: (Pick<Setting, 'line' | 'source' | 'written'> & { path: string })[];
+  /** The names of settings that were read, and have no effect: empty ones, and those overridden. */
+  idle?: string[];
 }
 
 export interface Config extends Parsed {
-  file: string;
-  kind: 'pod' | 'yaml' | 'environment' | 'unit';
+  /** `pod` has containers, and `arguments` is another tool's file with some for etcd. */
+  kind: 'pod' | 'arguments' | 'yaml' | 'environment' | 'unit';
+  /** What may bear on etcd, and did not reach `settings`. With any of it, there is no go. */
+  unread: Remark[];
 }
 
-export function remark({ line, written }: Pick<Setting, 'line' | 'written'>, why: string): Remark {
-  return { line, written, reason: why };
+export function remark({ line, source, written }: Omit<Remark, 'reason'>, why: string): Remark {
+  return { line, ...(source && { source }), written, reason: why };
+}
+
+/** Files are often named after their host, so they go by number. */
+export function placeOf({ line, source }: Pick<Setting, 'line' | 'source'>): string {
+  return source ? `Config ${source}, line ${line}` : `Line ${line}`;
 }
 
 export function spell(name: string, form: Setting['form']): string {
@@ -49,4 +63,12 @@ export function valueOf({ settings }: Parsed, name: string): string | undefined 
 /** Go's spellings of true. */
 export function isOn(value: string | undefined): boolean {
   return /^(1|t|true)$/i.test(value ?? '');
+}
+
+export function nameOfVariable(variable: string): string {
+  return variable.slice('ETCD_'.length).toLowerCase().replaceAll('_', '-');
+}
+
+export function describeRemark(it: Remark): string {
+  return `${placeOf(it)}: ${it.written} ${it.reason}.`;
 }

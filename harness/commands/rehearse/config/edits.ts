@@ -5,8 +5,7 @@ import { type Config, type Setting, spell } from './config.ts';
 import { GATES, identityOf, reception, respell } from './spellings.ts';
 import { CATCH_UP } from './yaml-file.ts';
 
-export interface Edit {
-  line: number;
+export interface Edit extends Pick<Setting, 'line' | 'source'> {
   /** What to do and why, in the file's own spelling. It may be printed. */
   sentence: string;
   /** Whether etcd will not start without the edit. Otherwise it ignores the setting. */
@@ -54,6 +53,7 @@ function editsFor(before: Setting[], from: Version, to: Version) {
     const effect = fate === 'fatal' ? 'does not start with it' : 'ignores it';
     edits.push({
       line: setting.line,
+      ...(setting.source && { source: setting.source }),
       sentence: `${instruction(setting, successor)}: etcd ${to} ${effect}.`,
       fatal: fate === 'fatal',
       carried: isCarried(setting),

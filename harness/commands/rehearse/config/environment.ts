@@ -1,18 +1,23 @@
-import { type Parsed, remark } from './config.ts';
-import { assign, etcdArguments, settingsOf, type Variables } from './invocation.ts';
+import type { Parsed } from './config.ts';
+import { assign, etcdArguments, releaseOf, settingsOf, type Variables } from './invocation.ts';
 import { countLineEnds, splitCommands, type Word } from './shell-words.ts';
 
-/** An environment file, or a script that sets variables and starts etcd. */
-export function parseEnvironment(file: string, text: string): Parsed {
+/** An environment file, a script or a command line that starts etcd, or a bare list of its flags. */
+export function parseEnvironment(file: string, text: string, outside: Variables): Parsed {
   const tidy = text
     // systemd allows these two; a shell does not.
     .replace(/^[ \t]*;.*/gm, '')
-    .replace(/^([ \t]*(?:export[ \t]+)?\w+)[ \t]*=[ \t]*(?=[^\s#])/gm, '$1=');
+    .replace(/^([ \t]*(?:export[ \t]+)?\w+)[ \t]*=[ \t]*(?=[^\s#])/gm, '$1=')
+    // Flags that were copied from a manifest keep the dashes of its list.
+    .replace(/^[ \t]*-[ \t]+/gm, '');
   const commands = splitCommands(tidy, { file });
   const variables: Variables = new Map();
-  const words = etcdArguments(file, commands);
-  for (const command of commands) assign(variables, withBareValueJoined(command, words));
-  return settingsOf(file, words, variables);
+  const start = etcdArguments(file, commands);
+  for (const command of commands) assign(variables, withBareValueJoined(command, start));
+  const bare = commands.filter(([first]) => first?.text.startsWith('-')).flat();
+  const words = bare.length > 0 ? [...(start ?? []), ...bare] : start;
+  for (const [name, value] of variables) outside.set(name, value);
+  return { ...settingsOf(file, words, variables), version: releaseOf(commands) };
 }
 
 /** To systemd, `DAEMON_ARGS=--a --b` is one value even with no quotes. */
@@ -24,25 +29,40 @@ function withBareValueJoined(command: Word[], etcdWords: Word[] | undefined): Wo
 
 /** A directive, with the lines that continue it and any comments among them. */
 const DIRECTIVE =
-  /^[ \t]*(Environment|EnvironmentFile|ExecStart)[ \t]*=((?:.*\\\n(?:[ \t]*[#;].*\n)*)*.*)/gm;
+  /^[ \t]*(Environment|EnvironmentFiles?|ExecStart)[ \t]*=((?:.*\\\n(?:[ \t]*[#;].*\n)*)*.*)/gm;
 
-/** A systemd unit, a drop-in, or the output of `systemctl cat`. */
-export function parseUnit(file: string, text: string): Parsed {
+/** A systemd unit, a drop-in, or the output of `systemctl cat` or `systemctl show`. */
+export function parseUnit(file: string, text: string, outside: Variables): Parsed {
   const variables: Variables = new Map();
-  const unopened: Parsed['warnings'] = [];
+  const includes: Parsed['includes'] = [];
+  const idle: string[] = [];
   let start: Word[][] = [];
+  const read = (): Parsed => {
+    // A command may set variables too, as `env` and `docker run -e` do.
+    const all = new Map(variables);
+    assign(all, start.flat());
+    return settingsOf(file, etcdArguments(file, start), all, outside);
+  };
   let [line, counted] = [1, 0];
   for (const { 1: directive = '', 2: value = '', index } of text.matchAll(DIRECTIVE)) {
     line += countLineEnds(text.slice(counted, index));
     counted = index;
-    const commands = splitCommands(value.replace(/(?<=\n)[ \t]*[#;].*/g, '\\'), { file, line });
+    const tidy = value.replace(/(?<=\n)[ \t]*[#;].*/g, '\\').replace('argv[]=', '');
+    const commands = splitCommands(tidy, { file, line });
+    const path = commands[0]?.[0]?.text.replace(/^-/, '');
+    // An empty directive cancels the earlier ones.
+    if (commands.length === 0) idle.push(...read().settings.map((it) => it.name));
     if (directive === 'ExecStart') start = commands;
-    else if (directive === 'EnvironmentFile') {
-      const reason = 'names a file that was not opened: the settings in it are not tested';
-      unopened.push(remark({ line, written: directive }, reason));
-    } else if (commands.length === 0) variables.clear();
+    else if (directive !== 'Environment')
+      includes.push(...(path ? [{ line, written: directive, path }] : []));
+    else if (commands.length === 0) variables.clear();
     else assign(variables, commands.flat());
   }
-  const { settings, warnings } = settingsOf(file, etcdArguments(file, start), variables);
-  return { settings, warnings: [...unopened, ...warnings] };
+  const parsed = read();
+  return {
+    ...parsed,
+    includes,
+    idle: [...idle, ...(parsed.idle ?? [])],
+    version: releaseOf(start),
+  };
 }

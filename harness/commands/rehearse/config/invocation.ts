@@ -1,10 +1,12 @@
-import { type Parsed, remark, type Setting } from './config.ts';
+import { parseVersion, type Version } from '../../../model/version.ts';
+import { nameOfVariable, type Parsed, remark, type Setting } from './config.ts';
 import { splitCommands, type Word } from './shell-words.ts';
 
 /** Variables by name, each with the line that sets it. */
 export type Variables = Map<string, Word>;
 
-const PROGRAM = /^[-@+!]*([^\s:=]*\/)?etcd(-wrapper|\.exe)?$/;
+/** The program, perhaps with its version in its name, or an image whose entry point it is. */
+const PROGRAM = /^[-@+!]*([^\s=]*\/)?etcd(-wrapper|\.exe|[-_]?v?\d[\w.-]*|:[\w.-]+)?$/;
 /** After one of these, `etcd` is a user or a container's name. */
 const TAKES_A_VALUE = /^(--[^=]+|-[ug])$/;
 /** By custom a unit appends these to etcd's command line. */
@@ -16,7 +18,7 @@ const LONGEST_VALUE = 4096;
 /** Takes note of each word of the form `NAME=value`. */
 export function assign(variables: Variables, words: Word[]): void {
   for (const { text, line } of words) {
-    const [, name, value = ''] = /^(\w+)=([^]*)$/.exec(text) ?? [];
+    const [, name, value = ''] = /^(?:--env=)?(\w+)=([^]*)$/.exec(text) ?? [];
     if (name) variables.set(name, { text: expand(value, variables), line });
   }
 }
@@ -32,41 +34,71 @@ function expand(text: string, variables: Variables): string {
 
 /** The words after `etcd` in the last command that starts it, be that inside `sh -c`. */
 export function etcdArguments(file: string, commands: Word[][]): Word[] | undefined {
-  for (const words of commands.toReversed()) {
-    const previous = (index: number) => words[index - 1]?.text ?? '';
-    const program = words.findIndex(
-      (it, index) => PROGRAM.test(it.text) && !TAKES_A_VALUE.test(previous(index)),
-    );
-    if (program >= 0 && (words[program + 1]?.text ?? '-').match(/^[-$]/)) {
-      return words.slice(program + 1);
-    }
-    const script = words.find((_, index) => /^-[a-z]*c$/.test(previous(index)));
-    const inner = script && etcdArguments(file, splitCommands(script.text, { file, ...script }));
-    if (inner) return inner;
-  }
-  return undefined;
+  const starts = commands.map((words) => argumentsIn(file, words)).filter((it) => it !== undefined);
+  // `grep etcd` looks like a start with no arguments.
+  return starts.findLast((it) => it.length > 0) ?? starts.at(-1);
 }
 
-/** What etcd makes of a command line, if the file has one, and an environment. */
-export function settingsOf(file: string, words: Word[] | undefined, variables: Variables): Parsed {
+function argumentsIn(file: string, words: Word[]): Word[] | undefined {
+  const previous = (index: number) => words[index - 1]?.text ?? '';
+  const program = words.findIndex(
+    (it, index) =>
+      PROGRAM.test(it.text) &&
+      (it.text.includes(':') || !TAKES_A_VALUE.test(previous(index))) &&
+      /^[-$]/.test(words[index + 1]?.text ?? '-'),
+  );
+  if (program >= 0) return words.slice(program + 1);
+  const script = words.find((_, index) => /^-[a-z]*c$/.test(previous(index)));
+  return script && etcdArguments(file, splitCommands(script.text, { file, ...script }));
+}
+
+/** The release in an image's tag or a program's name. Kubernetes tags 3.5.21-0, and Bitnami 3.5.21-debian-12. */
+export function releaseIn(name: string): Version | undefined {
+  return parseVersion(
+    /(?<![\d.])3\.\d+\.\d+(-(alpha|beta|rc)\.\d+)?(?![\d.])/.exec(name)?.[0] ?? '',
+  );
+}
+
+/** The release that a command names its etcd by, if it does. */
+export function releaseOf(commands: Word[][]): Version | undefined {
+  return commands
+    .flat()
+    .map(({ text }) => (PROGRAM.test(text) ? releaseIn(text) : undefined))
+    .find(Boolean);
+}
+
+/** What etcd makes of a command line, if there is one, and of the file's variables. Others are `outside`. */
+export function settingsOf(
+  file: string,
+  words: Word[] | undefined,
+  variables: Variables,
+  outside: Variables = new Map(),
+): Parsed {
+  const all = new Map([...outside, ...variables]);
   const extra = [...variables].filter(([name]) => EXTRA_FLAGS.test(name));
   const flags = flagsIn(
     (words ?? extra.map(([name, { line }]) => ({ text: `$${name}`, line }))).flatMap((word) => {
-      const list = variables.get(/^\$\{?(\w+)\}?$/.exec(word.text)?.[1] ?? '');
+      const name = /^\$\{?(\w+)\}?$/.exec(word.text)?.[1] ?? '';
+      const list = all.get(name);
       return list?.text.trimStart().startsWith('-')
-        ? splitCommands(list.text, { file, line: list.line }).flat()
-        : [{ ...word, text: expand(word.text, variables) }];
+        ? splitCommands(list.text, { file, line: variables.get(name)?.line ?? word.line }).flat()
+        : [{ ...word, text: expand(word.text, all) }];
     }),
   );
-  const fromVariables = [...variables]
-    .filter(([name, { text }]) => name.startsWith('ETCD_') && !EXTRA_FLAGS.test(name) && text)
-    .map(([written, { text, line }]): Setting => {
-      const name = written.slice('ETCD_'.length).toLowerCase().replaceAll('_', '-');
-      return { name, value: text, form: 'variable', written, line };
-    });
+  const etcds = [...variables]
+    .filter(([name]) => name.startsWith('ETCD_') && !EXTRA_FLAGS.test(name))
+    .map(([written, { text: value, line }]): Setting => ({
+      name: nameOfVariable(written),
+      value,
+      form: 'variable',
+      written,
+      line,
+    }));
+  const fromVariables = etcds.filter((it) => it.value);
   const flagNames = new Set(flags.map((it) => it.name));
   return {
     settings: [...fromVariables.filter((it) => !flagNames.has(it.name)), ...flags],
+    idle: etcds.filter((it) => !it.value).map((it) => it.name),
     warnings: fromVariables
       .filter((it) => flagNames.has(it.name))
       .map((it) => remark(it, `is also given as --${it.name}, which stops etcd 3.4 and later`)),

@@ -1,40 +1,121 @@
+import { allInOrder } from '../../../util/async.ts';
 import { at, ReproError } from '../../../util/errors.ts';
 import { readText } from '../../../util/text.ts';
+import { and } from '../../../util/wording.ts';
 import { YamlNode } from '../../../util/yaml.ts';
 import { isEtcdSetting } from './allowlist.ts';
-import type { Config } from './config.ts';
+import { type Config, type Parsed, type Remark, remark } from './config.ts';
 import { parseEnvironment, parseUnit } from './environment.ts';
-import { parsePod } from './pod.ts';
-import { parseYamlFile } from './yaml-file.ts';
+import type { Variables } from './invocation.ts';
+import { parseContainers, parseToolFile } from './manifests.ts';
+import { unreadIn } from './mentions.ts';
+import { isEtcdsOwn, parseYamlFile } from './yaml-file.ts';
 
 const LIMIT_BYTES = 256 * 1024;
 /** The parser searches the whole document for each. */
 const MOST_ALIASES = 100;
 
-/** Reads etcd's settings from a file. Nothing in it is run, and no file that it names is opened. */
-export async function readConfig(file: string): Promise<Config> {
-  const config = parseConfig(file, await readText(file, LIMIT_BYTES));
-  if (!config.settings.some((it) => isEtcdSetting(it.name))) {
-    const kinds = 'a static pod manifest, an etcd YAML file, an environment file or a systemd unit';
-    throw new ReproError(at({ file }, `holds no etcd setting: give ${kinds} that does`));
+/** A prompt, with the command if that only printed the text. */
+const PROMPT =
+  /^(?:\[?[\w.-]+@[\w.-]+[^\n$#%]{0,100}[$#%]|\$)(?: +(?:sudo +)?(?:cat|less|more|ps|grep|kubectl|talosctl|helm|systemctl|docker inspect)\b.*| |$)/gm;
+
+const YAML = /^(---|%YAML|\{|\[\s*(\{|$)|(- +)?["']?[\w.+-]+["']?[ \t]*:(\s|$))/;
+const UNIT = /^[ \t]*(\[Service\]|(ExecStart|Environment(Files?)?)[ \t]*=)/m;
+
+type Source = Parsed & Pick<Config, 'kind'> & { conflicts?: Remark[] };
+
+/** Reads one member's settings from its files. Nothing is run, and no file that they name is opened. */
+export async function readConfig(...files: string[]): Promise<Config> {
+  const read = await allInOrder(files.map((it) => readText(it, LIMIT_BYTES)));
+  const texts = read.map((it) => it.replace(PROMPT, ''));
+  // A unit may use the variables of an environment file that comes after it, so all are read twice.
+  const variables: Variables = new Map();
+  const parseAll = () => files.map((file, index) => parse(file, texts[index] ?? '', variables));
+  parseAll();
+  const parsed = parseAll();
+  const taken = parsed.flatMap((it) => it.settings.map(({ name }) => name));
+  const sources = parsed.map((source, index): Config => {
+    // What an environment file keeps in a variable, another file may pass to etcd.
+    const idle = [...(source.idle ?? []), ...(source.kind === 'environment' ? taken : [])];
+    const unread = unreadIn(texts[index] ?? '', { ...source, idle });
+    return { ...source, unread: [...unread, ...(source.conflicts ?? [])] };
+  });
+
+  const isAnyOfEtcd = sources.some(isOfEtcd);
+  for (const [index, source] of sources.entries()) {
+    const supportsAnother = source.kind === 'environment' || source.kind === 'unit';
+    if (isOfEtcd(source) || (isAnyOfEtcd && supportsAnother)) continue;
+    throw new ReproError(at({ file: files[index] ?? '' }, whyUseless(source)));
   }
-  return config;
+  return merge(sources);
+}
+
+/** A container or a tool's file may rightly leave every setting at its default. */
+function isOfEtcd({ kind, settings }: Config): boolean {
+  return kind === 'pod' || kind === 'arguments' || settings.some((it) => isEtcdSetting(it.name));
 }
 
 /** The kind is told from the text, since `etcd.conf` is the name of all of them somewhere. */
-function parseConfig(file: string, text: string): Config {
-  const firstLine = /^[ \t]*([^\s#;].*)/m.exec(text)?.[1] ?? '';
-  if (!/^(---|%YAML|\{|["']?[\w-]+["']?[ \t]*:(\s|$))/.test(firstLine)) {
-    return /^[ \t]*(\[Service\]|(ExecStart|Environment)[ \t]*=)/m.test(text)
-      ? { file, kind: 'unit', ...parseUnit(file, text) }
-      : { file, kind: 'environment', ...parseEnvironment(file, text) };
+function parse(file: string, text: string, outside: Variables): Source {
+  if (!YAML.test(/^[ \t]*([^\s#;].*)/m.exec(text)?.[1] ?? '')) {
+    return UNIT.test(text)
+      ? { kind: 'unit', ...parseUnit(file, text, outside) }
+      : { kind: 'environment', ...parseEnvironment(file, text, outside) };
   }
   if ((text.match(/[\s[{,]\*[^\s.]/g)?.length ?? 0) > MOST_ALIASES) {
     throw new ReproError(at({ file }, `has more than ${MOST_ALIASES} aliases`));
   }
   // As Go reads it: YAML 1.1, where a repeated key is no error.
   const documents = YamlNode.parse(file, text, { version: '1.1', uniqueKeys: false });
-  return documents.some((it) => it.get('kind').value)
-    ? { file, kind: 'pod', ...parsePod(file, documents) }
-    : { file, kind: 'yaml', ...parseYamlFile(documents[0]) };
+  const containers = parseContainers(file, documents, outside);
+  const isKubernetes = documents.some((it) => it.get('kind').value);
+  if (containers) return { kind: isKubernetes ? 'pod' : 'arguments', ...containers };
+  const tool = parseToolFile(file, documents, outside);
+  if (tool) return { kind: 'arguments', ...tool };
+  return {
+    kind: 'yaml',
+    ...(isEtcdsOwn(documents[0]) ? parseYamlFile(documents[0]) : { settings: [], warnings: [] }),
+  };
+}
+
+function merge(sources: Config[]): Config {
+  const numbered = <T>(pick: (source: Config) => T[] | undefined, among = sources): T[] =>
+    among.flatMap((source) => {
+      const number = sources.length > 1 && { source: sources.indexOf(source) + 1 };
+      return (pick(source) ?? []).map((it) => ({ ...it, ...number }));
+    });
+  // With a file of its own kind, etcd ignores every flag and variable.
+  const own = sources.filter((it) => it.kind === 'yaml');
+  const redirects = numbered((it) => it.settings.filter(({ name }) => name === 'config-file'));
+  const inForce = own.length > 0 && redirects.length > 0 ? own : sources;
+  const hasVariables = sources.length > 1 && sources.some((it) => it.kind === 'environment');
+  const missing = [
+    ...(own.length > 0 ? [] : redirects),
+    ...(hasVariables ? [] : numbered((it) => it.includes)),
+  ];
+  return {
+    kind: (inForce.find((it) => it.kind !== 'environment') ?? inForce[0])?.kind ?? 'yaml',
+    settings: numbered((it) => it.settings, inForce),
+    warnings: numbered((it) => it.warnings),
+    unread: [
+      ...numbered((it) => it.unread),
+      ...missing.map((it) =>
+        remark(it, 'takes settings from elsewhere: give those with another --config'),
+      ),
+    ],
+    version: sources.find((it) => it.version)?.version,
+    size: sources.find((it) => it.size)?.size,
+    hasAuth: sources.some((it) => it.hasAuth),
+  };
+}
+
+function whyUseless({ includes = [], unread }: Config): string {
+  const [include] = includes;
+  if (include)
+    return `takes etcd's settings from ${include.path} (${include.written}, line ${include.line}): give that file too, with another --config`;
+  const kinds =
+    'a manifest with an etcd container, a Compose file, a unit, an environment file, or a list of flags';
+  if (unread.length === 0) return `holds no etcd setting: give ${kinds} that does`;
+  const names = and(unread.slice(0, 10).map((it) => `${it.written} (line ${it.line})`));
+  return `names ${names}, in a form that this tool cannot read: give ${kinds}`;
 }

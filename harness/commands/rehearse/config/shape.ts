@@ -20,6 +20,6 @@ export function shapeOf(config: Config): Shape {
   );
   // kubeadm lists only the members present when this one joined, and a first member lists only itself.
   const named = new Set(listOf('initial-cluster').map((it) => it.trim().replace(/=.*/s, ''))).size;
-  const size = config.kind !== 'pod' && named > 1 ? { size: named } : {};
-  return { ...size, tls, peerUrls: { listen, advertise } };
+  const size = config.size ?? (config.kind !== 'pod' && named > 1 ? named : undefined);
+  return { ...(size && { size }), tls, peerUrls: { listen, advertise } };
 }

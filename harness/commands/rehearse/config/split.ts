@@ -60,7 +60,7 @@ function warningAbout(setting: Setting, version: Version): string | undefined {
     return `stops etcd ${version}: is this the config of the path's first version?`;
   }
   if (setting.name === 'config-file') {
-    return 'makes etcd ignore every other setting here: give the file that it names instead';
+    return 'makes etcd ignore every other setting here';
   }
   return isOn(setting.value) ? HAZARDS.get(setting.name) : undefined;
 }

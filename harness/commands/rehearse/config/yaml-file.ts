@@ -1,6 +1,7 @@
 import type { YamlNode } from '../../../util/yaml.ts';
-import { kindOf } from './allowlist.ts';
+import { isEtcdSetting, kindOf } from './allowlist.ts';
 import { type Parsed, remark } from './config.ts';
+import { isEtcdsAlone } from './mentions.ts';
 import type { Word } from './shell-words.ts';
 
 /** The sections of an etcd YAML file, and how the flags of their keys begin. */
@@ -28,13 +29,22 @@ const UNITS = [
   ['ms', 1e6],
 ] as const;
 
+/** Many a file has a `name` or a `debug`, so those alone do not make it etcd's. */
+export function isEtcdsOwn(root: YamlNode): boolean {
+  const keys = root.entries().map(([key]) => key.text);
+  const known = keys.filter((it) => isEtcdSetting(it) || SECTIONS.has(it));
+  return keys.some(isEtcdsAlone) || known.length > keys.length / 2;
+}
+
 /** The file that etcd's `--config-file` takes. */
 export function parseYamlFile(root: YamlNode): Parsed {
-  const parsed: Parsed = { settings: [], warnings: [] };
+  const idle: string[] = [];
+  const parsed: Parsed = { settings: [], warnings: [], idle };
   const add = (name: string, written: string, { line }: Word, node: YamlNode) => {
     const value = flagValue(name, node);
     // A key may be anything, such as a host's name, and only a setting's name may be printed.
-    if (value === '' || !/^[\w-]+$/.test(name)) return;
+    if (value === '' || !/^[\w-]+$/.test(name))
+      return void idle.push(name, written.replace(/.*\./, ''));
     parsed.settings.push({ name, value, form: 'key', written, line });
     const fault = typeFault(name, node.value);
     if (fault) parsed.warnings.push(remark({ line, written }, `${fault}, or etcd will not start`));

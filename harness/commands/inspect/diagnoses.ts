@@ -1,0 +1,93 @@
+// What is wrong with a cluster through no bug of etcd's. Each is reported as a bug is, with its remedy.
+import { lineInLog, seenInLog } from '../../checks/in-log.ts';
+import type { Signature } from '../../checks/signature.ts';
+import type { Bug } from '../../model/bug.ts';
+import type { LogLine } from '../../model/evidence.ts';
+import type { Match } from '../../model/verdict.ts';
+import { minorOf } from '../../model/version.ts';
+import { LATEST, takesFlag } from '../../model/version-table.ts';
+import { GATES, respell } from '../rehearse/config/spellings.ts';
+
+export const CLUSTER_ID_MISMATCH: Bug = {
+  id: 'cluster-id-mismatch',
+  title: 'Members belong to different clusters',
+  explanation:
+    'A member that starts with no data and `--initial-cluster-state=new` makes a cluster of its own. ' +
+    'So does one that is restored or forced by itself. Its peers then ignore it.',
+  workarounds: [
+    'Remove the odd member from the cluster that has your data, empty its data directory, and add it anew with `--initial-cluster-state=existing`.',
+  ],
+};
+
+export const ALARM: Bug = {
+  id: 'alarm-raised',
+  title: 'The cluster has an alarm, and takes no writes',
+  workarounds: [
+    'For NOSPACE: compact, defragment each member, and run `etcdctl alarm disarm`.',
+    'For CORRUPT: remove the member that it names and add it anew, and then disarm.',
+  ],
+};
+
+export const DIVERGED: Bug = {
+  id: 'members-diverged',
+  title: 'Members hold different data for the same raft log',
+  explanation:
+    'Members that have applied the same entries must have the same revision, users and roles. ' +
+    'Several known bugs break that, and no upgrade repairs it.',
+  workarounds: [
+    'Save a backup of each member, and compare them with `etcdctl endpoint hashkv`.',
+    'Keep the members that agree. Remove each other one, empty its data directory, and add it anew.',
+  ],
+};
+
+export const UNSTARTED_VOTER: Bug = {
+  id: 'unstarted-voter',
+  title: 'A voter was added and never started, which will block a roll',
+  explanation:
+    'It counts towards the quorum, so one more member down may stop the cluster. And the cluster ' +
+    'version cannot rise while the leader cannot ask it for its version.',
+  workarounds: ['Start it, or remove it with `etcdctl member remove`.'],
+};
+
+export const IN_LOGS: Pick<Signature, 'bug' | 'inLog' | 'phrases' | 'suspectInLog'>[] = [
+  {
+    bug: {
+      id: 'unknown-flag',
+      title: 'etcd does not start, since it was given a flag that it does not have',
+      workarounds: ['Edit the flags. `rehearse --config` lists all the edits that a path needs.'],
+    },
+    inLog: unknownFlag,
+  },
+  {
+    bug: CLUSTER_ID_MISMATCH,
+    inLog: lineInLog(/cluster ID mismatch/, 'a peer has another cluster ID'),
+  },
+  {
+    bug: {
+      id: 'flag-and-variable',
+      title: 'etcd does not start, since a setting is given both as a flag and as a variable',
+      workarounds: ['Keep one of the two.'],
+    },
+    inLog: lineInLog(/conflicting environment variable/, 'etcd names a setting that it got twice'),
+  },
+];
+
+function unknownFlag(logs: LogLine[]): Match | undefined {
+  const pattern = /flag provided but not defined: -+([\w-]+)/;
+  const line = logs.find((it) => pattern.test(it.text));
+  const name = line && pattern.exec(line.text)?.[1];
+  if (!name) return undefined;
+  return seenInLog(`etcd does not know --${name}`, [historyOf(name)], [line]);
+}
+
+function historyOf(name: string): string {
+  const taking = LATEST.filter((it) => takesFlag(it, name));
+  const dropper = LATEST[LATEST.indexOf(taking.at(-1) ?? '') + 1];
+  if (taking.length === 0 || taking.length === LATEST.length) return 'Check its spelling.';
+  if (!dropper) return `It came with ${minorOf(taking[0] ?? '')}, so this etcd is older than that.`;
+  const successor = respell({ name, value: 'true', form: 'flag', written: name, line: 0 }, dropper);
+  const advice = !successor
+    ? 'Remove it: nothing takes its place.'
+    : `Use --${successor.name}${successor.name === GATES ? `=${successor.value}` : ''} in its place.`;
+  return `etcd ${minorOf(dropper)} dropped it. ${advice}`;
+}

@@ -1,0 +1,44 @@
+// What an inspection covered, so that finding nothing says no more than it should.
+import { and, count } from '../../util/wording.ts';
+import { byCluster } from './divergence.ts';
+import type { InspectedStore, Inspection } from './inspection.ts';
+
+export function describeScope(inspection: Inspection): string {
+  const { stores, logs, listings, skipped } = inspection;
+  const clusters = byCluster(stores, (it) => it.members);
+  const excerpts = logs.filter((it) => it.isExcerpt).length;
+  const looked = [
+    ...clusters.map(describeStores),
+    logs.length > excerpts && count(logs.length - excerpts, 'log'),
+    excerpts > 0 && `${count(excerpts, 'excerpt')} of a log`,
+    ...listings.map(({ kind, members }) =>
+      kind === 'member-list'
+        ? `a list of ${count(members, 'member')}`
+        : `the status of ${count(members, 'member')}`,
+    ),
+  ];
+  const isShort = (all: InspectedStore[]): boolean => all.length < sizeOf(all);
+  const missed = [
+    clusters.some(isShort) && "the other members' stores, which can differ: inspect those too",
+    stores.length === 0 && "any member's store, where damage can hide until 3.6",
+    stores.some((it) => !it.v2) &&
+      'v2 data and the write-ahead log, which only a whole data directory has',
+    excerpts > 0 && 'the start of each excerpt',
+    logs.length === 0 && 'any log',
+    skipped.length > 0 && `${count(skipped.length, 'file')} that could not be used`,
+  ];
+  const [yes = [], no = []] = [looked, missed].map((all) => all.filter((it) => it !== false));
+  return `Looked at ${and(yes)}.${no.length > 0 ? ` Not looked at: ${no.join('; ')}.` : ''}`;
+}
+
+function sizeOf([store]: InspectedStore[]): number {
+  return store?.members.filter((it) => it.truly !== 'none').length ?? 0;
+}
+
+/** A backup does not say whose it is, so several may be of one member. */
+function describeStores(stores: InspectedStore[]): string {
+  const size = sizeOf(stores);
+  return stores.length === 1
+    ? `the store of 1 member of ${size}`
+    : `${stores.length} stores of a cluster of ${size}`;
+}
