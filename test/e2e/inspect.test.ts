@@ -46,7 +46,7 @@ describe('inspect, of what real clusters leave', () => {
       path: ['3.5.24', 'backup', '3.6.4', 'backup'],
     });
     const { exitCode, stdout } = await command([...backups, ...dataDirs, ...logs]);
-    expect(stdout).to.match(/Found no known bug\.$/);
+    expect(stdout).to.match(/^Found no known bug\. Looked at .*$/m);
     expect(exitCode).to.equal(0);
   });
 

@@ -17,17 +17,17 @@ function idleMs(): number {
  * etcd's timers, and another can run beside it. Call `reset` at each step.
  */
 export function watchForIdling(onIdle: () => void): { reset: () => void; stop: () => void } {
-  let [before, periods] = [idleMs(), 0];
-  const timer = setInterval(() => {
-    const now = idleMs();
-    if (now - before > PERIOD_MS * SPARE_CORE || ++periods >= MOST_PERIODS) onIdle();
-    before = now;
-  }, PERIOD_MS);
-  return {
-    reset() {
-      [before, periods] = [idleMs(), 0];
-      timer.refresh();
-    },
-    stop: () => clearInterval(timer),
+  let timer: NodeJS.Timeout | undefined;
+  const stop = (): void => clearInterval(timer);
+  // Nothing is timed before the first step: a run that is queued must keep the next from being drawn.
+  const reset = (): void => {
+    stop();
+    let [before, periods] = [idleMs(), 0];
+    timer = setInterval(() => {
+      const now = idleMs();
+      if (now - before > PERIOD_MS * SPARE_CORE || ++periods >= MOST_PERIODS) onIdle();
+      before = now;
+    }, PERIOD_MS);
   };
+  return { reset, stop };
 }

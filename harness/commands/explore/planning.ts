@@ -77,6 +77,8 @@ function isDefensible(plan: Plan): boolean {
       (it) =>
         it.do !== 'start' || Object.keys(it.flags).every((name) => takesFlag(it.version, name)),
     ) &&
+    // A second filling of the quota may find it still full of the first.
+    count('fill-quota') <= 1 &&
     // The quota of a path that fills it is too small for these kills' writes.
     !(count('fill-quota') > 0 && actions.some((it) => it.do === 'kill' && it.while)) &&
     count('add') - count('remove') <= MOST_GROWTH &&

@@ -1,14 +1,14 @@
 import { symptom } from '../../checks/signature.ts';
-import { type Contents, readContents, readRevision } from '../../etcd/disk/contents.ts';
-import type { V2Leftovers } from '../../model/evidence.ts';
-import { has } from '../../model/version-table.ts';
-import { ALARM } from './diagnoses.ts';
 import { SIGNATURES } from '../../checks/signatures/index.ts';
 import { hasChecksum, verifyChecksum } from '../../etcd/disk/checksum.ts';
+import { type Contents, readContents, readRevision } from '../../etcd/disk/contents.ts';
 import { readRaftHistory, readV2Leftovers, storeIn } from '../../etcd/disk/data-dir.ts';
 import { readStore } from '../../etcd/disk/store.ts';
+import type { V2Leftovers } from '../../model/evidence.ts';
+import { has } from '../../model/version-table.ts';
 import { unreadable } from '../../util/file-errors.ts';
 import { unique } from '../../util/lists.ts';
+import { ALARM } from './diagnoses.ts';
 import { doubtsAbout } from './doubts.ts';
 import type { Input } from './inputs.ts';
 import {

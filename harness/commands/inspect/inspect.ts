@@ -80,8 +80,10 @@ class Reading {
   private async read(input: Input, name: string): Promise<void> {
     const { kind, path } = input;
     try {
-      if (kind === 'gzip' || kind === 'zip')
-        return await readPacked(path, kind, (...inner) => this.read(...inner));
+      if (kind === 'gzip' || kind === 'zip') {
+        await readPacked(path, kind, (...inner) => this.read(...inner));
+        return;
+      }
       if (kind === 'text') await this.readText(path, name);
       else this.backups.push(await openBackup(input, name, this.checksum));
       this.taken++;
@@ -102,7 +104,10 @@ class Reading {
     // etcdctl's warnings may stand among what it lists, and look like a log.
     const mayList = !isTelling && file.text !== undefined && log.isExcerpt;
     const listing = mayList && inspectListing(name, tidy(file.text ?? ''));
-    if (listing) return this.addListing(listing);
+    if (listing) {
+      this.addListing(listing);
+      return;
+    }
     if (!file.isEtcds && !isTelling)
       throw new ReproError(
         at({ file: name }, file.lines === 0 ? 'is empty' : "is text, and no line of it is etcd's"),

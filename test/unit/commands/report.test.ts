@@ -4,14 +4,14 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { exitCodeOf } from '../../../harness/cli/exit.ts';
 import { conclude } from '../../../harness/commands/explore/conclusion.ts';
-import { isGood } from '../../../harness/report/headline.ts';
-import { NO_GO } from '../../support/reported-runs.ts';
-import { findOf, searchOf } from '../../support/searches.ts';
 import { report } from '../../../harness/index.ts';
 import { OutFolder } from '../../../harness/records/out-folder.ts';
+import { isGood } from '../../../harness/report/headline.ts';
 import { realRecord } from '../../support/records.ts';
 import { refusalOf } from '../../support/refusal.ts';
+import { NO_GO } from '../../support/reported-runs.ts';
 import { useSavedFiles } from '../../support/saved-files.ts';
+import { findOf, searchOf } from '../../support/searches.ts';
 
 describe('report', () => {
   const save = useSavedFiles();
@@ -119,7 +119,9 @@ describe('report', () => {
       const chosen = parts.filter((it) => groups.flat().includes(it));
       const whole = await merge([...folders, ...groups[0]]);
       expect(essence(whole)).to.deep.equal(essence(await merge(chosen)));
-      expect(exitCodeOf(whole) === 0).to.equal(chosen.every((it) => exitCodeOf(alone.get(it)) === 0));
+      expect(exitCodeOf(whole) === 0).to.equal(
+        chosen.every((it) => exitCodeOf(alone.get(it)) === 0),
+      );
       expect(isGood(whole)).to.equal(chosen.every((it) => isGood(alone.get(it))));
     });
     await fc.assert(property, { seed: 1, numRuns: 8 });

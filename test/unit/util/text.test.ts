@@ -79,7 +79,10 @@ describe('readLines', () => {
     expect(await read('\x1b[36ma |\x1b[0m ready\n'.repeat(9))).to.have.length(9);
   });
 
-  it('names the file and the cause', async () => {
-    expect(await refusalOf(read(gzipSync(TEXT)))).to.contain('a.log: is compressed with gzip');
+  it('reads gzip, and names a file that is damaged', async () => {
+    expect(await read(gzipSync(TEXT))).to.deep.equal(await read(TEXT));
+    expect(await refusalOf(read(gzipSync(TEXT).subarray(0, 20)))).to.contain(
+      'a.log: is a damaged gzip',
+    );
   });
 });

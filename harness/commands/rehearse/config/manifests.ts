@@ -43,7 +43,8 @@ export function parseContainers(
 ): (Parsed & { conflicts: Remark[] }) | undefined {
   const candidates = nodesOf(documents).filter(({ trail, node }) => {
     const isSpec =
-      !/^\^x-|status|initContainers/i.test(trail) && valueAt(node, CONTAINER.image) !== '';
+      !/^\^x-|status|initContainers/i.test(trail) &&
+      valueAt(node, [...CONTAINER.image, 'name']) !== '';
     const hasSettings = node
       .entries()
       .some(([key]) =>

@@ -2,8 +2,8 @@ import { expect } from 'chai';
 import { exitCodeOf } from '../../../../harness/cli/exit.ts';
 import { conclude } from '../../../../harness/commands/explore/conclusion.ts';
 import { writeUp } from '../../../../harness/commands/explore/write-up.ts';
-import { findOf, searchOf } from '../../../support/searches.ts';
 import { brokenRun } from '../../../support/reported-runs.ts';
+import { findOf, searchOf } from '../../../support/searches.ts';
 
 const exitOf = (exploration) =>
   exitCodeOf({ cases: [], exploration, conclusion: conclude(exploration) });

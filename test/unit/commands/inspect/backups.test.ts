@@ -89,13 +89,12 @@ describe('inspect, of backups', () => {
   });
 
   it('searches a folder, and says what it passed over', async () => {
-    const bundle = dirname(save('bundle/old.db.gz', gzipSync(storeBytes('sound-3.7'))));
-    expect(await refusalOf(inspect([bundle]))).to.match(/holds no etcd snapshot[^]*gzip/);
-    save('bundle/node 1/backup', storeBytes('stale-learners-3.5'));
-    save('bundle/notes.txt', 'Upgrade on Tuesday.\n');
+    const bundle = dirname(save('bundle/notes.txt', 'Upgrade on Tuesday.\n'));
+    expect(await refusalOf(inspect([bundle]))).to.match(/holds no etcd snapshot[^]*notes/);
+    save('bundle/node 1/backup.gz', gzipSync(storeBytes('stale-learners-3.5')));
     const inspection = await inspect([bundle]);
     expect(signatures(inspection)).to.deep.equal(['stale-learner-flag']);
-    expect(inspection.skipped).to.have.length(2);
+    expect(inspection.skipped).to.have.length(1);
   });
 
   it('does not pass over a damaged backup in a folder', async () => {

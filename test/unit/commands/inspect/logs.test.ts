@@ -20,6 +20,8 @@ const COLLECTORS = {
   "docker's json-file": (line) => JSON.stringify({ log: `${line}\n`, stream: 'stderr' }),
   'docker compose': (line) => `\u001b[36metcd-1  | \u001b[0m${line}`,
   kubelet: (line) => `2026-12-25T03:44:03.123456789Z stderr F ${line}`,
+  logfmt: (line) => `level=info msg=${JSON.stringify(line)} component=etcd`,
+  'a pretty journal': (line) => JSON.stringify({ MESSAGE: line, _PID: '8' }, null, 2),
   Windows: (line) => `${line}\r`,
 };
 
@@ -46,11 +48,32 @@ describe('inspect, of logs', () => {
     for (const { line, text } of findings[0].logs) expect(text).to.equal(lines[line - 1]);
   });
 
-  it('names a bug from one pasted line, and says how far that goes', async () => {
+  it('leaves it open if one pasted line could be innocent', async () => {
     const line = linesOf('stale-learner-flag.refused.log').find((it) => it.includes('too many'));
-    const [finding] = (await look([line.slice(20, -1)])).findings;
-    expect(finding.signature).to.equal('stale-learner-flag');
-    expect(finding.facts.join()).to.contain('too short');
+    const { findings, doubts } = await look([line.slice(20, -1)]);
+    expect(findings).to.be.empty;
+    expect(doubts[0].text).to.contain('stale-learner-flag');
+    expect((await look([`+ grep -q '${line}'`])).doubts).to.be.empty;
+  });
+
+  it('judges a log alike with its newest line first', async () => {
+    for (const name of ['healthy.replaced.log', 'stale-learner-flag.refused.log'])
+      expect(await found(linesOf(name).toReversed()), name).to.deep.equal(
+        await found(linesOf(name)),
+      );
+  });
+
+  it('quotes a fatal line that nothing explains, and no other', async () => {
+    const lines = [...linesOf('healthy.in-place.log'), 'panic: something new'];
+    expect((await look(lines)).unexplained.map((it) => it.line)).to.deep.equal([lines.length]);
+    for (const name of NAMES) expect((await look(linesOf(name))).unexplained, name).to.be.empty;
+  });
+
+  it('names the release that dropped a flag, and what takes its place', async () => {
+    const { findings } = await look(['flag provided but not defined: -experimental-memory-mlock']);
+    expect(findings[0].facts).to.deep.equal([
+      'etcd 3.7 dropped it. Use --memory-mlock in its place.',
+    ]);
   });
 
   it('keeps apart the members of one file', async () => {
@@ -119,7 +142,7 @@ describe('inspect, of logs', () => {
   it('says why a file is no log', async () => {
     const refusal = (content) => refusalOf(inspect([save('other', content)]));
     expect(await refusal('')).to.contain('is empty');
-    expect(await refusal(gzipSync('a log'))).to.contain('gzip');
+    expect(await refusal(gzipSync('a log'))).to.contain("no line of it is etcd's");
     expect(await refusal('GET / 200\n')).to.contain("no line of it is etcd's");
   });
 });

@@ -11,7 +11,8 @@ const WARNING = '{"level":"warn","msg":"retrying of unary invoker failed"}\n';
 
 describe('readMemberList', () => {
   const save = useSavedFiles();
-  const read = (text) => readMemberList(save('members', text));
+  const read = async (text) =>
+    (await readMemberList(save('members', text))).map(({ id, learner }) => ({ id, learner }));
 
   for (const [form, text] of Object.entries({
     simple,
@@ -36,8 +37,8 @@ describe('readMemberList', () => {
     const text = ` 3e462dcb79351aa, started, a, http://a:1, http://a:2
 f2b6f825b6cd7ccd: name=b peerURLs=http://b:1 clientURLs=http://b:2 isLeader=true`;
     expect(await read(text)).to.deep.equal([
-      { id: '3e462dcb79351aa', learner: false },
-      { id: 'f2b6f825b6cd7ccd', learner: false },
+      { id: '3e462dcb79351aa', learner: undefined },
+      { id: 'f2b6f825b6cd7ccd', learner: undefined },
     ]);
   });
 

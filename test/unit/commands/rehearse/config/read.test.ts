@@ -112,7 +112,7 @@ spec:
       '16 --enable-v2 true',
     ]);
     expect(config.settings.map((it) => it.name)).not.to.include('force-new-cluster');
-    expect(config.warnings.map((it) => it.written)).to.deep.equal(['EnvironmentFile']);
+    expect(config.unread.map((it) => it.written)).to.deep.equal(['EnvironmentFile']);
   });
 
   it("takes a drop-in's ExecStart, and looks past docker's own flags", async () => {
@@ -143,7 +143,9 @@ ExecStart=/usr/bin/docker run --name etcd -v /a:/var/lib/etcd etcd:v3.5.21 /bin/
   for (const [text, cause] of [
     ['', 'holds no etcd setting'],
     ['cases:\n  - path: [3.5.21]\n', 'holds no etcd setting'],
-    ['kind: Service\n', 'no etcd container'],
+    ['kind: Service\n', 'holds no etcd setting'],
+    ['job "a" { args = ["--enable-v2=true"] }', 'names --enable-v2 (line 1)'],
+    ['[Service]\nEnvironmentFile=/etc/a.env\nExecStart=etcd', 'settings from /etc/a.env'],
     ['ETCD_NAME=a\nETCD_DATA_DIR="/var\n', ':2: a quote (") is never closed'],
     ['name: a\ndata-dir: b: c\n', ':2: not valid YAML'],
   ]) {
@@ -151,6 +153,47 @@ ExecStart=/usr/bin/docker run --name etcd -v /a:/var/lib/etcd etcd:v3.5.21 /bin/
       expect(await refusalOf(read(text))).to.contain(cause);
     });
   }
+
+  for (const [shape, text] of Object.entries({
+    Compose:
+      'x-all: &all { image: etcd:v3.5.21 }\nservices:\n  a: { <<: *all, command: etcd --max-wals 7 }',
+    'a list of pods':
+      'kind: List\nitems:\n- spec: { containers: [{ name: etcd, args: [--max-wals=7] }] }',
+    kubeadm: 'etcd: { local: { extraArgs: [{ name: max-wals, value: "7" }] } }',
+    Talos: 'debug: false\nmachine: {}\ncluster: { etcd: { extraArgs: { max-wals: "7" } } }',
+    k3s: 'debug: true\ndata-dir: /a\netcd-arg: [max-wals=7]',
+    'Helm values': 'replicaCount: 5\nextraEnvVars: [{ name: ETCD_MAX_WALS, value: "7" }]',
+    'a list of flags': '--max-wals=7\n',
+    'a versioned binary': '[Service]\nExecStart=/opt/etcd-3.5.21 --max-wals=7',
+    'docker run': '[Service]\nExecStart=/bin/docker run -e ETCD_MAX_WALS=7 etcd:v3.5.21',
+    'systemctl show': 'ExecStart={ path=/bin/etcd ; argv[]=/bin/etcd --max-wals=7 ; pid=0 }',
+    ps: 'root 1 0.0 /bin/etcd --max-wals=7\nroot 2 0.0 grep --color=auto etcd',
+    'a copied terminal': 'root@a:~# cat etcd.yml\nmax-wals: 7',
+  })) {
+    it(`reads ${shape}`, async () => {
+      const { settings, unread } = await read(text);
+      expect([settings.map((it) => `${it.name}=${it.value}`), unread]).to.deep.equal([
+        ['max-wals=7'],
+        [],
+      ]);
+    });
+  }
+
+  it('names a setting that stands where it does not look', async () => {
+    const { unread } = await read('etcd-arg: [max-wals=7]\nscript: etcd --enable-v2 # --pre-vote');
+    expect(unread.map((it) => `${it.line} ${it.written}`)).to.deep.equal(['2 --enable-v2']);
+  });
+
+  it('reads a unit together with its environment file', async () => {
+    const config = await readConfig(
+      save('a.service', '[Service]\nEnvironmentFile=/a\nExecStart=etcd --max-wals=${WALS}'),
+      save('a.env', 'WALS=7\nETCD_PRE_VOTE=true'),
+    );
+    expect([listed(config), config.unread]).to.deep.equal([
+      ['3 --max-wals 7', '2 ETCD_PRE_VOTE true'],
+      [],
+    ]);
+  });
 
   it('refuses YAML that would exhaust its parser', async () => {
     expect(await refusalOf(read('{\n'.repeat(100_000)))).to.contain('nested');
