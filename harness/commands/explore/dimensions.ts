@@ -27,7 +27,7 @@ const times = (count: number, ...steps: unknown[]): unknown[] =>
 const hop = ({ version, flags }: Target): object => ({ to: version, flags });
 
 // prettier-ignore
-export const DIMENSIONS: Record<string, Dimension> = {
+export const DIMENSIONS = Object.freeze<Record<string, Dimension>>({
   size: { scope: 'cluster', values: [
     ['1', 5, { cluster: { size: 1 } }],
     ['2', 4, { cluster: { size: 2 } }],
@@ -170,7 +170,7 @@ export const DIMENSIONS: Record<string, Dimension> = {
     ['enable a downgrade, and cancel it', 1, ({ previous }) => previous && {
       steps: [{ downgrade: previous.there.version }, 'cancel-downgrade'] }],
   ] },
-};
+});
 
 export function dimensionsOf(scope: Dimension['scope']): [string, Dimension][] {
   return Object.entries(DIMENSIONS).filter(([, it]) => it.scope === scope);
