@@ -41,14 +41,20 @@ export const MEMBERSHIP = {
   'voters-are-voters': listedAs('learner', (it) => `lists ${it}, a voter, as a learner`),
   'learners-are-learners': listedAs('voter', (it) => `lists ${it}, a learner, as a voter`),
 
-  'same-peer-urls': ({ members = [] }, cluster) => {
+  'same-peer-urls': ({ member, members = [], peerPorts = [] }, cluster) => {
     const [first] = cluster.views;
-    return members
-      .filter((it) => haveOtherUrls(it, first?.members))
-      .map(
-        ({ id }) =>
-          `has other peer URLs for ${nameOf(cluster, id)} than ${first?.member ?? ''} has`,
-      );
+    const own = members.find(({ id }) => nameOf(cluster, id) === member);
+    return [
+      ...members
+        .filter((it) => haveOtherUrls(it, first?.members))
+        .map(
+          ({ id }) =>
+            `has other peer URLs for ${nameOf(cluster, id)} than ${first?.member ?? ''} has`,
+        ),
+      // Members may agree on a URL that is wrong, and a lone member always agrees with itself.
+      peerPorts.some(({ url, advertised }) => advertised && own && !own.peerUrls.includes(url)) &&
+        'does not list itself at the peer URL that it advertises',
+    ];
   },
 
   // The code is what the store has the member as: `voter`, `learner` or `absent`.
