@@ -5,6 +5,7 @@ import { askMembers, askVersions, type Versions } from '../etcd/client/probes.ts
 import type { Launch } from '../model/launch.ts';
 import { entryAt, type MemberEntry } from '../model/member.ts';
 import { possibleLeaders } from '../model/topology.ts';
+import type { LaunchOptions } from '../runtime/runtime.ts';
 import { and } from '../util/wording.ts';
 import type { Cluster } from './cluster.ts';
 import type { Member } from './member.ts';
@@ -37,9 +38,13 @@ export function unknownMembersIn(cluster: Cluster, list: MemberEntry[]): MemberE
 }
 
 /** Starts a member, waits for its peer port, and learns from it the ids that etcd gave to initial members. */
-export async function launchAndListen(cluster: Cluster, launch: Launch): Promise<void> {
+export async function launchAndListen(
+  cluster: Cluster,
+  launch: Launch,
+  env?: LaunchOptions['env'],
+): Promise<void> {
   const member = cluster.member(launch.member);
-  await member.launch(launch);
+  await member.launch(launch, env);
   const list = await cluster.until(`${member.name} to listen`, () => listOf(member), member);
   for (const it of cluster.members) {
     it.id ??= entryAt(list, it.peerUrls)?.id;

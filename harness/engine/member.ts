@@ -14,7 +14,7 @@ import type { ClusterSettings, Flags } from '../model/settings.ts';
 import type { RosterEntry } from '../model/topology.ts';
 import { type Minor, minorOf } from '../model/version.ts';
 import { type Feature, has } from '../model/version-table.ts';
-import type { Address, Exit, RunningMember, Site } from '../runtime/runtime.ts';
+import type { Address, Exit, LaunchOptions, RunningMember, Site } from '../runtime/runtime.ts';
 import { Connection } from './connection.ts';
 import { explainExit, StepFailure } from './errors.ts';
 import { ABSENT_KEY } from './keys.ts';
@@ -218,7 +218,7 @@ export class Member {
     };
   }
 
-  async launch(launch: Launch): Promise<void> {
+  async launch(launch: Launch, env?: LaunchOptions['env']): Promise<void> {
     const { cluster, name: member } = this;
     const { version, unreachable } = launch;
     const { client, peers } = this.addresses;
@@ -230,6 +230,7 @@ export class Member {
       member,
       version,
       args: serverArguments(config),
+      env,
       addresses: [client, ...listening],
       onOutput: (text) => this.log.take(text),
     });

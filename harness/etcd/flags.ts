@@ -1,6 +1,6 @@
 import type { Flags, Timing } from '../model/settings.ts';
 import type { Version } from '../model/version.ts';
-import { takesFlag } from '../model/version-table.ts';
+import { spellingIn } from '../model/version-table.ts';
 import { parseDuration } from '../util/duration.ts';
 
 export interface MemberConfig {
@@ -67,7 +67,7 @@ export function downgradeFlags({ downgradedTo, timing, flags }: MemberConfig): F
   const name = 'downgrade-check-time';
   if (!downgradedTo || timing === 'real' || Object.keys(flags).some((it) => it.endsWith(name)))
     return {};
-  return { [takesFlag(downgradedTo, name) ? name : `experimental-${name}`]: '100ms' };
+  return { [spellingIn(downgradedTo, name)]: '100ms' };
 }
 
 function tlsFlags({ certificates }: MemberConfig): Flags {

@@ -198,6 +198,11 @@ export function takesFlag(version: Version, flag: string): boolean {
   return range ? isIn(version, range) : !/^experimental-[^=]*$/.test(flag);
 }
 
+/** A flag's stable name if the release takes that, and else its experimental one. */
+export function spellingIn(version: Version, flag: string): string {
+  return takesFlag(version, flag) ? flag : `experimental-${flag}`;
+}
+
 /** Whether any release of etcd has this flag. */
 export function isKnownFlag(flag: string): boolean {
   return LASTING_FLAGS.includes(flag) || (FLAG_RANGES.has(flag) && !flag.includes('='));

@@ -44,7 +44,9 @@ class Tally {
   describe(): string {
     const seconds = Math.floor((performance.now() - this.start) / 1000);
     const elapsed = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
-    return this.cases ? `${this.cases.done} of ${this.cases.total} done, ${elapsed}` : elapsed;
+    return this.cases?.total
+      ? `${this.cases.done} of ${this.cases.total} done, ${elapsed}`
+      : elapsed;
   }
 }
 

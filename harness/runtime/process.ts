@@ -60,6 +60,7 @@ class ProcessSite implements Site {
     member,
     version,
     args,
+    env,
     addresses,
     onOutput,
   }: LaunchOptions): Promise<RunningMember> {
@@ -67,8 +68,8 @@ class ProcessSite implements Site {
       if (!(await isFree(Number(listen.split(':')[1])))) throw new PortTaken(listen);
     }
     if (this.links) await this.ensureKnowsProxies(version);
-    const env = (await this.links?.admit(member, addresses)) ?? {};
-    return this.spawn([this.pathOf(version, 'etcd'), ...args], env, onOutput);
+    const ofRelay = await this.links?.admit(member, addresses);
+    return this.spawn([this.pathOf(version, 'etcd'), ...args], { ...env, ...ofRelay }, onOutput);
   }
 
   async runTool(version: Version, program: Program, args: string[]): ReturnType<Site['runTool']> {

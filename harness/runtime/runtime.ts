@@ -16,6 +16,8 @@ export interface LaunchOptions {
   member: MemberName;
   version: Version;
   args: string[];
+  /** Variables for its environment, which is otherwise empty. */
+  env?: Record<string, string>;
   /** The addresses that it will bind. */
   addresses: Address[];
   /** Gets its standard output and error, in pieces of any size. */

@@ -4,12 +4,13 @@ import { bootstrap } from '../engine/actions/lifecycle.ts';
 import { Cluster } from '../engine/cluster.ts';
 import { RetryableError, StepFailure } from '../engine/errors.ts';
 import { until } from '../engine/wait.ts';
+import { writeCertificates } from '../etcd/certificates.ts';
 import { EtcdError, NotYet } from '../etcd/client/errors.ts';
 import { DEFAULT_CLUSTER } from '../matrix/settings.ts';
 import type { ClusterSettings } from '../model/settings.ts';
 import type { Version } from '../model/version.ts';
 import { ClientHost } from '../runtime/client-host.ts';
-import { PortTaken, type Runtime } from '../runtime/runtime.ts';
+import { PortTaken, type Runtime, type Site } from '../runtime/runtime.ts';
 import { unlessAborted } from '../util/async.ts';
 
 /** A release or a build, with a runtime that can start it. */
@@ -32,7 +33,9 @@ export class Unmeasurable extends Error {
 }
 
 function blame(version: Version, error: unknown): unknown {
-  const isEtcds = error instanceof StepFailure || error instanceof EtcdError;
+  // What was put down to chance, and then happened in every attempt, is the binary's doing too.
+  const isEtcds =
+    error instanceof StepFailure || error instanceof EtcdError || error instanceof RetryableError;
   return isEtcds ? new Unmeasurable(version, error.message) : error;
 }
 
@@ -45,35 +48,45 @@ export function blamed<T>({ members }: Cluster, work: Promise<T>): Promise<T> {
 
 const NO_RECORD = { event: () => undefined, log: () => undefined };
 
+export type Wanted = Pick<ClusterSettings, 'size' | 'timing' | 'flags'> & { tls?: boolean };
+
 /** Starts a cluster, does the work, and ends the cluster. A start that loses a race is made again. */
 export function withCluster<T>(
-  { version, runtime, signal }: Subject,
-  wanted: Pick<ClusterSettings, 'size' | 'timing' | 'flags'>,
+  subject: Subject,
+  wanted: Wanted,
   work: (cluster: Cluster) => Promise<T>,
 ): Promise<T> {
+  const { version, signal } = subject;
   const settings = { ...DEFAULT_CLUSTER, ...wanted };
   const initialMembers = Array.from({ length: settings.size }, (_, index) => `m${index + 1}`);
   const launches = initialMembers.map((member) => ({ member, version, flags: settings.flags }));
-  const attempt = async (): Promise<T> => {
-    signal.throwIfAborted();
-    const site = await runtime.open();
-    const cluster = new Cluster(settings, site, new ClientHost({}), NO_RECORD);
+  const attempt = async (site: Site): Promise<T> => {
+    const certificates = settings.tls ? await writeCertificates(site.folder, []) : undefined;
+    const cluster = new Cluster(settings, site, new ClientHost({}), NO_RECORD, certificates);
     try {
       const started = bootstrap(cluster, { do: 'found', initialMembers, launches });
       const done = started.then(() => work(cluster));
       return await unlessAborted(done, AbortSignal.any([signal, cluster.signal]));
-    } catch (error) {
-      throw blame(version, error);
     } finally {
       await cluster.close();
-      await site.close({ keep: false });
     }
   };
-  return pRetry(attempt, {
+  return pRetry(() => withSite(subject, attempt), {
     retries: 4,
     minTimeout: 0,
     shouldRetry: ({ error }) => error instanceof PortTaken || error instanceof RetryableError,
+  }).catch((error: unknown) => {
+    throw blame(version, error);
   });
+}
+
+export async function withSite<T>(
+  { runtime, signal }: Subject,
+  work: (site: Site) => Promise<T>,
+): Promise<T> {
+  signal.throwIfAborted();
+  const site = await runtime.open();
+  return unlessAborted(work(site), signal).finally(() => site.close({ keep: false }));
 }
 
 /** Twice the time after which a member first measures the round trip to its peers. */

@@ -16,6 +16,7 @@ export const AREA_OF = {
   field: 'http',
   command: 'tools',
   option: 'tools',
+  behaviour: 'behaviour',
 } as const;
 export type Kind = keyof typeof AREA_OF;
 

@@ -45,6 +45,8 @@ function stableFlag(name: string): string {
   return gate ? `--feature-gates=${gate}=true` : `--${stable}`;
 }
 
+const DENIED = '"etcdserver: permission denied"';
+
 const KNOWN_CHANGES: KnownChange[] = [
   {
     id: 'mvcc-metrics-stable',
@@ -91,6 +93,40 @@ const KNOWN_CHANGES: KnownChange[] = [
     link: 'pull/12971',
     isIntended: true,
     gone: { command: ['etcdctl migrate'] },
+  },
+  {
+    id: 'health-excludes-alarms',
+    releases: '>=3.4.16',
+    link: 'pull/12880',
+    isIntended: true,
+    changed: {
+      behaviour: { 'the HTTP status of /health?exclude=NOSPACE under a NOSPACE alarm': '"200"' },
+    },
+  },
+  {
+    id: 'serializable-health',
+    releases: '~3.4.29 || >=3.5.3',
+    link: 'pull/13399',
+    isIntended: true,
+    changed: {
+      behaviour: { 'the HTTP status of /health?serializable=true without a quorum': '"200"' },
+    },
+  },
+  {
+    id: 'move-leader-guarded',
+    releases: '~3.4.42 || >=3.5.28',
+    link: 'pull/14663',
+    isIntended: true,
+    changed: {
+      behaviour: { 'the answer to a transfer of leadership by a user who is not root': DENIED },
+    },
+  },
+  {
+    id: 'maintenance-denial-reworded',
+    releases: '>=3.6',
+    link: 'pull/15759',
+    isIntended: true,
+    changed: { behaviour: { 'the answer to a snapshot by a user who is not root': DENIED } },
   },
   {
     id: 'snapshot-count-lowered',

@@ -4,9 +4,8 @@ import type { Member } from '../engine/member.ts';
 import { within } from '../etcd/client/client.ts';
 import type { Flags } from '../model/settings.ts';
 import { FLAG_RANGES, has } from '../model/version-table.ts';
-import type { Site } from '../runtime/runtime.ts';
-import { allInOrder, unlessAborted } from '../util/async.ts';
-import { CALL, type Subject, withCluster } from './cluster.ts';
+import { allInOrder } from '../util/async.ts';
+import { CALL, type Subject, withCluster, withSite } from './cluster.ts';
 import { acceptedFlags, flagItems, type Help, readHelp } from './flags.ts';
 import { httpItems } from './http.ts';
 import type { Item } from './item.ts';
@@ -38,11 +37,6 @@ export async function survey(subjects: Pair<Subject>): Promise<Pair<Surface>> {
     const { items, metrics } = await running;
     return { items: [...items, ...(await commandLine)], metrics };
   });
-}
-
-async function withSite<T>({ runtime, signal }: Subject, work: (site: Site) => Promise<T>) {
-  const site = await runtime.open();
-  return unlessAborted(work(site), signal).finally(() => site.close({ keep: false }));
 }
 
 function surveyCommands(subject: Subject, help: Help, flags: Help['flags']): Promise<Item[]> {

@@ -3,6 +3,8 @@ import { expect } from 'chai';
 import { useCommand } from '../support/command.ts';
 import { buildOf } from '../support/sabotage.ts';
 
+const DENIED = '"etcdserver: permission denied"';
+
 describe('compare', () => {
   const place = useCommand();
   const compare = async (...args) => {
@@ -73,6 +75,17 @@ describe('compare', () => {
     expect(JSON.stringify(run.conclusion.sections)).to.include(
       'etcdctl were not compared: the new build (3.6.18) comes without it',
     );
+  });
+
+  it('explains all that the experiments show of the oldest and the latest release', async () => {
+    const run = await compare('3.4.9', '3.7.5', '--case=behaviour');
+    expect(run.exitCode, run.stderr).to.equal(0);
+    expect(run.differences.map((it) => [it.known.id, it.old, it.new])).to.have.deep.members([
+      ['health-excludes-alarms', '"503"', '"200"'],
+      ['serializable-health', '"503"', '"200"'],
+      ['move-leader-guarded', '"etcdserver: bad leader transferee"', DENIED],
+      ['maintenance-denial-reworded', '"auth: permission denied"', DENIED],
+    ]);
   });
 
   it('refuses bad input before it starts anything', async () => {

@@ -59,7 +59,7 @@ async function runGate(
   );
   const gated = await explainFailures(runner, jobs, runs, candidate);
   await addControlsOfBase(runner, gated, candidate);
-  const inherited = await differencesOfBase(measured, candidate, resources, options.signal);
+  const inherited = await differencesOfBase(measured, plan, resources, options.signal);
   const differences = measured.differences.filter(
     ({ summary }) => !inherited.some((it) => it.summary === summary),
   );
@@ -121,7 +121,7 @@ async function addControlsOfBase(
 /** A build of an earlier patch lacks what later patches added, and that is not its doing. */
 async function differencesOfBase(
   { differences }: Measured,
-  { base, latest }: Candidate,
+  { candidate: { base, latest }, measurements }: GatePlan,
   resources: Resources,
   signal?: AbortSignal,
 ): Promise<Difference[]> {
@@ -135,6 +135,7 @@ async function differencesOfBase(
     throw error;
   });
   if (!bench) return [];
-  const [measured] = await measureBeside(bench, ['surface'], resources, () => Promise.resolve());
+  const wanted = measurements.filter((it) => it !== 'cost');
+  const [measured] = await measureBeside(bench, wanted, resources, () => Promise.resolve());
   return measured.differences;
 }

@@ -5,7 +5,7 @@ import { minorOf, type Version } from '../../model/version.ts';
 import { type Job, planJobs } from '../../runner/jobs.ts';
 import type { PlanOptions, Selection } from '../../runner/options.ts';
 import { ReproError } from '../../util/errors.ts';
-import type { MeasurementName } from '../compare/measure.ts';
+import { type MeasurementName, measurementsFrom } from '../compare/measure.ts';
 import { selectParts } from '../compare/selection.ts';
 import type { Resources } from '../resources.ts';
 import { bugCases } from './bug-cases.ts';
@@ -86,7 +86,12 @@ async function placeInGate(
   const previous = await patchBefore(candidate.version, resources);
   const bugs = await bugCases(candidate, previous);
   const all = [...upgradesTo(candidate, previous), ...bugs.placements];
-  const { cases, measurements, leftOut } = selectParts(all, (it) => it.written, selection);
+  const { cases, measurements, leftOut } = selectParts(
+    measurementsFrom(candidate.latest),
+    all,
+    (it) => it.written,
+    selection,
+  );
   const scope = { previous, unfitBugs: bugs.unfit, unfixedBugs: bugs.unfixed, leftOut };
   return { placements: cases, measurements, scope, withoutPlace: 0 };
 }

@@ -4,13 +4,16 @@ import { MINORS } from '../../model/version-table.ts';
 import { unique } from '../../util/lists.ts';
 import { and, count } from '../../util/wording.ts';
 import { goesBack } from '../compare/cases.ts';
+import type { MeasurementName } from '../compare/measure.ts';
 import { isOfPastBug } from './bug-cases.ts';
 import type { GatedCase } from './bugs.ts';
 import type { Candidate } from './candidate.ts';
 import type { GatePlan, GateScope } from './plan.ts';
 
-const MEASURED = {
+const MEASURED: Record<MeasurementName, string> = {
   surface: 'metrics, flags, feature gates, defaults and HTTP routes',
+  behaviour:
+    'behaviour in fixed experiments on leases, locks, watches, access, settings, learners, damaged files and a lost quorum',
   cost: 'cost under a short load',
 };
 
@@ -33,8 +36,7 @@ export function exercised(
     it.cluster.tls ? 'by replacing members over TLS' : 'in place',
   );
   return [
-    measurements.length > 0 &&
-      `Its ${measurements.map((it) => MEASURED[it]).join(' and its ')} were compared with those of ${candidate.latest}.`,
+    ...measurements.map((it) => `It was compared with ${candidate.latest} in its ${MEASURED[it]}.`),
     compared.length > 0 &&
       `Its replies and stored state were compared with those of ${and(origins)} ${when}.`,
     underTraffic.length > 0 && `A cluster was upgraded to it under traffic, ${and(ways)}.`,
@@ -67,7 +69,7 @@ function beyondGate(
 ): string[] {
   const next = Object.keys(MINORS).find((it) => minorsBetween(name, it) === 1);
   return [
-    'The gate tries no real client such as kube-apiserver, no disk fault, no large database and no long run, and few flags beyond the defaults.',
+    'The gate tries no real client such as kube-apiserver, no disk fault, no large database and no long run, and only some flags beyond the defaults.',
     next !== undefined && `It was not upgraded to ${next}.`,
     previous !== undefined &&
       !goesBack({ old: previous, new: name }) &&

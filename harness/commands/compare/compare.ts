@@ -27,7 +27,7 @@ import { Resources } from '../resources.ts';
 import { writeUpUnknown } from '../write-up/differences.ts';
 import { allowing, comparedCases, goesBack, ownBugsOf } from './cases.ts';
 import { conclude } from './conclusion.ts';
-import { measureBeside, type MeasurementName, prepareBench } from './measure.ts';
+import { measureBeside, type MeasurementName, measurementsFrom, prepareBench } from './measure.ts';
 import { selectParts } from './selection.ts';
 
 export interface CompareOptions extends Omit<RunnerOptions, 'runtime' | 'binaries'>, Selection {
@@ -122,7 +122,12 @@ export async function planComparison(
       command,
     })),
   );
-  const { cases: chosen, ...parts } = selectParts(cases, (it) => it, options);
+  const { cases: chosen, ...parts } = selectParts(
+    measurementsFrom(versions.old),
+    cases,
+    (it) => it,
+    options,
+  );
   if (chosen.length + parts.measurements.length === 0)
     throw new ReproError('this shard has nothing to compare, so use fewer shards');
   const jobs = planJobs(chosen, options);
@@ -167,7 +172,7 @@ function limitsOf(hops: Pair<Version>[], stops: Version[]): string[] {
       : []),
     ...hops.flatMap((hop) => {
       if (!isComparable(hop))
-        return `Replies and state were not compared from ${hop.old} to ${hop.new}, since that needs etcd ${versionsWith('learners')}.`;
+        return `Replies, state and behaviour were not compared from ${hop.old} to ${hop.new}, since that needs etcd ${versionsWith('learners')}.`;
       return goesBack(hop)
         ? []
         : `The way back from ${hop.new} to ${hop.old} was not tried, since etcd has no working downgrade there.`;

@@ -1,4 +1,4 @@
-// Measures two binaries beside a run's cases: what they offer, and what a fixed load costs.
+// Measures two binaries beside a run's cases: what they offer, how they behave, and what a load costs.
 import type { Build } from '../../model/build.ts';
 import type { Cost } from '../../model/comparison.ts';
 import type { Difference } from '../../model/difference.ts';
@@ -6,6 +6,8 @@ import type { Version } from '../../model/version.ts';
 import { has } from '../../model/version-table.ts';
 import { buildHas } from '../../releases/own-build.ts';
 import { whyUnavailable } from '../../runner/programs.ts';
+import { runSeries, SERIES, type Tried } from '../../surface/behaviour/behaviour.ts';
+import type { Series } from '../../surface/behaviour/experiment.ts';
 import { type Subject, Unmeasurable } from '../../surface/cluster.ts';
 import { measureCost } from '../../surface/cost.ts';
 import { compareCost } from '../../surface/cost-ratios.ts';
@@ -13,13 +15,19 @@ import { differencesBetween } from '../../surface/differences.ts';
 import type { Metrics } from '../../surface/metrics.ts';
 import { forBoth, type Pair } from '../../surface/pair.ts';
 import { survey } from '../../surface/survey.ts';
+import { forEachAtOnce } from '../../util/async.ts';
 import { ReproError } from '../../util/errors.ts';
 import { capitalised } from '../../util/wording.ts';
 import type { Resources } from '../resources.ts';
 
 /** `--case` takes these names beside those of the cases. */
-export const MEASUREMENTS = ['surface', 'cost'] as const;
+const MEASUREMENTS = ['surface', 'behaviour', 'cost'] as const;
 export type MeasurementName = (typeof MEASUREMENTS)[number];
+
+/** The experiments of `behaviour` need as much of etcd as compared requests do. */
+export function measurementsFrom(old: Version): MeasurementName[] {
+  return MEASUREMENTS.filter((it) => it !== 'behaviour' || has(old, 'learners'));
+}
 
 export interface Measured {
   differences: Difference[];
@@ -77,7 +85,7 @@ export async function prepareBench(
   return { subjects, unchecked };
 }
 
-/** The cost is measured first and alone. The survey mostly waits, so it runs beside the other work. */
+/** The cost is measured first and alone. The others mostly wait, so they run beside the other work. */
 export async function measureBeside<T>(
   { subjects }: Bench,
   wanted: readonly MeasurementName[],
@@ -103,12 +111,39 @@ export async function measureBeside<T>(
     const differences = differencesBetween({ old: old.items, new: fresh.items }, versions);
     return { differences, metrics: { old: old.metrics, new: fresh.metrics } };
   });
+  const tried = measure('behaviour', () => compareBehaviour(subjects, versions));
   const worked = work();
-  await Promise.allSettled([surveyed, worked]);
-  const surface = await surveyed;
-  const differences = [...surface.differences, ...cost.differences];
-  const errors = [...surface.errors, ...cost.errors];
-  return [{ ...surface, cost: cost.cost, differences, errors }, await worked];
+  await Promise.allSettled([surveyed, tried, worked]);
+  return [together([await surveyed, await tried, cost]), await worked];
+}
+
+function together(parts: Partial<Measured>[]): Measured {
+  return {
+    differences: parts.flatMap((it) => it.differences ?? []),
+    cost: parts.flatMap((it) => it.cost ?? []),
+    metrics: parts.find((it) => it.metrics)?.metrics,
+    errors: parts.flatMap((it) => it.errors ?? []),
+  };
+}
+
+/** Each series starts up to three members of either binary. */
+const SERIES_AT_ONCE = 2;
+
+/** A series that fails does not keep the others from saying what differs. */
+async function compareBehaviour(
+  subjects: Pair<Subject>,
+  versions: Pair<Version>,
+): Promise<Measured> {
+  const tried = new Map<Series, Pair<Tried>>();
+  await forEachAtOnce(SERIES, SERIES_AT_ONCE, async (series) => {
+    tried.set(series, await forBoth(subjects, (it) => runSeries(it, series)));
+  });
+  const parts = SERIES.flatMap((it) => tried.get(it) ?? []).flatMap(({ old, new: fresh }) => {
+    const differences = differencesBetween({ old: old.items, new: fresh.items }, versions);
+    const failure = old.failure ?? fresh.failure;
+    return [{ differences }, failure ? failureToMeasure('behaviour', failure, versions) : {}];
+  });
+  return together(parts);
 }
 
 /** If only the new binary fails at what it is asked, that is itself a difference. */

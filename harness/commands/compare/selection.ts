@@ -2,7 +2,7 @@ import type { Case } from '../../model/case.ts';
 import type { Selection } from '../../runner/options.ts';
 import { ReproError } from '../../util/errors.ts';
 import { unknown } from '../../util/wording.ts';
-import { type MeasurementName, MEASUREMENTS } from './measure.ts';
+import type { MeasurementName } from './measure.ts';
 
 interface Parts<Item> {
   cases: Item[];
@@ -13,11 +13,12 @@ interface Parts<Item> {
 
 /** `--case` and `--shard` choose among the measurements as they do among the cases. */
 export function selectParts<Item>(
+  measurements: MeasurementName[],
   all: Item[],
   caseOf: (item: Item) => Case,
   { cases: names = [], shard }: Selection,
 ): Parts<Item> {
-  const valid = [...MEASUREMENTS, ...all.map((it) => caseOf(it).name)];
+  const valid = [...measurements, ...all.map((it) => caseOf(it).name)];
   const misspelt = names.find((it) => !valid.includes(it));
   if (misspelt !== undefined) throw new ReproError(unknown('case', misspelt, valid));
   const chosen = valid
@@ -25,7 +26,7 @@ export function selectParts<Item>(
     .filter((_, index) => !shard || index % shard.total === shard.index - 1);
   return {
     cases: all.filter((it) => chosen.includes(caseOf(it).name)),
-    measurements: MEASUREMENTS.filter((it) => chosen.includes(it)),
+    measurements: measurements.filter((it) => chosen.includes(it)),
     leftOut: valid.filter((it) => !chosen.includes(it)),
   };
 }

@@ -7,7 +7,7 @@ import type { Query } from '../../monitoring/queries.ts';
 import { conditionsOf } from '../../route/conditions.ts';
 import { groupBy } from '../../util/lists.ts';
 import { isAdded } from '../compare/lines.ts';
-import { measureBeside, type Measured, MEASUREMENTS, prepareBench } from '../compare/measure.ts';
+import { measureBeside, type Measured, prepareBench } from '../compare/measure.ts';
 import type { Resources } from '../resources.ts';
 import { deploymentOf } from './deployment.ts';
 import type { Subject } from './subject.ts';
@@ -33,7 +33,9 @@ export async function measure(
 ): Promise<Measurements> {
   const pair = { old: versions[0] ?? '', new: versions.at(-1) ?? '' };
   const bench = await prepareBench(pair, [], resources, { withTools: true, signal });
-  const [measured] = await measureBeside(bench, MEASUREMENTS, resources, () => Promise.resolve());
+  const [measured] = await measureBeside(bench, ['surface', 'cost'], resources, () =>
+    Promise.resolve(),
+  );
   const { differences, cost, metrics, errors } = measured;
   const monitoring =
     metrics && queries.length > 0 ? checkMonitoring(queries, metrics, pair) : undefined;

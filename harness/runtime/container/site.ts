@@ -85,6 +85,7 @@ export class ContainerSite implements Site {
     member,
     version,
     args,
+    env = {},
     addresses,
     onOutput,
   }: LaunchOptions): Promise<RunningMember> {
@@ -94,6 +95,7 @@ export class ContainerSite implements Site {
     }
     const { network } = this.context;
     const container = (await this.describe(version, 'etcd', args))
+      .withEnvironment(env)
       .withAddress(network.name, network.ipOf(member))
       .withLoopbackPorts(ports);
     return this.run(container, onOutput);
