@@ -28,8 +28,11 @@ const MOST_REMARKS = 4;
 
 /** The mark and the text that say that a case has finished. */
 export function describeCase(run: CaseRun, stream: { isTTY?: boolean }): [string, string] {
-  const outcome = [run.result.outcome, run.result.signatures.join(', ')].join(' ').trim();
-  return [markOf(run, coloursFor(stream)), plain(`${runTitle(run)}: ${outcome}`)];
+  const { outcome, signatures } = run.result;
+  // What breaks a case is never a known bug, so the two must not read as one.
+  const lead = outcome === 'broken' && signatures.length > 0 ? 'broken, and also has' : outcome;
+  const text = `${runTitle(run)}: ${lead} ${signatures.join(', ')}`.trim();
+  return [markOf(run, coloursFor(stream)), plain(text)];
 }
 
 /** Failures come first. The answer comes last, since the end is what a terminal shows. */

@@ -27,6 +27,12 @@ describe('the console report', () => {
     expect([all.length > 20, lines.length <= 22], lines.join('\n')).to.deep.equal([true, true]);
   });
 
+  it('does not blame a known bug for what breaks a case', () => {
+    const run = brokenRun('It broke.', 1);
+    run.result.signatures = ['refused-txn-applied'];
+    expect(describeCase(run, {})[1]).to.match(/: broken, and also has refused-txn-applied$/);
+  });
+
   it('begins with a failure, and says the same mismatch of several cases once', () => {
     const failing = ['a', 'b', 'c'].map((name) =>
       caseRun('learner-promotion/affected', withHeader({ name, expect: 'healthy' })),
