@@ -4,6 +4,7 @@ import { unlessItSays } from '../../etcd/client/errors.ts';
 import { KeepsChanging, readBuckets } from '../../etcd/disk/bolt.ts';
 import { compactionIn } from '../../etcd/disk/contents.ts';
 import { compactionBatchOf } from '../../etcd/flags.ts';
+import { startClock } from '../../util/clock.ts';
 import type { Cluster } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
 import { RetryableError } from '../errors.ts';
@@ -48,19 +49,28 @@ async function lengthenHistory(cluster: Cluster, via: Member, changes: number): 
 /** A member commits once as it takes a compaction on, and then after each batch. */
 async function awaitFirstBatch(cluster: Cluster, victim: Member, revision: number): Promise<void> {
   const { limitMs } = cluster.timeout();
-  const deadline = performance.now() + limitMs;
+  const clock = startClock();
   let begunIn: bigint | undefined;
-  while (performance.now() < deadline) {
-    await setImmediate();
-    cluster.signal.throwIfAborted();
+  const hasCommittedBatch = (): boolean => {
     try {
       const database = readBuckets(victim.dbFile, ['meta']);
       const { scheduled, finished } = compactionIn(database);
       if (scheduled >= revision) begunIn ??= database.transaction;
-      if (finished >= revision || database.transaction > (begunIn ?? Infinity)) return;
+      return finished >= revision || database.transaction > (begunIn ?? Infinity);
     } catch (error) {
-      if (!(error instanceof KeepsChanging)) throw error;
+      if (error instanceof KeepsChanging) return false;
+      throw error;
     }
+  };
+  try {
+    // The whole compaction may take 200 ms, so there is no pause between two looks.
+    while (clock.elapsedMs() < limitMs) {
+      await setImmediate();
+      cluster.signal.throwIfAborted();
+      if (hasCommittedBatch()) return;
+    }
+  } finally {
+    clock.stop();
   }
   throw new RetryableError(`${victim.name} had not begun its compaction after ${limitMs / 1000} s`);
 }
