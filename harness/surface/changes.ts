@@ -9,11 +9,8 @@ export interface ItemChange {
   new?: string;
 }
 
-/**
- * A release can stop logging a setting, or stop giving a default in its help, and still have it. An
- * experiment lacks an outcome only if its flag, route or metric is absent, which is told by itself.
- */
-const ONLY_BY_VALUE: Kind[] = ['setting', 'flag-default', 'buckets', 'behaviour'];
+/** A release can stop logging a setting, or stop giving a default in its help, and still have it. */
+const ONLY_BY_VALUE: Kind[] = ['setting', 'flag-default', 'buckets'];
 
 export function changesBetween(oldItems: Item[], newItems: Item[]): ItemChange[] {
   const [before, after] = [byKey(oldItems), byKey(newItems)];

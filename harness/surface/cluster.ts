@@ -6,6 +6,7 @@ import { RetryableError, StepFailure } from '../engine/errors.ts';
 import { until } from '../engine/wait.ts';
 import { writeCertificates } from '../etcd/certificates.ts';
 import { EtcdError, NotYet } from '../etcd/client/errors.ts';
+import { crashIn, fatalLine } from '../etcd/log-lines.ts';
 import { DEFAULT_CLUSTER } from '../matrix/settings.ts';
 import type { ClusterSettings } from '../model/settings.ts';
 import type { Version } from '../model/version.ts';
@@ -63,13 +64,13 @@ export function withCluster<T>(
   const attempt = async (site: Site): Promise<T> => {
     const certificates = settings.tls ? await writeCertificates(site.folder, []) : undefined;
     const cluster = new Cluster(settings, site, new ClientHost({}), NO_RECORD, certificates);
-    try {
-      const started = bootstrap(cluster, { do: 'found', initialMembers, launches });
-      const done = started.then(() => work(cluster));
-      return await unlessAborted(done, AbortSignal.any([signal, cluster.signal]));
-    } finally {
-      await cluster.close();
-    }
+    const started = bootstrap(cluster, { do: 'found', initialMembers, launches });
+    const done = started.then(() => work(cluster));
+    return unlessAborted(done, AbortSignal.any([signal, cluster.signal]))
+      .finally(() => cluster.close())
+      .catch((error: unknown) => {
+        throw error instanceof RetryableError ? (crashOf(cluster) ?? error) : error;
+      });
   };
   return pRetry(() => withSite(subject, attempt), {
     retries: 4,
@@ -78,6 +79,14 @@ export function withCluster<T>(
   }).catch((error: unknown) => {
     throw blame(version, error);
   });
+}
+
+/** A call that crashes a member loses its connection before the exit is seen, and that is no chance. */
+function crashOf({ members }: Cluster): StepFailure | undefined {
+  const member = members.find((it) => !it.mustFail && crashIn(it.log.lines));
+  return (
+    member && new StepFailure('exit', `${member.name} crashed: ${fatalLine(member.log.lines)}`)
+  );
 }
 
 export async function withSite<T>(

@@ -26,7 +26,7 @@ describe('the experiments of compare', () => {
     expect(summaries.join('\n'))
       .to.match(/that is given in the environment changes from .* to "success"/)
       .and.match(/a caller with no certificate changes from .* to "let in as a client, turned away/)
-      .and.match(/a damaged store raises changes from "CORRUPT" to "nothing"/)
+      .and.match(/a damaged store raises changes from "CORRUPT" to "no alarm"/)
       .and.match(/a second learner changes from .* to "success"/)
       .and.match(/too many operations in txn request, in the experiment on the delivery of one txn/)
       .and.not.include('given as a flag');

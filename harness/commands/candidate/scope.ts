@@ -69,7 +69,7 @@ function beyondGate(
 ): string[] {
   const next = Object.keys(MINORS).find((it) => minorsBetween(name, it) === 1);
   return [
-    'The gate tries no real client such as kube-apiserver, no disk fault, no large database and no long run, and only some flags beyond the defaults.',
+    'The gate tries no real client such as kube-apiserver, no slow or failing disk, no large database and no long run, and only some flags beyond the defaults.',
     next !== undefined && `It was not upgraded to ${next}.`,
     previous !== undefined &&
       !goesBack({ old: previous, new: name }) &&

@@ -170,9 +170,12 @@ function limitsOf(hops: Pair<Version>[], stops: Version[]): string[] {
           `No cluster can skip a minor version, so replies and state were compared hop by hop, through ${and(stops)}.`,
         ]
       : []),
+    ...(hops.every(isComparable)
+      ? []
+      : [`No experiment on behaviour was run, since those need etcd ${versionsWith('learners')}.`]),
     ...hops.flatMap((hop) => {
       if (!isComparable(hop))
-        return `Replies, state and behaviour were not compared from ${hop.old} to ${hop.new}, since that needs etcd ${versionsWith('learners')}.`;
+        return `Replies and state were not compared from ${hop.old} to ${hop.new}, since that needs etcd ${versionsWith('learners')}.`;
       return goesBack(hop)
         ? []
         : `The way back from ${hop.new} to ${hop.old} was not tried, since etcd has no working downgrade there.`;

@@ -6,7 +6,12 @@ import type { Version } from '../../model/version.ts';
 import { has } from '../../model/version-table.ts';
 import { buildHas } from '../../releases/own-build.ts';
 import { whyUnavailable } from '../../runner/programs.ts';
-import { runSeries, SERIES, type Tried } from '../../surface/behaviour/behaviour.ts';
+import {
+  comparableItems,
+  runSeries,
+  SERIES,
+  type Tried,
+} from '../../surface/behaviour/behaviour.ts';
 import type { Series } from '../../surface/behaviour/experiment.ts';
 import { type Subject, Unmeasurable } from '../../surface/cluster.ts';
 import { measureCost } from '../../surface/cost.ts';
@@ -24,7 +29,7 @@ import type { Resources } from '../resources.ts';
 const MEASUREMENTS = ['surface', 'behaviour', 'cost'] as const;
 export type MeasurementName = (typeof MEASUREMENTS)[number];
 
-/** The experiments of `behaviour` need as much of etcd as compared requests do. */
+/** The experiments of `behaviour` use learners, and calls that came with them in 3.4. */
 export function measurementsFrom(old: Version): MeasurementName[] {
   return MEASUREMENTS.filter((it) => it !== 'behaviour' || has(old, 'learners'));
 }
@@ -138,9 +143,9 @@ async function compareBehaviour(
   await forEachAtOnce(SERIES, SERIES_AT_ONCE, async (series) => {
     tried.set(series, await forBoth(subjects, (it) => runSeries(it, series)));
   });
-  const parts = SERIES.flatMap((it) => tried.get(it) ?? []).flatMap(({ old, new: fresh }) => {
-    const differences = differencesBetween({ old: old.items, new: fresh.items }, versions);
-    const failure = old.failure ?? fresh.failure;
+  const parts = SERIES.flatMap((it) => tried.get(it) ?? []).flatMap((both) => {
+    const differences = differencesBetween(comparableItems(both), versions);
+    const failure = both.old.failure ?? both.new.failure;
     return [{ differences }, failure ? failureToMeasure('behaviour', failure, versions) : {}];
   });
   return together(parts);

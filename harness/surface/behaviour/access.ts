@@ -67,7 +67,7 @@ async function passwordInPlainText(cluster: Cluster): Promise<string> {
   // A defragmentation writes all that the store holds to its file.
   await send(cluster, 'Defragment');
   if ((await readFile(dbFile)).includes(PASSWORD)) return 'the store';
-  return log.lines.some((it) => it.includes(PASSWORD)) ? 'the log' : 'neither';
+  return log.lines.some((it) => it.includes(PASSWORD)) ? 'the log' : 'nowhere';
 }
 
 export const LOGINS: Series = {
@@ -102,12 +102,12 @@ export const LOGINS: Series = {
     ),
     callAsUser('a promotion', (client) => client.send('MemberPromote', { ID: 1 }, CALL.timeoutMs)),
     {
-      title: 'the place, of the store and the log, that has a password in plain text',
+      title: 'the place where a password shows in plain text',
       how: 'Add a user, log in, and search the `db` file and the log for the password.',
       run: passwordInPlainText,
     },
     {
-      title: 'the answer to the loss of the root role',
+      title: "the answer to a revocation of root's own role",
       how: 'Enable authentication, and send UserRevokeRole { name: root, role: root }.',
       run: (cluster) => answerTo(send(cluster, 'UserRevokeRole', { name: ROOT, role: ROOT })),
     },
@@ -151,7 +151,6 @@ function caller(who: string, tlsOf: (cluster: Cluster) => Promise<ClientTls>): E
 export const CERTIFICATES: Series = {
   cluster: () => ({ tls: true, flags: QUICK_LOGINS }),
   experiments: [
-    caller('a trusted certificate', (it) => Promise.resolve({ ...it.certificates?.pems })),
     caller('no certificate', () => Promise.resolve({})),
     caller("another authority's certificate", async ({ site }) => {
       return (await writeCertificates(join(site.folder, 'other'), [])).pems;

@@ -2,8 +2,10 @@
 import { RetryableError, StepFailure } from '../../engine/errors.ts';
 import type { Cluster } from '../../engine/cluster.ts';
 import { EtcdError } from '../../etcd/client/errors.ts';
+import { ReproError } from '../../util/errors.ts';
 import { type Subject, Unmeasurable, withCluster } from '../cluster.ts';
 import type { Item } from '../item.ts';
+import type { Pair } from '../pair.ts';
 import { CERTIFICATES, LOGINS } from './access.ts';
 import { ALARMS } from './alarms.ts';
 import type { Experiment, Series } from './experiment.ts';
@@ -31,7 +33,7 @@ export const SERIES = [
 export interface Tried {
   items: Item[];
   /** Why the series ended early. An outcome before it, if it differs, is often the cause. */
-  failure?: Unmeasurable;
+  failure?: Unmeasurable | ReproError;
 }
 
 export async function runSeries(subject: Subject, series: Series): Promise<Tried> {
@@ -45,9 +47,20 @@ export async function runSeries(subject: Subject, series: Series): Promise<Tried
     });
     return { items };
   } catch (error) {
-    if (error instanceof Unmeasurable) return { items, failure: error };
+    if (error instanceof Unmeasurable || error instanceof ReproError)
+      return { items, failure: error };
     throw error;
   }
+}
+
+/** An outcome that only the new binary has is no change. One that it lacks is, if it got that far. */
+export function comparableItems({ old, new: fresh }: Pair<Tried>): Pair<Item[]> {
+  const sharedWith = (other: Tried) => (item: Item) =>
+    other.items.some((it) => it.name === item.name);
+  return {
+    old: fresh.failure ? old.items.filter(sharedWith(fresh)) : old.items,
+    new: fresh.items.filter(sharedWith(old)),
+  };
 }
 
 /** A call that got no answer may yet be applied, so the series then begins again on a new cluster. */

@@ -1,5 +1,5 @@
 // An experiment shows what no single reply can, such as whether a lock makes its second caller wait.
-// Each is so written that a slow machine may hide a difference, but can never make one.
+// Each is written so that a slow machine hides a difference rather than makes one.
 import { stop } from '../../engine/actions/lifecycle.ts';
 import type { Cluster } from '../../engine/cluster.ts';
 import { launchAndListen, waitForStable } from '../../engine/conditions.ts';

@@ -27,7 +27,7 @@ async function expiry(cluster: Cluster): Promise<string> {
   });
   if (!(await comesTrue(cluster, async () => (await keysUnder(cluster, '/short/')) === 0)))
     return 'kept';
-  return performance.now() - began < SHORT_TTL * 1000 ? 'deleted early' : 'deleted on time';
+  return performance.now() - began < SHORT_TTL * 1000 ? 'deleted early' : 'deleted, and not early';
 }
 
 async function renewal(cluster: Cluster): Promise<string> {

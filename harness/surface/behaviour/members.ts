@@ -1,4 +1,5 @@
 // What a learner refuses, which changes of membership are refused, and what is left without a quorum.
+import { setTimeout as delay } from 'node:timers/promises';
 import { start } from '../../engine/actions/lifecycle.ts';
 import { add } from '../../engine/actions/membership.ts';
 import type { Cluster } from '../../engine/cluster.ts';
@@ -36,8 +37,12 @@ function change(
 ): Experiment {
   return {
     title: `the answer to ${what}`,
-    how: `Add a learner to a cluster of one, and send ${rpc} for ${what}.`,
-    run: async (cluster) => answerTo(send(cluster, rpc, await bodyOf(cluster))),
+    how: `In a cluster of one voter and one learner, ask for ${what}.`,
+    async run(cluster) {
+      // Before 3.6, raft silently drops a change of membership that comes right after another.
+      await send(cluster, 'Put', { key: 'between' });
+      return answerTo(send(cluster, rpc, await bodyOf(cluster)));
+    },
   };
 }
 
@@ -96,10 +101,17 @@ export const LEARNERS: Series = {
   ],
 };
 
+/** Until a member has been connected to its peers for this long, it refuses every change. */
+const HEALTH_INTERVAL_MS = 5000;
+
 async function loseThird(cluster: Cluster): Promise<void> {
+  const awaitPeers = (peers: number): Promise<unknown> =>
+    readGauge(cluster, first(cluster), 'etcd_network_active_peers', peers);
+  await awaitPeers(2);
+  await delay(HEALTH_INTERVAL_MS, undefined, { signal: cluster.signal });
   await cluster.member('m3').end('killed');
-  await readGauge(cluster, first(cluster), 'etcd_network_active_peers', 1);
   await awaitAgreement(cluster);
+  await awaitPeers(1);
 }
 
 async function loseQuorum(cluster: Cluster): Promise<void> {
@@ -107,7 +119,7 @@ async function loseQuorum(cluster: Cluster): Promise<void> {
   await comesTrue(cluster, async () => (await askStatus(first(cluster))).leader === undefined);
 }
 
-const ONE_DOWN = 'Start three members, kill one';
+const ONE_DOWN = 'Start three members, wait 5 s, kill the third';
 const ALONE: Probed = { state: 'without a quorum', how: 'Start three members, kill two' };
 
 /** A member that needs no quorum for a call answers it far sooner than this. */
@@ -134,7 +146,7 @@ export const QUORUM: Series = {
   experiments: [
     after(loseThird, {
       title: 'the answer to a removal that would cost the quorum',
-      how: `${ONE_DOWN}, and ask the first to remove the other.`,
+      how: `${ONE_DOWN}, and ask the first to remove the second.`,
       run: (cluster) => answerTo(send(cluster, 'MemberRemove', { ID: idOf(second(cluster)) })),
     }),
     {
@@ -144,6 +156,10 @@ export const QUORUM: Series = {
     },
     after(loseQuorum, gauge(ALONE, 'etcd_server_has_leader', 0)),
     gauge(ALONE, 'etcd_server_is_leader', 0),
+    probe(ALONE, '/health', 503),
+    probe(ALONE, '/health?serializable=true', 200),
+    probe(ALONE, '/livez', 200),
+    probe(ALONE, '/readyz', 503),
     {
       title: 'the answer to a serializable read without a quorum',
       how: `${ALONE.how}, and send Range { key: a, serializable: true }.`,
@@ -165,9 +181,5 @@ export const QUORUM: Series = {
         return String(status);
       },
     },
-    probe(ALONE, '/health', 503),
-    probe(ALONE, '/health?serializable=true', 200),
-    probe(ALONE, '/livez', 200),
-    probe(ALONE, '/readyz', 503),
   ],
 };

@@ -118,7 +118,7 @@ export const SETTINGS: Series = {
     withFlag(
       'watch-progress-notify-interval',
       '200ms',
-      'the news on a quiet watch',
+      'the first message on an idle watch',
       'open a watch with progress_notify',
       progress,
     ),

@@ -1,6 +1,7 @@
 // What the store does with more keys than etcd handles in one batch, and with damaged files.
 import { open, stat } from 'node:fs/promises';
 import type { Cluster } from '../../engine/cluster.ts';
+import { alarmsIn } from '../../etcd/alarms.ts';
 import { NotYet } from '../../etcd/client/errors.ts';
 import { bodiesIn, showDatum } from '../../model/api/body.ts';
 import { spellingIn } from '../../model/version-table.ts';
@@ -102,11 +103,10 @@ async function alarmOfCorruption(cluster: Cluster): Promise<string> {
   const other = cluster.member('m2');
   await cluster.until('a put', () => other.client.put('a', INTACT));
   await restart(cluster, other, { whileStopped: () => damage(other.dbFile) });
-  const alarms = async (): Promise<string> => {
-    const reply = await send(cluster, 'Alarm', { action: 'GET' });
-    return showDatum(bodiesIn(reply.alarms)[0]?.alarm);
-  };
-  return readUntil(cluster, alarms, (it) => it === 'CORRUPT');
+  // A status needs no quorum, which two members lose whenever either stalls.
+  const alarm = async (): Promise<string> =>
+    alarmsIn(showDatum((await send(cluster, 'Status')).errors))[0]?.type ?? 'no alarm';
+  return readUntil(cluster, alarm, (it) => it === 'CORRUPT');
 }
 
 export const LARGE_STORE: Series = {

@@ -4,7 +4,7 @@ import type { ApiStream } from '../../etcd/client/client.ts';
 import { bodiesIn, type Body, showDatum } from '../../model/api/body.ts';
 import { forEachAtOnce } from '../../util/async.ts';
 import { count } from '../../util/wording.ts';
-import { CALL } from '../cluster.ts';
+import { CALL, readUntil } from '../cluster.ts';
 import { type Experiment, first, repliesUntil, send, type Series } from './experiment.ts';
 
 /** The key `z` is written last, so that no experiment has to take silence for the end. */
@@ -34,7 +34,7 @@ async function nextRevision(cluster: Cluster): Promise<number> {
   return Number(bodiesIn(header)[0]?.revision) + 1;
 }
 
-/** Gives all that the stream has delivered, and closes it. A filter lets a put or a deletion pass. */
+/** Gives all that the stream has delivered, and closes it. The end is put and deleted, to pass either filter. */
 async function finish(cluster: Cluster, stream: ApiStream): Promise<Body[]> {
   await send(cluster, 'Put', { key: END });
   await send(cluster, 'DeleteRange', { key: END });
@@ -138,7 +138,13 @@ async function fragments(cluster: Cluster): Promise<string> {
     const how = replies.some((it) => it.fragment) ? 'in fragments' : 'whole';
     return `${count(eventsIn(replies).length, 'event')} ${how}`;
   };
-  return `${await deliver(true)} if asked, else ${await deliver(false)}`;
+  // etcd sends a history whole if it is ready before the watch's creation has been answered.
+  const asked = await readUntil(
+    cluster,
+    () => deliver(true),
+    (it) => it.endsWith('fragments'),
+  );
+  return `${asked} if asked, else ${await deliver(false)}`;
 }
 
 export const WATCHES: Series = {
