@@ -81,7 +81,7 @@ export const LOGINS: Series = {
     {
       title: 'the answer to a read with a token that etcd never gave',
       how: 'Enable authentication, and read a key with a token of your own making.',
-      async run(cluster) {
+      async run(cluster: Cluster): Promise<string> {
         await enableAuth(cluster, { do: 'enable-auth', member: first(cluster).name });
         return answerTo(readAs(holding(cluster, 'invented.1')));
       },
@@ -158,7 +158,7 @@ export const CERTIFICATES: Series = {
     {
       title: "the answer to a read as the user that a certificate's name gives",
       how: 'Enable authentication, and read a key with a certificate for CN=root and no token.',
-      async run(cluster) {
+      async run(cluster: Cluster): Promise<string> {
         await enableAuth(cluster, { do: 'enable-auth', member: first(cluster).name });
         return answerTo(readAs(first(cluster).clientAs(undefined)));
       },

@@ -1,27 +1,19 @@
 // What probes say under an alarm.
-import { alarm } from '../../requests/state.ts';
-import { after, send, type Series } from './experiment.ts';
-import { probe, type Probed } from './probes.ts';
+import { after, type Experiment, send, type Series } from './experiment.ts';
+import { probe } from './probes.ts';
 
-const under = (type: string): Probed => ({
-  state: `under a ${type} alarm`,
-  how: `Raise a ${type} alarm`,
-});
-const [FULL, CORRUPT] = [under('NOSPACE'), under('CORRUPT')];
+/** Raises the alarm, and then tries each path, which usually gives the status beside it. */
+function under(alarm: string, usual: Record<string, number>): Experiment[] {
+  const probed = { state: `under a ${alarm} alarm`, how: `Raise a ${alarm} alarm` };
+  const raise = { action: 'ACTIVATE', memberID: 1, alarm };
+  return Object.entries(usual).map(([path, status]) =>
+    after((cluster) => send(cluster, 'Alarm', raise), probe(probed, path, status)),
+  );
+}
 
 export const ALARMS: Series = {
   experiments: [
-    after(
-      (cluster) => send(cluster, 'Alarm', alarm('ACTIVATE', 'NOSPACE').body),
-      probe(FULL, '/health', 503),
-    ),
-    probe(FULL, '/health?exclude=NOSPACE', 200),
-    probe(FULL, '/readyz', 200),
-    after(
-      (cluster) => send(cluster, 'Alarm', alarm('ACTIVATE', 'CORRUPT').body),
-      probe(CORRUPT, '/health?exclude=NOSPACE', 503),
-    ),
-    probe(CORRUPT, '/readyz', 503),
-    probe(CORRUPT, '/livez', 200),
+    ...under('NOSPACE', { '/health': 503, '/health?exclude=NOSPACE': 200, '/readyz': 200 }),
+    ...under('CORRUPT', { '/health?exclude=NOSPACE': 503, '/readyz': 503, '/livez': 200 }),
   ],
 };

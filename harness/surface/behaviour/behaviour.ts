@@ -1,6 +1,6 @@
 // Runs every series of experiments on a binary.
-import { RetryableError, StepFailure } from '../../engine/errors.ts';
 import type { Cluster } from '../../engine/cluster.ts';
+import { RetryableError, StepFailure } from '../../engine/errors.ts';
 import { EtcdError } from '../../etcd/client/errors.ts';
 import { ReproError } from '../../util/errors.ts';
 import { type Subject, Unmeasurable, withCluster } from '../cluster.ts';

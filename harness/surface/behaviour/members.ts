@@ -83,7 +83,7 @@ export const LEARNERS: Series = {
     {
       title: 'the role that a learner gives in its status',
       how: 'Start a learner, and send it Status.',
-      async run(cluster) {
+      async run(cluster: Cluster): Promise<string> {
         const { isLearner } = await second(cluster).client.send('Status', {}, CALL.timeoutMs);
         return isLearner ? 'learner' : 'voter';
       },
@@ -171,7 +171,7 @@ export const QUORUM: Series = {
     {
       title: 'the HTTP status of a read that requires a leader, without a quorum',
       how: `${ALONE.how}, and send a serializable read with the metadata hasleader: true.`,
-      async run(cluster) {
+      async run(cluster: Cluster): Promise<string> {
         const { status } = await first(cluster).connection.http.send('/v3/kv/range', {
           ...CALL,
           method: 'POST',

@@ -11,8 +11,8 @@ import {
   answerTo,
   type Experiment,
   first,
-  restart,
   type Restart,
+  restart,
   send,
   type Series,
 } from './experiment.ts';

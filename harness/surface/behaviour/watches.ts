@@ -123,7 +123,9 @@ async function backlog(cluster: Cluster): Promise<string> {
   const slow = await watch(cluster, ALL);
   const keys = Array.from({ length: MANY }, (_, index) => `a${index}`);
   const value = { repeat: 'x', times: 1000 };
-  await forEachAtOnce(keys, 50, async (key) => void (await send(cluster, 'Put', { key, value })));
+  await forEachAtOnce(keys, 50, async (key) => {
+    await send(cluster, 'Put', { key, value });
+  });
   const ofSlow = describeMany(await finish(cluster, slow));
   const late = await watch(cluster, { ...ALL, start_revision });
   return `${ofSlow} for the first, ${describeMany(await finish(cluster, late))} for the second`;
