@@ -3,7 +3,7 @@ import { groupBy, unique } from '../util/lists.ts';
 import type { YamlNode } from '../util/yaml.ts';
 import { kindOf } from './allowlist.ts';
 import { type Include, type Parsed, type Remark, remark, type Setting } from './config.ts';
-import { assign, etcdArguments, releaseIn, settingsOf, type Variables } from './invocation.ts';
+import { assign, etcdArguments, releaseInName, settingsOf, type Variables } from './invocation.ts';
 import { splitCommands, type Word } from './shell-words.ts';
 import { assignmentsIn, type Located, nodesOf } from './yaml-tree.ts';
 
@@ -51,7 +51,7 @@ export function parseContainers(
     includes: all.flatMap((it) => it.includes ?? []),
     ineffective: all.flatMap((it) => it.ineffective ?? []),
     conflicts: conflictsAmong(all),
-    version: releaseIn(valueAt(first.node, KEYS.image)),
+    version: releaseInName(valueAt(first.node, KEYS.image)),
     size: containers.length > 1 ? containers.length : first.replicas,
     hasAuth: settings.some((it) => ROOT_PASSWORD.test(it.written)),
     hasCommandLine: all.every((it) => it.hasCommandLine),
@@ -113,8 +113,8 @@ function parseContainer(
       inherited.find((it) => it.line === setting.line && it.text.startsWith(setting.written)) ?? {};
     return part ? { ...setting, part } : setting;
   });
-  const hasCommandLine = start !== undefined || (words[0]?.text.startsWith('-') ?? false);
-  return { ...parsed, settings, includes, hasCommandLine };
+  const startsEtcd = start !== undefined || (words[0]?.text.startsWith('-') ?? false);
+  return { ...parsed, settings, includes, hasCommandLine: startsEtcd && parsed.hasCommandLine };
 }
 
 /** The variables of the config maps that are in this same file, and the sources that are not. */

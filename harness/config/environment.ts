@@ -25,11 +25,12 @@ export function parseEnvironment(file: string, text: string, outside: Variables)
   const bare = commands.filter(([first]) => first?.text.startsWith('-')).flat();
   const words = bare.length > 0 ? [...(start ?? []), ...bare] : start;
   for (const [name, value] of variables) outside.set(name, value);
+  const parsed = settingsOf(file, words, variables);
   return {
-    ...settingsOf(file, words, variables),
+    ...parsed,
     includes: includesOf(commands),
     version: releaseOf(commands),
-    hasCommandLine: isCommandLine(words),
+    hasCommandLine: isCommandLine(words) && parsed.hasCommandLine,
   };
 }
 
@@ -90,6 +91,7 @@ export function parseUnit(file: string, text: string, outside: Variables): Parse
     ineffective: [...ineffective, ...(parsed.ineffective ?? [])],
     cancels,
     version: releaseOf(start),
+    // To systemd, a variable that neither the unit nor its files set is empty.
     hasCommandLine: isCommandLine(etcdArguments(file, start)),
   };
 }

@@ -88,7 +88,7 @@ export function includesOf(commands: Word[][]): Include[] {
 }
 
 /** The release in an image's tag or a program's name. Kubernetes tags 3.5.21-0, and Bitnami 3.5.21-debian-12. */
-export function releaseIn(name: string): Version | undefined {
+export function releaseInName(name: string): Version | undefined {
   return parseVersion(
     /(?<![\d.])3\.\d+\.\d+(-(alpha|beta|rc)\.\d+)?(?![\d.])/.exec(name)?.[0] ?? '',
   );
@@ -98,11 +98,14 @@ export function releaseIn(name: string): Version | undefined {
 export function releaseOf(commands: Word[][]): Version | undefined {
   return commands
     .flat()
-    .map(({ text }) => (PROGRAM.test(text) ? releaseIn(text) : undefined))
+    .map(({ text }) => (PROGRAM.test(text) ? releaseInName(text) : undefined))
     .find(Boolean);
 }
 
-/** The settings of a command line and of a file's variables. `outside` has other files' variables. */
+/**
+ * The settings of a command line and of a file's variables. `outside` has other files' variables. The
+ * command line is not whole if it takes further words from a variable that no file sets.
+ */
 export function settingsOf(
   file: string,
   words: Argument[] | undefined,
@@ -111,15 +114,18 @@ export function settingsOf(
 ): Parsed {
   const all = new Map([...outside, ...variables]);
   const extra = [...variables].filter(([name]) => EXTRA_FLAGS.test(name));
-  const flags = flagsIn(
-    (words ?? extra.map(([name, { line }]) => ({ text: `$${name}`, line }))).flatMap((word) => {
+  const expanded = (words ?? extra.map(([name, { line }]) => ({ text: `$${name}`, line }))).flatMap(
+    (word) => {
       const name = /^\$\{?(\w+)\}?$/.exec(word.text)?.[1] ?? '';
       const list = all.get(name);
       return list?.text.trimStart().startsWith('-')
         ? splitCommands(list.text, { file, line: variables.get(name)?.line ?? word.line }).flat()
         : [{ ...word, text: expand(word.text, all) }];
-    }),
+    },
   );
+  const flags = flagsIn(expanded);
+  const mayHoldFlags = ({ text }: Word): boolean =>
+    text.startsWith('$') && !flags.some((it) => it.value === text);
   const ofEtcd = [...variables]
     .filter(([name]) => name.startsWith('ETCD_') && !EXTRA_FLAGS.test(name))
     .map(([written, { text: value, line }]): Setting => ({
@@ -133,6 +139,7 @@ export function settingsOf(
   const flagNames = new Set(flags.map((it) => it.name));
   return {
     settings: [...fromVariables.filter((it) => !flagNames.has(it.name)), ...flags],
+    hasCommandLine: !expanded.some(mayHoldFlags),
     ineffective: ofEtcd.filter((it) => !it.value).map((it) => it.name),
     warnings: fromVariables
       .filter((it) => flagNames.has(it.name))

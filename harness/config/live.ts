@@ -11,17 +11,27 @@ export interface CommandLine {
   config: Config;
 }
 
-/** The files count for what a command line cannot show: variables, and etcd's own YAML file. */
+/**
+ * The files count for what a command line cannot show: variables, etcd's own YAML file, and flags that
+ * the next restart will add.
+ */
 export function withCommandLines(members: CommandLine[], files: Config | undefined): Config {
   const hasOwnFile = files?.kind === 'yaml';
   const flags = members.flatMap(({ place, config }, container) =>
     config.settings.map((it): Setting => ({ ...it, line: 0, part: place, container })),
   );
   const readsFile = flags.some((it) => it.name === 'config-file');
+  const isToCome = ({ name }: Setting): boolean =>
+    files?.kind !== 'log' && !flags.some((it) => it.name === name);
   const rest = (files?.settings ?? [])
-    .filter((it) => it.form !== 'flag')
-    .map((it) => (readsFile && it.form === 'variable' ? { ...it, isIgnored: true } : it));
-  const traced = toolTracedIn(flags.map((it) => it.value));
+    .filter((it) => it.form !== 'flag' || isToCome(it))
+    .map((it) =>
+      readsFile && ['variable', 'flag'].includes(it.form) ? { ...it, isIgnored: true } : it,
+    );
+  const traced = toolTracedIn(
+    flags.map((it) => it.value),
+    files,
+  );
   const tool = files?.tool ?? traced;
   return {
     ...files,

@@ -3,7 +3,7 @@ import { quote } from 'shlex';
 import { groupBy } from '../util/lists.ts';
 import type { YamlNode } from '../util/yaml.ts';
 import { isOn, type Parsed } from './config.ts';
-import { assign, releaseIn, settingsOf, type Variables } from './invocation.ts';
+import { assign, releaseInName, settingsOf, type Variables } from './invocation.ts';
 import type { Word } from './shell-words.ts';
 import { TOOL_FILES, type ToolFile } from './tools.ts';
 import { assignmentsIn, type Located, nodesOf } from './yaml-tree.ts';
@@ -51,8 +51,9 @@ export function parseToolFile(
   const versions = at(...(tool.ownVersion ?? [])).map(({ node }) => node.word().text);
   return {
     ...settingsOf(file, flags, variables, outside),
+    hasCommandLine: false,
     tool: { name: tool.name, version: toolVersionIn(versions.join(' ')), addsFlags: true },
-    version: releaseIn(first(tool.version)),
+    version: releaseInName(first(tool.version)),
     size: Number(first(tool.size)) || undefined,
     hasAuth: tool.auth?.some((it) => isOn(first(it))),
   };

@@ -4,9 +4,11 @@ import { and } from '../util/wording.ts';
 import { type Config, nameOf, type Remark, remark, type Setting } from './config.ts';
 
 export function merge(sources: Config[]): Config {
+  // systemd lets an environment file override the unit, whichever of them the user named first.
+  const inOrder = sources.toSorted((a, b) => Number(b.kind === 'unit') - Number(a.kind === 'unit'));
   const numbered = <T>(pick: (source: Config) => T[] | undefined): T[] =>
-    sources.flatMap((source, index) => {
-      const number = sources.length > 1 && { source: index + 1 };
+    inOrder.flatMap((source) => {
+      const number = sources.length > 1 && { source: sources.indexOf(source) + 1 };
       return (pick(source) ?? []).map((it) => ({ ...it, ...number }));
     });
   const all = numbered((source) =>

@@ -75,7 +75,7 @@ export async function readConfig(...files: string[]): Promise<Config> {
   const merged = merge(sources);
   const written = texts.filter((_, index) => sources[index]?.kind !== 'log');
   const values = merged.settings.map((it) => it.value);
-  const traced = toolTracedIn([...written, ...values]);
+  const traced = toolTracedIn([...written, ...values], merged);
   return {
     ...merged,
     // The files of k3s and RKE2 look alike, but for such traces.
@@ -83,12 +83,14 @@ export async function readConfig(...files: string[]): Promise<Config> {
       traced && (!merged.tool || traced.name === 'rke2')
         ? { addsFlags: !merged.hasCommandLine, ...merged.tool, ...traced }
         : merged.tool,
-    hasVariables: true,
+    hasVariables: sources.some(showsVariables),
     restoresWithEtcdctl: written.some((it) => ETCDCTL_RESTORE.test(it)),
   };
 }
 
-export function toolTracedIn(texts: string[]): Config['tool'] {
+export function toolTracedIn(texts: string[], files: Config | undefined): Config['tool'] {
+  // A unit that starts etcd itself may only have borrowed a tool's certificates.
+  if (files?.kind === 'unit' && files.hasCommandLine) return undefined;
   const [name] = Object.entries(TRACES).find(([, it]) => texts.some((text) => it.test(text))) ?? [];
   return name ? { name } : undefined;
 }
@@ -98,6 +100,11 @@ async function readConfigText(file: string): Promise<string> {
   if (text.length <= LIMIT_BYTES || isStartUpLog(text)) return text;
   const cause = `is larger than the limit of ${describeSize(LIMIT_BYTES)}, and is not a log with etcd's start in it`;
   throw new ReproError(at({ file }, cause));
+}
+
+/** A bare command line, as `ps` prints it, says nothing of the environment that it runs in. */
+function showsVariables({ kind, settings, hasCommandLine }: Config): boolean {
+  return kind !== 'environment' || !hasCommandLine || settings.some((it) => it.form === 'variable');
 }
 
 /** A container, a log or a tool's file may rightly leave every setting at its default. */

@@ -1,6 +1,6 @@
 // What a release does with a setting, and what it calls it.
 import type { Version } from '../model/version.ts';
-import { FLAG_RANGES, isIn, takesFlag } from '../model/version-table.ts';
+import { FLAG_RANGES, GATE_OF_FLAG, isIn, takesFlag } from '../model/version-table.ts';
 import type { Setting } from './config.ts';
 
 /** Names of one setting, besides those that differ only by `experimental-`. */
@@ -8,12 +8,7 @@ const SYNONYMS = [
   ['ca-file', 'trusted-ca-file'],
   ['peer-ca-file', 'peer-trusted-ca-file'],
   ['log-output', 'log-outputs'],
-  ['experimental-initial-corrupt-check', 'feature-gates=InitialCorruptCheck'],
-  ['experimental-compact-hash-check-enabled', 'feature-gates=CompactHashCheck'],
-  ['experimental-enable-lease-checkpoint', 'feature-gates=LeaseCheckpoint'],
-  ['experimental-enable-lease-checkpoint-persist', 'feature-gates=LeaseCheckpointPersist'],
-  ['experimental-stop-grpc-service-on-defrag', 'feature-gates=StopGRPCServiceOnDefrag'],
-  ['experimental-txn-mode-write-with-shared-buffer', 'feature-gates=TxnModeWriteWithSharedBuffer'],
+  ...Object.entries(GATE_OF_FLAG).map(([flag, gate]) => [flag, `feature-gates=${gate}`]),
 ];
 
 const TLS_KEYS = `ca-file cert-file key-file client-cert-file client-key-file client-cert-auth

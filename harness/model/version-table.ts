@@ -153,6 +153,16 @@ export const FLAG_RANGES = new Map(
   Object.entries(FLAGS).flatMap(([range, flags]) => flags.split(/\s+/).map((it) => [it, range])),
 );
 
+/** The feature gate that took the place of each of these experimental flags. */
+export const GATE_OF_FLAG: Record<string, string> = {
+  'experimental-initial-corrupt-check': 'InitialCorruptCheck',
+  'experimental-compact-hash-check-enabled': 'CompactHashCheck',
+  'experimental-enable-lease-checkpoint': 'LeaseCheckpoint',
+  'experimental-enable-lease-checkpoint-persist': 'LeaseCheckpointPersist',
+  'experimental-stop-grpc-service-on-defrag': 'StopGRPCServiceOnDefrag',
+  'experimental-txn-mode-write-with-shared-buffer': 'TxnModeWriteWithSharedBuffer',
+};
+
 export const LATEST = Object.values(MINORS).map((it) => it.latest);
 
 export function latestOf(minor: Minor): Version {

@@ -49,7 +49,7 @@ function ofToolVersion(versions: Version[], { platform, config }: Deployment): s
 
 /** Settings that were not seen matter only in a hop to a release that has dropped some. */
 function ofUnseenSettings(hops: Hop[], deployment: Deployment): string | undefined {
-  const { config, access } = deployment;
+  const { config } = deployment;
   const flags = [...FLAG_RANGES.keys()];
   const dropping = hops
     .filter(({ from, to }) => flags.some((it) => takesFlag(from, it) && !takesFlag(to, it)))
@@ -60,7 +60,7 @@ function ofUnseenSettings(hops: Hop[], deployment: Deployment): string | undefin
     return `The members' config file has no setting ${dropped}. It was not seen: to have it checked, give it with --config.`;
   if (!config?.hasCommandLine)
     return `The members' real command line, which was not seen, has no further flag ${dropped}. \`${platformOf(deployment).showsFlags}\` shows it, and \`--endpoints\` lets the tool check it.`;
-  if (access && !config.hasVariables)
+  if (!config.hasVariables)
     return `No member has an ETCD_* variable ${dropped}. Only a member's start-up log shows those: to have them checked, give one with --config.`;
   return undefined;
 }

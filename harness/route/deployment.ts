@@ -7,6 +7,7 @@ export interface DeployedMember {
   id: string;
   clientUrl: string;
   peerUrls: string[];
+  isLearner?: boolean;
   /** Each of these two is an absolute path, if it is known at all. */
   dataDir?: string;
   walDir?: string;

@@ -1,7 +1,7 @@
 // The changes of what etcd offers that upstream is known to have made. A new one is a row here.
 import type { Difference } from '../model/difference.ts';
 import { compareVersions, isBuild, minorOf, type Version } from '../model/version.ts';
-import { isIn } from '../model/version-table.ts';
+import { GATE_OF_FLAG, isIn } from '../model/version-table.ts';
 import type { ItemChange } from './changes.ts';
 import type { Kind } from './item.ts';
 import type { Pair } from './pair.ts';
@@ -30,19 +30,9 @@ interface KnownChange {
 const withoutDebugging = (name: string): string => name.replace('_debugging', '');
 const inEtcdutl = (name: string): string => `\`${name.replace('etcdctl', 'etcdutl')}\``;
 
-const GATE_OF_FLAG: Record<string, string> = {
-  'compact-hash-check-enabled': 'CompactHashCheck',
-  'enable-lease-checkpoint': 'LeaseCheckpoint',
-  'enable-lease-checkpoint-persist': 'LeaseCheckpointPersist',
-  'initial-corrupt-check': 'InitialCorruptCheck',
-  'stop-grpc-service-on-defrag': 'StopGRPCServiceOnDefrag',
-  'txn-mode-write-with-shared-buffer': 'TxnModeWriteWithSharedBuffer',
-};
-
 function stableFlag(name: string): string {
-  const stable = name.replace('experimental-', '');
-  const gate = GATE_OF_FLAG[stable];
-  return gate ? `--feature-gates=${gate}=true` : `--${stable}`;
+  const gate = GATE_OF_FLAG[name];
+  return gate ? `--feature-gates=${gate}=true` : `--${name.replace('experimental-', '')}`;
 }
 
 const DENIED = '"etcdserver: permission denied"';

@@ -17,7 +17,10 @@ export function deploymentOf(subject: Subject): Deployment {
     !live && isNamed
       ? all.toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
       : all;
-  const [first = unnamedMember(1), ...others] = ordered.map((it) => withDirectories(it, subject));
+  // Learners come first, so that the last member can lead.
+  const [first = unnamedMember(1), ...others] = ordered
+    .toSorted((a, b) => Number(!a.isLearner) - Number(!b.isLearner))
+    .map((it) => withDirectories(it, subject));
   return {
     members: [first, ...others],
     isNamed,
@@ -34,10 +37,11 @@ export function deploymentOf(subject: Subject): Deployment {
 function fromList({
   name,
   id,
+  learner: isLearner,
   peerUrls,
   clientUrls: [clientUrl] = [],
 }: ListedMember): DeployedMember[] {
-  return name && clientUrl ? [{ name, id, peerUrls, clientUrl }] : [];
+  return name && clientUrl ? [{ name, id, peerUrls, clientUrl, isLearner }] : [];
 }
 
 /** A member's own command line counts first. A file is one member's, so a path with that name in it fits no other. */

@@ -56,7 +56,9 @@ function statusOfBug(
   const areAllStoresClear = live?.doubts.length === 0 && live.unseen.length === 0;
   if (known.inStore && areAllStoresClear && known.needs !== 'v2')
     return { status: 'inspected', reason: "No member's store shows a sign of it." };
-  const isSettled = backup?.doubts.length === 0 && (backup.hasV2Checked || known.needs !== 'v2');
+  // A copy of the leader's store settles nothing that all the stores together left open.
+  const isSettled =
+    !live?.isCopied && backup?.doubts.length === 0 && (backup.hasV2Checked || known.needs !== 'v2');
   if (known.inStore && isSettled) {
     const reason = "Your backup shows no sign of it, but a backup holds only one member's store.";
     return { status: 'inspected', reason };

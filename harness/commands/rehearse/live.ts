@@ -17,7 +17,7 @@ import { examine, ruleOnHealth } from '../check/health.ts';
 
 export interface Live {
   version: Version;
-  /** Learners come first, so that the last can lead. `config` is the member's command line. */
+  /** `config` is the member's command line. */
   members: (DeployedMember & { config?: Config })[];
   voters: number;
   /** Of the largest database. */
@@ -75,7 +75,7 @@ async function lookAt(
 
   const details = await readDetails(cluster, view, say);
   // What was not seen could hide damage. A finding may explain it, so that becomes a no-go instead.
-  const unseen = [...gaps, ...details.flatMap(whyUnread)];
+  const unseen = [...gaps, ...details.filter((it) => !it.member.learner).flatMap(whyUnread)];
   const [firstUnseen] = unseen;
   if (firstUnseen && findings.length === 0)
     throw new ReproError(`not enough of the cluster was seen to rehearse it. ${firstUnseen}`);
@@ -84,15 +84,14 @@ async function lookAt(
   const source = findings.length === 0 ? view.reports.find((it) => it.status.isLeader) : undefined;
   if (copyTo && source) await cluster.connectionTo(source).saveStore(copyTo);
 
-  const members = view.members
-    .toSorted((a, b) => Number(b.learner) - Number(a.learner))
-    .map((member) => ({
-      name: nameOf(member),
-      id: member.id,
-      clientUrl: member.report?.status.endpoint ?? member.clientUrls[0] ?? '',
-      peerUrls: member.peerUrls,
-      config: details.find((it) => it.member === member)?.config,
-    }));
+  const members = view.members.map((member) => ({
+    name: nameOf(member),
+    id: member.id,
+    clientUrl: member.report?.status.endpoint ?? member.clientUrls[0] ?? '',
+    peerUrls: member.peerUrls,
+    isLearner: member.learner,
+    config: details.find((it) => it.member === member)?.config,
+  }));
   return {
     version: lowest(versions) ?? '',
     members,
@@ -109,14 +108,16 @@ async function lookAt(
       ),
     ],
     unseen,
-    doubts: hidden.questions.map(
-      (it) => `In the store of ${it.source}: ${it.text} Bring ${it.bring}.`,
-    ),
+    doubts: [
+      // etcd gives no learner's store, so that is only a doubt.
+      ...details.filter((it) => it.member.learner).flatMap(whyUnread),
+      ...hidden.questions.map(
+        (it) => `In the store of ${it.source}: ${it.text} Bring ${it.bring}.`,
+      ),
+    ],
   };
 }
 
 function whyUnread({ member, store: { reason } }: MemberDetails): string[] {
-  return reason && !member.learner
-    ? [`The store of ${nameOf(member)} was not read. ${reason.text}`]
-    : [];
+  return reason ? [`The store of ${nameOf(member)} was not read. ${reason.text}`] : [];
 }

@@ -128,7 +128,7 @@ export async function readSubject(
 
   const { first, rest } = readPath(live ? pathFrom(live.version, given) : given, to);
   const merged = configOf(files, live);
-  const tool = toolOf(options.like, merged, live !== undefined);
+  const tool = toolOf(options.like, merged?.tool, files?.kind, live !== undefined);
   const read = merged && withAddedFlags(merged, tool.platform, first);
   const config = read && { read, split: splitConfig(read, first) };
   const backup =
@@ -140,7 +140,7 @@ export async function readSubject(
     options.size,
     live?.voters,
     backup?.size,
-    listed?.length,
+    listed?.filter((it) => !it.learner).length,
     config?.split.shape.size,
   ];
   const [goal = first] = rest;

@@ -12,13 +12,18 @@ interface Tool {
 const OTHER_TOOLS = ['helm', 'rke', 'k0s'];
 
 /** `--like` decides. Without it, the tool that the config shows does, and a live cluster is taken as run by hand. */
-export function toolOf(like: string[] = [], config: Config | undefined, isLive: boolean): Tool {
-  const shown = PROFILES.map((it) => it.name).filter((it) => it === config?.tool?.name);
+export function toolOf(
+  like: string[] = [],
+  tool: Config['tool'],
+  kindOfFiles: Config['kind'] | undefined,
+  isLive: boolean,
+): Tool {
+  const shown = PROFILES.map((it) => it.name).filter((it) => it === tool?.name);
   const named = like.length > 0 ? like : shown;
   const profiles = profilesNamed(named.length === 0 && isLive ? ['systemd'] : named);
-  const isInContainers = config?.tool
-    ? OTHER_TOOLS.includes(config.tool.name)
-    : !isLive && (config?.kind === 'pod' || config?.kind === 'arguments');
+  const isInContainers = tool
+    ? OTHER_TOOLS.includes(tool.name)
+    : kindOfFiles === 'pod' || kindOfFiles === 'arguments';
   const hasNoProfile = named.length === 0 && isInContainers;
   return { profiles, platform: hasNoProfile ? 'containers' : profiles[0].name };
 }

@@ -1,17 +1,14 @@
 // The checks that stand between one restart and the next.
 import type { Instruction } from '../../model/runbook.ts';
 import { minorOf } from '../../model/version.ts';
-import { has } from '../../model/version-table.ts';
-import type { DeployedMember } from '../deployment.ts';
+import type { DeployedMember, Deployment } from '../deployment.ts';
 import { code, sh, WORKSTATION } from '../platforms/platform.ts';
 import { isDowngrade } from '../rollback.ts';
-import type { Hop } from '../route.ts';
+import { hasLearners, type Hop } from '../route.ts';
 import type { Context } from './inputs.ts';
 
 /** `check` examines clusters from 3.4 on, the release that brought learners. */
-export function canCheck({ from, to }: Hop): boolean {
-  return has(from, 'learners') && has(to, 'learners');
-}
+export const canCheck = hasLearners;
 
 export function awaitHealth(hop: Hop): Instruction {
   return {
@@ -25,11 +22,19 @@ export function awaitHealth(hop: Hop): Instruction {
   };
 }
 
-/** In a cluster of fewer than three, every stop loses the quorum, so the answer would always be no. */
+/** With fewer than three voters, every stop loses the quorum, so `check --stop` would always say no. */
+function isSmall({ members }: Deployment): boolean {
+  return members.filter((it) => !it.isLearner).length < 3;
+}
+
+/** Whether the gate before a member's turn passes only if that member is up. */
+export function needsEveryMember(hop: Hop, deployment: Deployment): boolean {
+  return isSmall(deployment) || !canCheck(hop);
+}
+
 export function mayStop(member: DeployedMember, hop: Hop, { deployment }: Context): Instruction {
-  const isSmall = deployment.members.length < 3;
-  if (isSmall && isDowngrade(hop) && has(hop.from, 'downgrade')) return awaitStorageVersion(hop);
-  if (isSmall || !canCheck(hop)) return awaitHealth(hop);
+  if (isSmall(deployment) && isDowngrade(hop)) return awaitStorageVersion(hop);
+  if (needsEveryMember(hop, deployment)) return awaitHealth(hop);
   return {
     where: WORKSTATION,
     text: `Ask whether ${code(member.name)} may be stopped. Go on only after a yes.`,

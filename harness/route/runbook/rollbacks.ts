@@ -9,7 +9,7 @@ import { code } from '../platforms/platform.ts';
 import { COMPATIBLE_FLAG, restoreToolFor, type WayBack, waysBack } from '../rollback.ts';
 import { link, paragraph, steps } from './blocks.ts';
 import { cancelDowngrade, enableDowngrade, guideTo } from './downgrade.ts';
-import { awaitHealth } from './gates.ts';
+import { awaitHealth, needsEveryMember } from './gates.ts';
 import type { Context, Step } from './inputs.ts';
 import { changeBack, formOf, type Turn, turnSections } from './turns.ts';
 
@@ -56,6 +56,9 @@ function rollBack(way: WayBack, step: Step, context: Context): Procedure {
   const turns = turnSections(isPlain ? changed : members, turn, back, context);
   const notes = [
     isPlain && `Skip each member that still runs ${step.from}.`,
+    isPlain &&
+      needsEveryMember(back, deployment) &&
+      'If a member is down, skip the wait with which its turn begins.',
     isPlain &&
       !isWithinMinor &&
       `If ${code(lastOf(members).name)} was changed too and has not started on ${step.to}, take it back first, in the same way as the others.`,

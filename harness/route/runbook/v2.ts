@@ -37,7 +37,8 @@ export function v2Gate(context: Context): Instruction[] {
 export function v2Section(context: Context): RunbookSection {
   const { members, hasTls, config, access } = context.deployment;
   const certificate = !access || access.cert ? ' --cert "$ETCDCTL_CERT" --key "$ETCDCTL_KEY"' : '';
-  const authority = access?.skipsVerification ? ' --insecure' : ' --cacert "$ETCDCTL_CACERT"';
+  const ownAuthority = !access || access.cacert ? ' --cacert "$ETCDCTL_CACERT"' : '';
+  const authority = access?.skipsVerification ? ' --insecure' : ownAuthority;
   const curl = `curl -fsS${hasTls ? authority + certificate : ''}`;
   const keys = `${members[0].clientUrl}/v2/keys`;
   const isOn = config !== undefined && mayBeOn(valueOf(config, 'enable-v2'));

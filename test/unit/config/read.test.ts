@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { parse } from 'yaml';
+import { valueOf } from '../../../harness/config/config.ts';
 import { editsAlong } from '../../../harness/config/edits.ts';
+import { withCommandLines } from '../../../harness/config/live.ts';
 import { readConfig } from '../../../harness/config/read.ts';
 import { splitConfig } from '../../../harness/config/split.ts';
 import { hopsOf } from '../../../harness/model/version.ts';
@@ -22,6 +24,50 @@ describe('readConfig', () => {
     const kinds = [];
     for (const name of SAMPLES) kinds.push((await read(textOf(name))).kind);
     expect(kinds).to.deep.equal(['pod', 'yaml', 'environment', 'unit']);
+  });
+
+  it("lets an environment file override its unit's variables, in either order", async () => {
+    const unit = save('u', '[Service]\nEnvironment=ETCD_DATA_DIR=/unit\nExecStart=/usr/bin/etcd');
+    const file = save('e', 'ETCD_DATA_DIR=/file');
+    for (const files of [
+      [unit, file],
+      [file, unit],
+    ])
+      expect(valueOf(await readConfig(...files), 'data-dir')).to.equal('/file');
+  });
+
+  it('does not claim to have seen flags or variables that the file leaves open', async () => {
+    const seen = async (text) => {
+      const { hasCommandLine, hasVariables } = await read(text);
+      return [hasCommandLine, hasVariables];
+    };
+    expect(await seen('/usr/bin/etcd --name $NAME')).to.deep.equal([true, false]);
+    expect(await seen('ETCD_NAME=a\nexec etcd --max-wals 3 $MORE "$@"')).to.deep.equal([
+      false,
+      true,
+    ]);
+    const pod =
+      'kind: Pod\nspec: { containers: [{ name: etcd, command: [sh, -c, "etcd --name a $MORE"] }] }';
+    expect(await seen(pod)).to.deep.equal([false, true]);
+  });
+
+  it("does not take a unit for a tool's because it has that tool's certificates", async () => {
+    const flag = '--cert-file=/etc/kubernetes/pki/etcd/server.crt';
+    const unit = await read(`[Service]\nExecStart=/usr/bin/etcd ${flag}`);
+    const config = await read(`etcd ${flag}`);
+    const tools = [unit, withCommandLines([{ place: 'a', config }], unit), config].map(
+      (it) => it.tool?.name,
+    );
+    expect(tools).to.deep.equal([undefined, undefined, 'kubeadm']);
+  });
+
+  it('counts a flag that the files have and a running member has not yet', async () => {
+    const unit = await read('[Service]\nExecStart=/usr/bin/etcd --name b --force-new-cluster');
+    const merged = withCommandLines([{ place: 'a', config: await read('etcd --name a') }], unit);
+    expect(['name', 'force-new-cluster'].map((it) => valueOf(merged, it))).to.deep.equal([
+      'a',
+      'true',
+    ]);
   });
 
   const forms = {

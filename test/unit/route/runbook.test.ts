@@ -215,4 +215,19 @@ describe('a runbook', () => {
       /Skip this if your certificate[^]*read -rs ETCDCTL_PASSWORD/,
     );
   });
+
+  it('gives a learner the first turn, and does not count it towards the quorum', async () => {
+    const members = listOf('a', 'b', 'c').replace(/false\s*$/, 'true');
+    const markdown = await runbook('3.5.33 3.5.37', { members });
+    expect(markdown)
+      .to.include('move-leader a1')
+      .and.include('2 members')
+      .and.not.include('--stop');
+  });
+
+  it('lets a small cluster roll back a member that is down', async () => {
+    const skip = 'If a member is down, skip the wait';
+    expect(await runbook('3.5.33 3.5.37', { size: 1 })).to.include(skip);
+    expect(await runbook('3.5.33 3.5.37', { size: 3 })).to.not.include(skip);
+  });
 });

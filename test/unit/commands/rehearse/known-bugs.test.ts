@@ -28,6 +28,16 @@ describe('the known bugs of a rehearsal', () => {
     });
   });
 
+  it("are not cleared by a copy of the leader's store while a live store is in doubt", async () => {
+    const subject = await readSubject(['3.5.24', '3.6.4'], {});
+    const statusWith = (doubts) => {
+      const live = { doubts, unseen: [], isCopied: true };
+      const bugs = bugsOnRoute({ ...subject, live, backup: { doubts: [] } }, []);
+      return bugs.find((it) => it.id === 'zombie-members').status;
+    };
+    expect([statusWith([]), statusWith(['unread'])]).to.deep.equal(['inspected', 'not-tested']);
+  });
+
   it('are named only if the cluster can meet them on its route', async () => {
     const named = async (options) => {
       const subject = await readSubject(['3.5.24', '3.5.37'], options);
