@@ -20,7 +20,7 @@ export function byCluster<T>(
 }
 
 /** Backups that are further apart may be of different days, with a restore between them. */
-const MOST_ENTRIES_APART = 1000;
+const MOST_ENTRIES_BETWEEN_BACKUPS = 1000;
 
 export function divergenceAmong(
   backups: StoreReading[],
@@ -36,7 +36,7 @@ export function divergenceAmong(
       if (!earlier) continue;
       const found = differences(earlier, later);
       const areDirectories = [earlier, later].every((it) => it.kind === 'data-folder');
-      if (areDirectories || later.store.index - earlier.store.index <= MOST_ENTRIES_APART)
+      if (areDirectories || later.store.index - earlier.store.index <= MOST_ENTRIES_BETWEEN_BACKUPS)
         facts.push(...found);
       else questions.push(...found.map((it) => restoredOrDiverged(later.source, it)));
     }

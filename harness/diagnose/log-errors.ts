@@ -7,6 +7,7 @@ import type { Bug } from '../model/bug.ts';
 import {
   CLUSTER_ID_MISMATCH,
   DIVERGED,
+  MEMBER_SILENT,
   NO_QUORUM,
   PEER_URL_UNREACHABLE,
   REPLACE,
@@ -33,6 +34,7 @@ export interface LogError {
 
 export const SERVING =
   /ready to serve client requests|serving (insecure )?client (traffic|requests)/;
+const NEW_DATA = /\bstarting (local )?member|finished applying incoming snapshot|applied snapshot/;
 const CONNECTED = /became active/;
 const HAS_LEADER =
   /elected leader|changed leader from|became leader at term|published (local member|\{)|ready to serve client requests/;
@@ -53,6 +55,13 @@ const MEMBER_REMOVED = problem(
   'The member was removed from its cluster, and its data cannot be used again',
   'A removed ID never comes back. etcd logs this only as a warning, and then stops.',
   'To bring the node back, empty its data directory, add it with `etcdctl member add`, and start it with `--initial-cluster-state=existing`.',
+);
+
+const DB_DAMAGED = problem(
+  'db-damaged',
+  'The database file is damaged',
+  'A failing disk does this, as does a loss of power on storage that does not honour fsync.',
+  ...REPLACE_OR_RESTORE,
 );
 
 const MEMBERSHIP: LogError[] = [
@@ -154,22 +163,25 @@ const STORAGE: LogError[] = [
     summary: 'the member cannot read its raft log',
   },
   {
-    bug: problem(
-      'db-damaged',
-      'The database file is damaged',
-      'A failing disk does this, as does a loss of power on storage that does not honour fsync.',
-      ...REPLACE_OR_RESTORE,
-    ),
-    says: /invalid database|checksum error|freepages: failed to get all reachable pages|page \d+ already freed|invalid (freelist page|page type)|Page expected to be|file size too small|failed to find revision pair|range cannot find rev|failed to unmarshal mvccpb|signal SIGBUS/,
+    bug: DB_DAMAGED,
+    says: /invalid database|checksum error|freepages: failed to get all reachable pages|invalid freelist page|file size too small|failed to unmarshal mvccpb/,
     summary: 'the member cannot read its database',
+  },
+  {
+    bug: DB_DAMAGED,
+    says: /page \d+ already freed|invalid page type|Page expected to be|failed to find revision pair|range cannot find rev|signal SIGBUS/,
+    summary: 'the member cannot read a part of its database',
+    // The member serves again until it next meets the damaged page.
+    endedBy: NEW_DATA,
   },
   {
     bug: DIVERGED,
     says: /found data inconsistency with peers|found different hash values from remote peer|mismatched hashes|found hash mismatch|compaction hash mismatch|same compact revision then hashes must match/,
     summary: "etcd's own check found that members' hashes differ",
     // A member that has diverged still serves. It takes a check that passes, or new data.
-    endedBy:
-      /corruption checking passed|successfully checked hash on whole cluster|\bstarting (local )?member|finished applying incoming snapshot|applied snapshot/,
+    endedBy: new RegExp(
+      `corruption checking passed|successfully checked hash on whole cluster|${NEW_DATA.source}`,
+    ),
   },
   {
     bug: problem(
@@ -424,7 +436,7 @@ const STRAIN: LogError[] = [
     },
   },
   {
-    bug: { id: 'member-silent', title: 'A peer does not answer' },
+    bug: MEMBER_SILENT,
     says: /prober detected unhealthy status|health check for peer \w+ could not connect/,
     summary: 'a peer does not answer',
     times: 3,

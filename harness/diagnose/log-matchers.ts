@@ -120,7 +120,8 @@ function defragmentedSince(logs: LogLine[]): Suspicion | undefined {
 
 function unknownFlag(logs: LogLine[]): Match | undefined {
   const pattern = /flag provided but not defined: -+([\w-]+)/;
-  const line = logs.find((it) => pattern.test(it.text));
+  const served = logs.findLastIndex((it) => SERVING.test(it.text));
+  const line = logs.slice(served + 1).find((it) => pattern.test(it.text));
   const name = line && pattern.exec(line.text)?.[1];
   if (!name) return undefined;
   return seenInLog(`etcd does not know --${name}`, [adviceOnFlag(name)], [line]);

@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import { Client } from '../etcd/client/client.ts';
 import { type Endpoint, urlOf } from '../etcd/client/endpoint.ts';
 import { EtcdError } from '../etcd/client/errors.ts';
@@ -10,8 +10,11 @@ import type { Access } from './access.ts';
  * The only calls that are made on a user's cluster, besides a login and a snapshot. None adds a raft
  * entry. That rules out Alarm, AuthStatus, UserList and RoleList, and `/health` too.
  */
-type ReadOnlyRpc = 'Status' | 'MemberList' | 'HashKV' | 'Range' | 'LeaseLeases';
+type ReadOnlyRpc = 'Status' | 'MemberList' | 'HashKV' | 'Range';
 type ReadOnlyPath = '/version' | '/metrics' | '/debug/vars' | '/v2/keys/';
+
+/** A reply leaves out whatever is zero, false or empty. */
+export const integer = z.coerce.number().default(0);
 
 /** A call that reads the whole store may take this many times as long as a light one. */
 const HEAVY_FACTOR = 24;

@@ -9,10 +9,8 @@ import { readStore } from '../etcd/disk/store.ts';
 import { Body, bytesOf, type Datum, fromBytes } from '../model/api/body.ts';
 import { inTemporaryFolder } from '../runtime/folders.ts';
 import { codeOf, messageOf, ReproError } from '../util/errors.ts';
-import { type Connection, says } from './connection.ts';
+import { type Connection, integer, says } from './connection.ts';
 import { attempt, type Attempted } from './reasons.ts';
-
-const integer = z.coerce.number().default(0);
 
 const HashReply = z.object({
   header: z.object({ revision: integer }),

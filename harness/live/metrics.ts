@@ -1,4 +1,5 @@
 // What a member's metrics tell. They need neither a login nor a quorum.
+import { samplesIn } from '../etcd/metrics.ts';
 import type { MemberId } from '../model/member.ts';
 import type { LiveStatus } from './view.ts';
 
@@ -12,14 +13,11 @@ export interface Gauges {
 }
 
 export function parseGauges(text: string): Gauges {
-  const series = (name: string) => [
-    ...text.matchAll(new RegExp(`^${name}(\\{.*\\})? (\\S+)$`, 'gm')),
-  ];
-  const number = (name: string) => series(name).map((it) => Number(it[2]))[0];
+  const samples = samplesIn(text, /^(etcd|process)_/);
+  const series = (name: string) => samples.filter((it) => it.name === name);
+  const number = (name: string) => series(name)[0]?.value;
   const labels = (name: string, label: string) =>
-    series(name)
-      .filter((it) => Number(it[2]) > 0)
-      .flatMap((it) => new RegExp(`${label}="([^"]+)"`).exec(it[1] ?? '')?.[1] ?? []);
+    series(name).flatMap((it) => (it.value > 0 && it.labels[label]) || []);
 
   const [id] = labels('etcd_server_id', 'server_id');
   const [version] = labels('etcd_server_version', 'server_version');

@@ -4,14 +4,12 @@ import { valueOf } from '../config/config.ts';
 import { alarmsIn } from '../etcd/alarms.ts';
 import { idFromDecimal, type MemberEntry } from '../model/member.ts';
 import { minorOf, parseMinor } from '../model/version.ts';
-import { type Connection, says } from './connection.ts';
+import { type Connection, integer, says } from './connection.ts';
 import { parseGauges } from './metrics.ts';
 import { attempt, type Attempted } from './reasons.ts';
 import { askConfig } from './settings.ts';
 import type { LiveStatus, Report } from './view.ts';
 
-// A reply leaves out whatever is zero, false or empty.
-const integer = z.coerce.number().default(0);
 const id = z.coerce.string().default('0').transform(idFromDecimal);
 const texts = z.array(z.string()).default([]);
 const minor = z

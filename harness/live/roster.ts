@@ -12,8 +12,9 @@ import {
 } from './view.ts';
 
 export function viewOf(answers: Report[], silent: SilentEndpoint[]): ClusterView {
-  const reports = groupBy(answers, ({ status }) =>
-    [status.id, status.clusterId, status.process].join(),
+  // Without metrics, only the term and the member list tell two processes with one id from two URLs of one.
+  const reports = groupBy(answers, ({ status, list }) =>
+    [status.id, status.clusterId, status.process ?? JSON.stringify([status.term, list])].join(),
   ).map(([first]) => first);
   const members = entriesOf(reports).map((entry): ClusterMember => {
     const report = reports.find((it) => it.status.id === entry.id);

@@ -1,6 +1,7 @@
 // The metrics that a member exports, with their types and labels.
 import type { Cluster } from '../engine/cluster.ts';
 import type { Member } from '../engine/member.ts';
+import { sampleIn } from '../etcd/metrics.ts';
 import { isIn } from '../model/version-table.ts';
 import { CALL, readUntil } from './cluster.ts';
 import { type Item, PRESENT } from './item.ts';
@@ -17,8 +18,6 @@ export interface MetricFamily {
 export type Metrics = Map<string, MetricFamily>;
 
 const TYPE_LINE = /^# TYPE (\S+) (\w+)/;
-const SAMPLE_LINE = /^([\w:]+)(\{.*\})? (\S+)/;
-const LABEL = /(\w+)="((?:[^"\\]|\\.)*)"/g;
 
 /** Reads Prometheus's text format, in which a family's samples follow the line with its type. */
 export function parseMetrics(text: string): Metrics {
@@ -27,14 +26,14 @@ export function parseMetrics(text: string): Metrics {
   for (const line of text.split('\n')) {
     const [, declared, type = ''] = TYPE_LINE.exec(line) ?? [];
     if (declared) metrics.set(declared, (family = { type, labels: [], buckets: [], total: 0 }));
-    const [, series, labels = '', value] = SAMPLE_LINE.exec(line) ?? [];
-    if (!series || !family) continue;
-    for (const [, label = '', text = ''] of labels.matchAll(LABEL)) {
+    const sample = sampleIn(line);
+    if (!sample || !family) continue;
+    for (const [label, text] of Object.entries(sample.labels)) {
       const [list, entry] = label === 'le' ? [family.buckets, text] : [family.labels, label];
       if (!list.includes(entry)) list.push(entry);
     }
     const isDistribution = family.type === 'histogram' || family.type === 'summary';
-    if (!isDistribution || series.endsWith('_count')) family.total += Number(value);
+    if (!isDistribution || sample.name.endsWith('_count')) family.total += sample.value;
   }
   return metrics;
 }

@@ -117,7 +117,7 @@ describe('check, with a password and a CA but no client certificate', () => {
     const result = expectAnswer(await check({ wait: 60 }), 'yes-if', []);
     expect(result.members.find((it) => it.name === 'ash')).to.include({ role: 'learner', lag: 0 });
     expectAnswer(await check({ stop: 'elm' }), 'no', ['stop-loses-quorum']);
-    expectAnswer(await check({ stop: 'ash' }), 'yes', []);
+    expectAnswer(await check({ stop: 'ash' }), 'yes-if', []);
     expect(await refusalOf(check({ user: undefined }))).to.include('Authentication is on');
   });
 

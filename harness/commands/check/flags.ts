@@ -10,6 +10,9 @@ import { groupBy } from '../../util/lists.ts';
 import { combineRulings, type Ruling } from './ruling.ts';
 import { namesOf } from './stage.ts';
 
+const MAY_BE_FORCED =
+  "Members' variables and config files cannot be seen from here, so make sure that none sets force-new-cluster.";
+
 export function ruleOnFlags(details: MemberDetails[], to: Version): Ruling {
   const moving = details.filter((it) => it.version !== to);
   const changes = moving.map((member) => {
@@ -25,7 +28,7 @@ export function ruleOnFlags(details: MemberDetails[], to: Version): Ruling {
       findings: [...alike.map((it) => refusedFlags(it, it[0].edits, to)), ...forcedStarts(moving)],
     },
     ...changes.map((it) => ({ conditions: it.cautions })),
-    { conditions: unseenSettings(moving, to) },
+    { conditions: unseenSettings(moving, to), notes: moving.length > 0 ? [MAY_BE_FORCED] : [] },
   );
 }
 
@@ -63,7 +66,7 @@ function readsFile(config: Config | undefined): boolean {
   return config?.settings.some((it) => it.name === 'config-file') === true;
 }
 
-/** Unseen settings matter only in a hop that drops some setting. */
+/** Only a hop that drops some setting can be refused for one that was not seen. */
 function unseenSettings(details: MemberDetails[], to: Version): string[] {
   const affected = details.filter(({ version }) =>
     [...FLAG_RANGES.keys()].some((flag) => takesFlag(version, flag) && !takesFlag(to, flag)),

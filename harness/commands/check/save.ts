@@ -15,7 +15,7 @@ export async function saveFingerprint(
   const unsaved = `no fingerprint was saved in ${file}`;
   const question = {
     words: {
-      yes: `the cluster is sound, and its fingerprint is saved in ${file}`,
+      yes: `the cluster's fingerprint is saved in ${file}`,
       no: unsaved,
       unknown: unsaved,
     },

@@ -56,7 +56,7 @@ export function ruleOnStop(examination: Examination, member: ClusterMember | und
     member && hasList(examination.view)
       ? { findings: quorumLost(member, rest) }
       : { gaps: ['No member gave its member list.'] },
-    { gaps: storageNotLowered(examination) },
+    { gaps: storageNotLowered(examination), conditions: member && mayBeVoter(member, rest) },
   );
 }
 
@@ -102,6 +102,14 @@ function quorumLost(member: ClusterMember, rest: ClusterMember[]): ClusterFindin
   if (member.learner || left >= quorum) return [];
   const summary = `The quorum is ${count(quorum, 'voter')}, and stopping ${nameOf(member)} leaves ${left}`;
   return [findingOf(STOP_LOSES_QUORUM, nameOf(member), symptom(summary, []))];
+}
+
+/** With stale-learner-flag, 3.6 lists a voter as a learner. */
+function mayBeVoter(member: ClusterMember, rest: ClusterMember[]): string[] {
+  if (!member.learner || quorumLost({ ...member, learner: false }, rest).length === 0) return [];
+  return [
+    `If ${nameOf(member)} was ever promoted, it is a voter with stale-learner-flag, and stopping it loses the quorum. Checking with \`--to VERSION\` settles that.`,
+  ];
 }
 
 /** The older binary refuses data that is still marked as the newer one's. */

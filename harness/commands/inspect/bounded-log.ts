@@ -11,6 +11,7 @@ const MESSAGE = /"msg": ?"([^"]{0,80})|(?: \| |\]: |\.go:\d+\t)([^"{]{1,80})/;
 
 /** One member's log in bounded memory. It knows no signature, so a new one needs no change here. */
 export class BoundedLog {
+  hasForgottenStarts = false;
   private readonly earlier: LogLine[][] = [];
   private earlierLines = 0;
   private byMessage = new Map<string, LogLine[]>();
@@ -49,6 +50,7 @@ export class BoundedLog {
     this.byMessage = new Map();
     while (this.earlierLines > MOST_EARLIER_LINES && this.earlier.length > 1) {
       this.earlierLines -= this.earlier[this.isReversed ? 'pop' : 'shift']()?.length ?? 0;
+      this.hasForgottenStarts = true;
     }
   }
 

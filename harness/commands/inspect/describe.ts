@@ -95,7 +95,7 @@ function bugLines(findings: InspectionFinding[], command: string): string[] {
     ...labelled('Why', bug.explanation),
     ...labelled('Affected', bug.affected),
     ...labelled('Fixed in', bug.fixed),
-    ...labelled('Remedy', bug.workarounds),
+    ...labelled('Remedy', unique(findings.flatMap((it) => it.workarounds ?? []))),
     ...labelled('Upstream', bug.issues),
     ...labelled('Reproduce it', bug.matrix && `${command} run ${bug.matrix}`),
   ];

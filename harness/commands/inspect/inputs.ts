@@ -11,10 +11,12 @@ import { type FolderEntry, walk } from '../../util/walk.ts';
 const DEEPEST = 8;
 const MOST_ENTRIES = 5000;
 
+export const WHY_UNSEARCHED = `is a link to a folder, or lies over ${DEEPEST} levels deep: give that folder itself`;
+
 const PART_OF_DATA_DIR = /^(member|snap|wal|db)$|\.(snap|snap\.db|tmp)$/;
 
 export interface Input {
-  kind: 'data-folder' | 'database' | 'text' | 'gzip' | 'zip';
+  kind: 'data-folder' | 'database' | 'text' | 'gzip' | 'zip' | 'unsearched';
   path: string;
   /** Whether it was only found in a folder, with nothing to say that it is etcd's. */
   incidental?: boolean;
@@ -41,8 +43,12 @@ function search(top: string): Input[] {
   const found = new Map(dataDirAt(top).map((it) => [it.path, it]));
   // One unreadable entry, such as lost+found, should not hide the rest: reading it says why not.
   const onUnreadable = (path: string) => found.set(path, { kind: 'text', path, incidental: true });
-  const skip = ({ path, name, isFolder, depth }: FolderEntry) =>
-    (isFolder && depth > DEEPEST) || (PART_OF_DATA_DIR.test(name) && !!storeIn(dirname(path)));
+  const skip = ({ path, name, isFolder, depth }: FolderEntry): boolean => {
+    if (PART_OF_DATA_DIR.test(name) && storeIn(dirname(path))) return true;
+    const isTooDeep = isFolder && depth > DEEPEST;
+    if (isTooDeep) found.set(path, unsearched(path));
+    return isTooDeep;
+  };
   let entries = 0;
   for (const { path, isFolder } of walk(top, { skip, onUnreadable })) {
     if (++entries > MOST_ENTRIES) {
@@ -62,8 +68,13 @@ function dataDirAt(path: string): Input[] {
   return storeIn(path) ? [{ kind: 'data-folder', path }] : [];
 }
 
+function unsearched(path: string): Input {
+  return { kind: 'unsearched', path, incidental: true };
+}
+
 function fileAt(path: string): Input[] {
-  if (!statSync(path).isFile()) return [];
+  const stats = statSync(path);
+  if (!stats.isFile()) return stats.isDirectory() ? [unsearched(path)] : [];
   const head = headOf(path);
   return [{ kind: kindOf(head), path, incidental: !hasBoltMagic(head) }];
 }

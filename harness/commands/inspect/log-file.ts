@@ -37,6 +37,8 @@ export interface LogFile {
   isEtcds: boolean;
   /** For each member that wrote to the file, its latest starts in order. */
   writers: LoggedStart[][];
+  /** Whether it has so many starts that the oldest were not kept. */
+  hasForgottenStarts: boolean;
   /** The first line of which only the beginning was read. */
   firstCutLine?: number;
   /** All of it, if it is short. */
@@ -92,6 +94,7 @@ export async function readLogFile(path: string, name = path): Promise<LogFile> {
     lines,
     isEtcds,
     writers,
+    hasForgottenStarts: [...logs.values()].some((it) => it.hasForgottenStarts),
     firstCutLine,
     text: text.length <= SHORT_TEXT ? text : undefined,
   };

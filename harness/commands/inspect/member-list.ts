@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import type { ListedMember } from '../../diagnose/evidence.ts';
+import { LINE_FORMAT } from '../../etcd/log-lines.ts';
 import { DecimalId, parseKeepingDigits } from '../../etcd/member-json.ts';
 import { idFromDecimal } from '../../model/member.ts';
 import { at, ReproError } from '../../util/errors.ts';
@@ -70,7 +71,8 @@ function fromRows(file: string, text: string): ListedMember[] {
         isStarted: !/unstarted/i.test(row),
       };
     }
-    if (!id && !LOOKS_LIKE_A_ROW.test(row)) return [];
+    // A log line may begin with a time in milliseconds, which looks like an id.
+    if (!id && (!LOOKS_LIKE_A_ROW.test(row) || LINE_FORMAT.test(row))) return [];
     const cause = id
       ? 'is cut short: it does not end in true or false, as the other rows do'
       : "does not begin with a member's id and status";

@@ -5,7 +5,7 @@ import { unique } from '../../util/lists.ts';
 import { tidy } from '../../util/text.ts';
 import { describeSize } from '../../util/wording.ts';
 import { openBackup, type OpenedBackup } from './backups.ts';
-import { type Input, inputsAt } from './inputs.ts';
+import { type Input, inputsAt, WHY_UNSEARCHED } from './inputs.ts';
 import type { InspectedLog } from './inspection.ts';
 import { type Listing, parseListings } from './listings.ts';
 import { LONGEST_LINE, readLogFile } from './log-file.ts';
@@ -42,6 +42,7 @@ export class EvidenceReader {
   private async read(input: Input, name: string): Promise<void> {
     const { kind, path } = input;
     try {
+      if (kind === 'unsearched') throw new ReproError(at({ file: path }, WHY_UNSEARCHED));
       if (kind === 'gzip' || kind === 'zip')
         await readPacked(path, kind, (...inner) => this.read(...inner));
       else if (kind === 'text') await this.readText(path, name);
@@ -55,7 +56,10 @@ export class EvidenceReader {
   }
 
   private async readText(path: string, name: string): Promise<void> {
-    const { lines, writers, isEtcds, text, firstCutLine } = await readLogFile(path, name);
+    const { lines, writers, isEtcds, text, firstCutLine, hasForgottenStarts } = await readLogFile(
+      path,
+      name,
+    );
     const diagnosis = diagnoseLog({ source: name, writers });
     const { findings, past, unexplained } = diagnosis;
     const showsTrouble = findings.length + past.length > 0 || (isEtcds && unexplained.length > 0);
@@ -65,8 +69,8 @@ export class EvidenceReader {
     const mayBeListing = !showsTrouble && isExcerpt && text !== undefined;
     const listings = mayBeListing ? parseListings(name, tidy(text)) : [];
     this.listings.push(...listings);
-    if (listings.length > 0) return;
-    if (!isEtcds && !showsTrouble) {
+    if (listings.length > 0 && diagnosis.questions.length === 0) return;
+    if (!isEtcds && !showsTrouble && listings.length === 0) {
       const cause = lines === 0 ? 'is empty' : "is text, and no line of it is etcd's";
       throw new ReproError(at({ file: name }, cause));
     }
@@ -76,6 +80,13 @@ export class EvidenceReader {
         source: name,
         text: `Line ${firstCutLine} is too long: nothing after a line's first ${describeSize(LONGEST_LINE)} was read.`,
         bring: 'the log with one entry on each line',
+      });
+    }
+    if (hasForgottenStarts) {
+      diagnosis.questions.push({
+        source: name,
+        text: 'The log has so many starts that the oldest were not examined.',
+        bring: 'the first part of the log, in a file of its own',
       });
     }
     const versions = unique(writers.flat().flatMap((it) => it.version ?? []));

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { MemberEntry } from '../../model/member.ts';
 import type { MemberView, Metric, PeerPort } from '../../model/observation.ts';
 import { parseMemberList } from '../member-json.ts';
+import { samplesIn } from '../metrics.ts';
 import { EtcdError } from './errors.ts';
 import { type HttpCall, type HttpPort, Silence } from './http.ts';
 
@@ -60,20 +61,11 @@ export function probePort(peer: HttpPort, timeoutMs: number): Promise<PeerPort['
   );
 }
 
-/** A line of a metric that is recorded: its name, any labels, and its value. */
-const RECORDED_METRIC =
-  /^(etcd_(?:cluster_version|server_(?:version|has_leader|is_leader|is_learner|leader_changes_seen_total|proposals_failed_total)))(\{.*\})? (\S+)$/gm;
+const RECORDED_METRICS =
+  /^etcd_(cluster_version|server_(version|has_leader|is_leader|is_learner|leader_changes_seen_total|proposals_failed_total))\b/;
 
 export function askMetrics(client: HttpPort, timeoutMs: number): Promise<Metric[]> {
-  return ask(client, '/metrics', { timeoutMs }, (body) =>
-    [...body.matchAll(RECORDED_METRIC)].map(([, name = '', labels = '', value]) => ({
-      name,
-      value: z.coerce.number().parse(value),
-      labels: Object.fromEntries(
-        [...labels.matchAll(/(\w+)="([^"]*)"/g)].map(([, key = '', text = '']) => [key, text]),
-      ),
-    })),
-  );
+  return ask(client, '/metrics', { timeoutMs }, (body) => samplesIn(body, RECORDED_METRICS));
 }
 
 /** The HTTP prefixes that this member serves to clients. None of these calls writes. */

@@ -65,4 +65,21 @@ describe("check's first look", () => {
     expect(resultFor({}, apart).notes.join()).to.not.include('same members');
     expect(resultFor({}, two).notes.join()).to.include('same members');
   });
+
+  it('doubts the stop of a learner that, as a voter, the quorum would need', () => {
+    const withLearner = (voters) => {
+      const list = LIST.slice(0, voters + 1).map((it, at) => ({ ...it, learner: at === voters }));
+      const reports = list.map(({ id, learner }) => reportOf(id, { isLearner: learner }, list));
+      return resultFor({ stop: list.at(-1).id }, reports).answer;
+    };
+    expect([withLearner(1), withLearner(2)]).to.deep.equal(['yes-if', 'yes']);
+  });
+
+  it('tells two nodes with one id apart without their metrics', () => {
+    const lone = LIST.slice(0, 1);
+    const second = (term) => reportOf('a', { endpoint: 'http://z:2379', term }, lone);
+    const answerAt = (term) =>
+      resultFor({}, [reportOf('a', { term: 2 }, lone), second(term)]).answer;
+    expect([answerAt(2), answerAt(7)]).to.deep.equal(['yes', 'no']);
+  });
 });

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
+import { describeInspection } from '../../../../harness/commands/inspect/describe.ts';
 import { inspect } from '../../../../harness/commands/inspect/inspect.ts';
 import { refusalOf } from '../../../support/refusal.ts';
 import { fixture, useSavedFiles } from '../../../support/saved-files.ts';
@@ -138,5 +139,17 @@ describe("inspect, of etcdctl's output alone", () => {
 
   it('refuses a status that is cut short', async () => {
     expect(await refusalOf(look(statusOf(sound, sound).slice(0, -20)))).to.include('is cut short');
+  });
+});
+
+describe('the text of an inspection', () => {
+  const save = useSavedFiles();
+
+  it('gives the remedy of each alarm', async () => {
+    const errors = ['memberID:1 alarm:NOSPACE ', 'memberID:1 alarm:CORRUPT '];
+    const inspection = await inspect([save('status.json', statusOf({ revision: 5, errors }))]);
+    const remedies = inspection.findings.flatMap((it) => it.workarounds);
+    expect(new Set(remedies).size).to.be.above(1);
+    for (const it of remedies) expect(describeInspection(inspection, 'repro')).to.include(it);
   });
 });

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import fc from 'fast-check';
@@ -54,6 +55,34 @@ describe('inspect, of logs', () => {
         expect(await found([pack(linesOf(name))]), exporter).to.deep.equal(expected);
     });
   }
+
+  const healthy = () => linesOf(NAMES.find((it) => it.startsWith('healthy')));
+
+  it('says so if a log has too many starts to examine them all', async () => {
+    const starts = Array.from({ length: Math.ceil(12_000 / healthy().length) }, healthy);
+    const { doubts } = await look(starts.flat());
+    expect(doubts.map((it) => it.text).join()).to.include('the oldest were not examined');
+  });
+
+  it('takes a later start for the end of an unknown flag, and not of a damaged page', async () => {
+    const restart =
+      '{"level":"info","caller":"embed/serve.go:1","msg":"ready to serve client requests"}';
+    expect(await found(['flag provided but not defined: -enable-v2', restart])).to.be.empty;
+    expect(await found(['panic: page 12 already freed', restart])).to.deep.equal(['db-damaged']);
+  });
+
+  it('does not take a time in milliseconds for the id of a member', async () => {
+    const line =
+      '1700000000000 {"level":"info","caller":"mvcc/index.go:1","msg":"compact tree index"}';
+    expect((await look([line])).logs).to.have.length(1);
+  });
+
+  it('names the folders that it did not search', async () => {
+    const top = dirname(save('bundle/ok.log', healthy().join('\n')));
+    symlinkSync(dirname(save('elsewhere/etcd.log', 'panic: unseen')), `${top}/link`);
+    save(`bundle/${'d/'.repeat(9)}etcd.log`, 'panic: unseen');
+    expect((await inspect([top])).skipped.join()).to.match(/\/d: is a link.*\/link: is a link/);
+  });
 
   it('quotes the lines, and gives the fix and the matrix', async () => {
     const lines = linesOf('zombie-members.log');
