@@ -17,6 +17,9 @@ import { draftsIn, markAsWhole, moveInWholeDraft, nextDraftIn, removeDraft } fro
 import { REPORT_FILES } from './layout.ts';
 import { addToManifest, filesWrittenIn, removeFiles, writeManifest } from './manifest.ts';
 
+/** Without `--out`, each run gets a new folder in this one. */
+export const DEFAULT_FOLDER = 'reports';
+
 export interface OutFolderOptions {
   /** Files that the command reads. The folder is refused if replacing its run would remove one. */
   inputs?: string[];
@@ -56,7 +59,7 @@ export class OutFolder {
     options: OutFolderOptions,
     work: (out: OutFolder) => T | Promise<T>,
   ): Promise<T> {
-    const target = writingTo(wanted ?? 'reports', () => {
+    const target = writingTo(wanted ?? DEFAULT_FOLDER, () => {
       const path = resolve(wanted ?? newFolder());
       mkdirSync(path, { recursive: true });
       return path;
@@ -212,9 +215,9 @@ function inodeOf(file: string): string | undefined {
 }
 
 function newFolder(): string {
-  mkdirSync('reports', { recursive: true });
+  mkdirSync(DEFAULT_FOLDER, { recursive: true });
   const time = new Date().toISOString().slice(0, 19).replace('T', '_').replaceAll(':', '');
-  return mkdtempSync(`reports/${time}_`);
+  return mkdtempSync(`${DEFAULT_FOLDER}/${time}_`);
 }
 
 /** A name that any file system and artifact store takes. If it had to change, a hash keeps it apart. */

@@ -21,7 +21,10 @@ import { filesWrittenIn, MANIFEST } from './manifest.ts';
 
 type StoredEvent = OldRecord['tries'][number]['events'][number];
 
-/** The records and the `results.json` files in a folder at any depth, or the record that is named. */
+/**
+ * The records and the `results.json` files in a folder at any depth, or the record that is named.
+ * `killed` has the folders of runs that never wrote their results.
+ */
 export function findRuns(path: string): { records: string[]; results: string[]; killed: string[] } {
   try {
     if (!statSync(path).isDirectory())

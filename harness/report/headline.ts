@@ -21,12 +21,21 @@ export function isGood(run: Run): boolean {
   return statusOf(run) === 'pass' && !isEmpty && !stillFails;
 }
 
-/** It counts the reproduced bugs, so that nobody reads "as expected" as "healthy". */
+const FAILURES = {
+  reproduced: 'reproduced a known bug',
+  latent: 'left latent damage',
+  broken: 'broke',
+};
+
+/** It counts the expected failures, so that nobody reads "as expected" as "healthy". */
 export function totalsOf({ cases }: Pick<Run, 'cases'>): string {
   if (cases.length === 0) return 'No case was run';
   const surprises = cases.filter((it) => !it.result.asExpected).length;
   const totals = `${cases.length - surprises} of ${count(cases.length, 'case run')} as expected`;
   if (surprises > 0) return `${totals}, and ${surprises} not`;
-  const reproduced = cases.filter((it) => it.result.outcome === 'reproduced').length;
-  return reproduced > 0 ? `${totals}, of which ${reproduced} reproduced a known bug` : totals;
+  const failed = Object.entries(FAILURES).flatMap(([outcome, words]) => {
+    const { length } = cases.filter((it) => it.result.outcome === outcome);
+    return length > 0 ? `${length} ${words}` : [];
+  });
+  return failed.length > 0 ? `${totals}, of which ${and(failed)}` : totals;
 }

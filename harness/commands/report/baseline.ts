@@ -55,7 +55,7 @@ export async function readBaseline(baseline: string, runs: string[]): Promise<Ba
   });
   if (nested !== undefined) {
     throw new ReproError(
-      `one of ${nested} and the baseline ${baseline} holds the other, so its cases would count on both sides. Name each run's own folder.`,
+      `${nested} and the baseline ${baseline} overlap, so some cases would count on both sides. Name each run's own folder.`,
     );
   }
   const cases: JudgedCase[] = [];

@@ -1,6 +1,7 @@
 // Brings what other runs stored into the merged run's folder.
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import * as z from 'zod';
 import { bestFinds } from '../../model/exploration.ts';
 import { type CaseRecord, clientLogsOf } from '../../model/record.ts';
 import type { Part } from '../../model/results.ts';
@@ -19,15 +20,15 @@ const NOT_CARRIED = [
 ];
 
 /** Separate runs of one case become its repeats. */
-export function copyRecord({ header, tries }: CaseRecord, out: OutFolder): string {
+export function copyRecord({ header, tries }: CaseRecord, source: string, out: OutFolder): string {
   const folder = out.claim(header);
   header.repeat = Number(basename(folder));
   const write = (file: string, lines: string[]): void =>
     out.write(`${folder}/${file}`, lines.map((it) => `${it}\n`).join(''));
-  write(
-    EVENTS_FILE,
-    [header, ...tries.flatMap((it) => it.events)].map((it) => JSON.stringify(it)),
-  );
+  // The record stays in the format in which it was stored, since its id rests on that.
+  const [first = '', ...events] = readFileSync(source, 'utf8').trim().split(/\r?\n/);
+  const stored = z.looseObject({}).parse(JSON.parse(first));
+  write(EVENTS_FILE, [JSON.stringify({ ...stored, repeat: header.repeat }), ...events]);
   for (const [index, attempt] of tries.entries()) {
     for (const [member, lines] of Object.entries(attempt.logs))
       write(logFile(index + 1, member), lines);

@@ -1,10 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import * as z from 'zod';
 import { eventsOf, lastAttempt } from '../../model/record.ts';
 import type { CaseRun, Part } from '../../model/results.ts';
-import { OutFolder, type OutFolderOptions } from '../../records/out-folder.ts';
-import { findRuns, readRecord } from '../../records/reader.ts';
+import { REPORT_FILES } from '../../records/layout.ts';
+import { DEFAULT_FOLDER, OutFolder, type OutFolderOptions } from '../../records/out-folder.ts';
+import { findRuns, readRecord, readResults } from '../../records/reader.ts';
 import { ownBuildsIn } from '../../report/path.ts';
 import { toCaseRun } from '../../runner/case-run.ts';
 import { checkOptions } from '../../runner/options.ts';
@@ -34,8 +35,10 @@ export async function report(runs: string[], options: ReportOptions = {}): Promi
   const baseline =
     options.baseline === undefined ? undefined : await readBaseline(options.baseline, runs);
 
+  if (options.baseline !== undefined) protectBaseline(options.baseline, options.out);
   const folderOptions =
     existing === undefined ? {} : protectInputs(existing, sources, options.baseline);
+  if (existing !== undefined && folderOptions.keepsEarlier) await protectAnswer(existing, runs);
   return OutFolder.use(options.out, folderOptions, (out) => merge(sources, baseline, out));
 }
 
@@ -67,7 +70,7 @@ async function merge(
     const run = toCaseRun(
       record,
       out,
-      isInside(root, file) ? relative(root, file) : copyRecord(record, out),
+      isInside(root, file) ? relative(root, file) : copyRecord(record, file, out),
     );
     if (variants.has(header)) run.result.variant = variants.get(header);
     if (from !== undefined) run.result.from = from;
@@ -97,17 +100,36 @@ async function merge(
   return finished(whole, out);
 }
 
+/** The real path that a folder has, or will have once it is made. */
+function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
+}
+
+function protectBaseline(baseline: string, out = DEFAULT_FOLDER): void {
+  if (!isInside(realpathSync(baseline), realPathOf(out))) return;
+  throw new ReproError(
+    `the report would be written into the baseline ${baseline}, and change it. Choose another --out.`,
+  );
+}
+
+/** Only a run's results hold its answer, and a report on some of its cases does not read them. */
+async function protectAnswer(existing: string, runs: string[]): Promise<void> {
+  const file = join(existing, REPORT_FILES.results);
+  if (!existsSync(file) || runs.some((it) => isInside(realpathSync(it), existing))) return;
+  const { conclusion, interrupted, parts } = (await readResults(file)) ?? {};
+  const isOwn = parts ? parts.some((it) => it.folder === '') : (conclusion ?? interrupted);
+  if (!isOwn) return;
+  throw new ReproError(
+    `${existing} holds a run, and this report would replace its answer. Name the whole run, or choose another --out.`,
+  );
+}
+
 /** Keeps the report from harming what it reads. `existing` is the real path of its folder. */
 function protectInputs(
   existing: string,
   { records, parts }: Sources,
   baseline: string | undefined,
 ): OutFolderOptions {
-  if (baseline !== undefined && isInside(realpathSync(baseline), existing)) {
-    throw new ReproError(
-      `the report would be written into the baseline ${baseline}, and change it. Choose another --out.`,
-    );
-  }
   const files = records.map((it) => it.file);
   // A folder that is rendered in place keeps all that it has.
   const keepsEarlier = [...files, ...parts.map((it) => it.folder)].some((it) =>

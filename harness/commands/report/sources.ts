@@ -38,30 +38,45 @@ export async function readSources(
   }
 
   const parts: Part[] = [];
+  const ours = new Set<string>();
+  const homes = found.flatMap((it) => [...it.results.map((file) => dirname(file)), ...it.killed]);
+  /** A run that was written into another's folder is no part of that one. */
+  const idsOfRun = (folder: string): string[] => {
+    const inner = homes.filter((it) => it !== folder && isInside(folder, it));
+    const isOwn = ({ file }: StoredRecord): boolean =>
+      isInside(folder, file) && !inner.some((it) => isInside(it, file));
+    return unique(records.filter(isOwn).map((it) => it.id)).sort();
+  };
   const storedNames = new Map<string, string | undefined>();
   for (const file of unique(found.flatMap((it) => it.results))) {
     const results = await readResults(file);
     if (!results) continue;
+    ours.add(file);
     for (const { record, from } of results.cases) {
       const path = join(dirname(file), record);
       if (!files.has(path)) throw missingRecord(file, record);
       storedNames.set(path, from);
     }
     const { digest: id, interrupted, conclusion, exploration, unusedBinaries } = results;
-    const own = conclusion ? records.filter((it) => isInside(dirname(file), it.file)) : [];
     const itself = { id, folder: '', interrupted, conclusion, exploration, unusedBinaries };
-    const listed = results.parts ?? [{ ...itself, records: unique(own.map((it) => it.id)).sort() }];
+    const listed =
+      // A run that is still in its own folder speaks for itself, and may have been replaced since.
+      results.parts?.filter(
+        (it) => !it.folder || !homes.includes(join(dirname(file), it.folder)),
+      ) ?? [{ ...itself, records: conclusion ? idsOfRun(dirname(file)) : [] }];
     // A plain run that went to its end has nothing to add to its records.
     const informative = listed.filter((it) => it.interrupted ?? it.conclusion ?? it.unusedBinaries);
     parts.push(...informative.map((it) => ({ ...it, folder: join(dirname(file), it.folder) })));
   }
 
   for (const folder of unique(found.flatMap((it) => it.killed))) {
-    const own = unique(records.filter((it) => isInside(folder, it.file)).map((it) => it.id)).sort();
+    const own = idsOfRun(folder);
     parts.push({ id: digestOf(own.join()), folder, interrupted: true, records: own });
   }
 
-  const empty = found.find((it) => it.records.length + it.results.length === 0);
+  const empty = found.find(
+    (it) => it.records.length === 0 && !it.results.some((file) => ours.has(file)),
+  );
   if (empty)
     throw new ReproError(`${empty.path}: no ${EVENTS_FILE} is in this folder, so it is not a run`);
   const once = <T extends { id: string }>(all: T[], pathOf: (it: T) => string): T[] =>

@@ -11,8 +11,8 @@ export function lastingMatches(verdict: Verdict): Finding[] {
   return verdict.timeline.filter((it) => !isTransient(it, verdict));
 }
 
-/** The first sight of each bug whose damage was no longer found at the end. */
-export function passingFindings(verdict: Verdict): Finding[] {
-  const passing = lastingMatches(verdict).filter((it) => !verdict.signatures.includes(it.bug.id));
-  return groupBy(passing, (it) => it.bug.id).map(([first]) => first);
+/** The first sight of each bug that the verdict does not name, as when its damage was gone by the end. */
+export function uncountedFindings(verdict: Verdict): Finding[] {
+  const uncounted = lastingMatches(verdict).filter((it) => !verdict.signatures.includes(it.bug.id));
+  return groupBy(uncounted, (it) => it.bug.id).map(([first]) => first);
 }

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { exitCodeOf } from '../../../harness/cli/exit.ts';
@@ -9,7 +10,7 @@ import { describeRun } from '../../../harness/report/console.ts';
 import { renderJobSummary } from '../../../harness/report/github.ts';
 import { headline, isGood } from '../../../harness/report/headline.ts';
 import { writeRun } from '../../support/out-folder.ts';
-import { realRecord } from '../../support/records.ts';
+import { realRecord, storedRecord } from '../../support/records.ts';
 import { refusalOf } from '../../support/refusal.ts';
 import { NO_GO } from '../../support/reported-runs.ts';
 import { useSavedFiles } from '../../support/saved-files.ts';
@@ -17,8 +18,8 @@ import { findOf, searchOf } from '../../support/searches.ts';
 
 describe('report', () => {
   const save = useSavedFiles();
-  function store(run, name, edit = (text) => text) {
-    const { header, tries } = realRecord(name);
+  function store(run, name, edit = (text) => text, read = realRecord) {
+    const { header, tries } = read(name);
     for (const [member, lines] of Object.entries(tries[0].logs))
       save(`${run}/c/try-1/${member}.log`, `${lines.join('\n')}\n`);
     const text = [header, ...tries[0].events].map((it) => `${JSON.stringify(it)}\n`).join('');
@@ -226,6 +227,62 @@ describe('report', () => {
     const results = { schema: 1, conclusion: conclude(exploration), exploration, cases: [] };
     return dirname(save(`${run}/results.json`, JSON.stringify(results)));
   }
+
+  it('refuses to write into a new folder of its baseline', async () => {
+    const [baseline, run] = ['old', 'new'].map((it) => store(it, 'zombie-members/hidden'));
+    expect(await refusalOf(report([run], { baseline, out: join(baseline, 'a/b') }))).to.include(
+      'into the baseline',
+    );
+  });
+
+  it("does not let a search speak for a run that was written into the search's folder", async () => {
+    const exploration = searchOf([]);
+    const results = { exploration, conclusion: conclude(exploration) };
+    const search = withResults('outer', results);
+    store('outer/later', 'zombie-members/hidden', (text) =>
+      text.replace(/"expect":\{[^}]*\}/, '"expect":"healthy"'),
+    );
+    save('outer/later/results.json', '{ "schema": 1 }');
+    expect(exitCodeOf(await report([search], { out: `${search}-merged` }))).to.equal(1);
+  });
+
+  it("takes no folder for a run that has only another program's results", async () => {
+    const folder = dirname(save('foreign/results.json', '{}'));
+    expect(await refusalOf(report([folder], { out: `${folder}-out` }))).to.include('is not a run');
+  });
+
+  it('knows the copy of a record of an earlier format for the same record', async () => {
+    const run = store('format-2', 'learner-promotion/affected', undefined, storedRecord);
+    const { folder } = await report([run], { out: `${run}-copy` });
+    expect((await report([run, folder], { out: `${run}-both` })).cases).to.have.length(1);
+  });
+
+  it("does not replace a run's answer with a report on one of its cases", async () => {
+    const run = withResults(store('whole', 'learner-promotion/fixed'), { conclusion: NO_GO });
+    expect(await refusalOf(report([join(run, 'c')], { out: run }))).to.include('its answer');
+  });
+
+  it('forgets the answer of a run that has been replaced in its folder', async () => {
+    const shard = store('shards/1', 'learner-promotion/fixed');
+    const statusWith = async (results) => {
+      save('shards/1/results.json', JSON.stringify({ schema: 1, ...results }));
+      return exitCodeOf(await report([dirname(shard)], { out: dirname(shard) }));
+    };
+    expect([await statusWith({ interrupted: true }), await statusWith({})]).to.deep.equal([2, 0]);
+  });
+
+  it('counts the latent damage that was expected, and says when damage may have lasted', async () => {
+    const hidden = store('latent', 'zombie-members/hidden');
+    expect(headline(await report([hidden], { out: hidden }))).to.include('1 left latent damage');
+    const cut = store('stopped', 'learner-promotion/affected', (text) =>
+      text.slice(0, text.search(/^.*"step":21\b/m)),
+    );
+    await report([cut], { out: cut });
+    const [, packed] = /data-parts="[^"]*">([^<]*)/.exec(readFileSync(`${cut}/index.html`, 'utf8'));
+    expect(gunzipSync(Buffer.from(packed, 'base64')).toString())
+      .to.include('the damage may have lasted')
+      .and.not.include('did not find it');
+  });
 
   it('merges searches into one, with the most reliable matrix of each failure', async () => {
     const runs = [

@@ -11,7 +11,7 @@ import { readLogLine } from '../client/log-line.ts';
 import { Differences } from '../differences/differences.tsx';
 import { caseLink } from '../links.ts';
 import { List } from '../list.tsx';
-import { passingFindings } from '../matches.ts';
+import { uncountedFindings } from '../matches.ts';
 import { withCode } from '../prose.tsx';
 import { linesOfFailure } from './failure-lines.ts';
 import { StepLink } from './step-link.tsx';
@@ -54,8 +54,8 @@ export function Findings({ run, indexed }: CaseProps): VNode {
       {findings.map((it) => (
         <FindingCard run={run} finding={it} />
       ))}
-      {passingFindings(run.verdict).map((it) => (
-        <FindingCard run={run} finding={it} isGone />
+      {uncountedFindings(run.verdict).map((it) => (
+        <FindingCard run={run} finding={it} isUncounted />
       ))}
     </>
   );
@@ -64,21 +64,22 @@ export function Findings({ run, indexed }: CaseProps): VNode {
 interface FindingProps {
   run: CaseRun;
   finding: Finding;
-  isGone?: boolean;
+  isUncounted?: boolean;
 }
 
-function FindingCard({ run, finding, isGone }: FindingProps) {
+function FindingCard({ run, finding, isUncounted }: FindingProps) {
   const { bug, kind, step, summary, facts, logs } = finding;
   return (
     <section class={`card finding ${kind === 'latent' ? 'latent' : 'reproduced'}`}>
       <h2>
         {withCode(bug.title)} <code class="id">{bug.id}</code>
       </h2>
-      {isGone && (
+      {isUncounted && (
         <p>
           <b>
-            The cluster had this damage on the way. The last checkpoint did not find it, so it does
-            not count in the verdict.
+            {run.verdict.outcome === 'error'
+              ? 'The cluster had this damage. The case came to no verdict, so the damage may have lasted.'
+              : 'The cluster had this damage on the way. The last checkpoint did not find it, so it does not count in the verdict.'}
           </b>
         </p>
       )}

@@ -18,8 +18,7 @@ export function idOfSection({ run }: RunProps, section: Section): string {
 }
 
 /** The reasons for a conclusion, in which the run's cases and files are links. */
-export function Reasons({ sections, ...props }: Props): VNode | null {
-  if (sections.length === 0) return null;
+export function Reasons({ sections, ...props }: Props): VNode {
   return (
     <div class="card conclusion">
       {sections.map((section) => (

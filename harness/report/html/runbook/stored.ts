@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Run } from '../../../model/results.ts';
 import { dataFileOf, Runbook } from '../../../model/runbook.ts';
@@ -19,7 +20,8 @@ export interface StoredRunbook {
 export async function readRunbooks(run: Run, out: RunFolder): Promise<StoredRunbook[]> {
   const stored = conclusionsIn(run)
     .flatMap(({ folder, runbook }) => (runbook ? { folder, file: join(folder, runbook) } : []))
-    .filter((it) => out.files.includes(dataFileOf(it.file)));
+    .filter((it) => out.files.includes(dataFileOf(it.file)))
+    .filter((it) => existsSync(out.locate(dataFileOf(it.file))));
   return Promise.all(
     stored.map(async (it) => ({ ...it, runbook: await read(out.locate(dataFileOf(it.file))) })),
   );

@@ -104,7 +104,7 @@ export function MemberBars({ timeline, lane, layout, palette }: LaneProps): VNod
   }
 
   return (
-    <g data-member={lane.member}>
+    <g>
       <line class="rule faint" x1={0} x2="100%" y1={y} y2={y} />
       {stripes(true)}
       {lane.lives.map((it) => (
