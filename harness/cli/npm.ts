@@ -17,10 +17,10 @@ export const COMMAND = isNpmRun ? 'npm run repro --' : installed;
 export function adaptToNpmRun(program: Command): void {
   if (!isNpmRun) return;
   if (env.INIT_CWD) process.chdir(env.INIT_CWD);
-  const flags = program.commands.flatMap((command) =>
-    command.options.map((option) => option.name()),
-  );
-  const swallowed = flags.find((name) => `npm_config_${name.replaceAll('-', '_')}` in env);
+  const named = (name?: string) => program.commands.find((it) => it.name() === name);
+  const flags = (named(process.argv[2]) ?? named('run'))?.options.map((it) => it.name()) ?? [];
+  // npm gives an empty value to what an .npmrc turns off, such as `save`.
+  const swallowed = flags.find((name) => env[`npm_config_${name.replaceAll('-', '_')}`]);
   if (swallowed === undefined) return;
   throw new ReproError(
     `npm kept --${swallowed} for itself. Put -- before the arguments: ${COMMAND} MATRIX --${swallowed}`,

@@ -60,19 +60,19 @@ function settingAxes(matrix: Field, written: Field): Axis[] {
   });
 }
 
+/** These hold steps or messages, and not values to choose from. */
+const NO_AXIS = /(^|\.)(at|repeat|call\.(body|returns))$/;
+
 function listsIn(field: Field): Axis[] {
   if (!isMapping(field.value)) return [];
-  return (
-    field
-      .children()
-      // These hold steps or messages, not values to choose from.
-      .filter((child) => !['at', 'repeat', 'body', 'returns'].includes(String(child.trail.at(-1))))
-      .flatMap((child) =>
-        Array.isArray(child.value)
-          ? [{ name: String(child.trail.at(-1)).replace(/^--?/, ''), list: child }]
-          : listsIn(child),
-      )
-  );
+  return field
+    .children()
+    .filter((child) => !NO_AXIS.test(child.trail.join('.')))
+    .flatMap((child) =>
+      Array.isArray(child.value)
+        ? [{ name: String(child.trail.at(-1)).replace(/^--?/, ''), list: child }]
+        : listsIn(child),
+    );
 }
 
 function valuesOf({ name, list }: Axis): GridValue[] {

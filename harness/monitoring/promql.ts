@@ -70,7 +70,8 @@ function hasVariable(name: string): boolean {
 
 /** A variable is taken for a number in `up > $limit` and `topk($n, up)`, and elsewhere for a metric. */
 function mayBeNumber({ parent, prevSibling, nextSibling }: SyntaxNode): boolean {
-  if (parent?.name === 'BinaryExpr') return !nextSibling;
+  if (parent?.name === 'BinaryExpr')
+    return !nextSibling && !['Or', 'And', 'Unless'].some((it) => parent.getChild(it));
   return parent?.name === 'FunctionCallBody' && Boolean(prevSibling ?? nextSibling);
 }
 

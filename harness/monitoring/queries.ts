@@ -116,7 +116,7 @@ function identityOf(fields: Fields, above: Fields[], trail: Trail): Pick<Query, 
 /** Grafana wraps the query of a variable in a function of its own. */
 function variableOf({ name, query }: Fields): Found | undefined {
   const text = textOf(isFields(query) ? query.query : query).trim();
-  const [, series, label] = /^label_values\((.+),\s*(\w+)\s*\)$/s.exec(text) ?? [];
+  const [, series, label] = /^label_values\((.+),\s*([\w${}]+)\s*\)$/s.exec(text) ?? [];
   const promql = series ?? /^query_result\((.+)\)$/s.exec(text)?.[1];
   if (promql === undefined) return undefined;
   const shownLabels = label ? [label] : [];

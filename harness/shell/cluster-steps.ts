@@ -1,7 +1,9 @@
 // The commands of the steps that start, stop and change the members.
+import { NOBODY } from '../model/exchange.ts';
 import type { Launch } from '../model/launch.ts';
 import type { MemberName } from '../model/member.ts';
 import type { Handlers } from '../model/steps/kind.ts';
+import { ROOT } from '../model/steps/requests.ts';
 import type { Action } from '../model/steps/steps.ts';
 import { hasQuorum } from '../model/topology.ts';
 import { Inexpressible, type Progress } from './progress.ts';
@@ -122,10 +124,12 @@ export const CLUSTER_STEPS: StepCommands = {
     if (file !== undefined || !progress.backup)
       throw new Inexpressible('a script cannot carry your backup');
     const hadAuth = progress.stored.hasAuth;
-    progress.stored = progress.backup;
+    progress.stored = progress.backup.stored;
+    progress.passwords = new Map(progress.backup.passwords);
+    const { hasAuth } = progress.stored;
     const flags = bump ? [`--bump-revision=${bump}`, '--mark-compacted'] : [];
     return [
-      ...(hadAuth && !progress.stored.hasAuth ? ["login=''"] : []),
+      ...(hadAuth || hasAuth ? [progress.login(hasAuth ? ROOT : NOBODY)] : []),
       newCluster(progress, initialMembers),
       ...initialMembers.map((it) =>
         command('restore', `${tool.version}/${tool.program}`, it, ...flags),

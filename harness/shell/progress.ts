@@ -23,7 +23,7 @@ export const PASSWORD = 'secret';
 export class Progress {
   roster: (RosterEntry & { isUnreachable?: boolean; storedWhenDown?: Stored })[] = [];
   stored: Stored = { keys: [], hasAuth: false, isFull: false };
-  backup?: Stored;
+  backup?: { stored: Stored; passwords: Map<string, string> };
   keysIssued = 0;
   /** Whether any step has written to the key space. */
   hasData = false;
@@ -33,7 +33,7 @@ export class Progress {
   refused?: string;
   /** For each member that is to join by a raft snapshot, the member that is to send it. */
   readonly senders = new Map<MemberName, MemberName>();
-  readonly passwords = new Map<string, string>();
+  passwords = new Map<string, string>();
   readonly leaseSeconds = new Map<number, number>();
 
   constructor(

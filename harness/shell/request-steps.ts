@@ -75,7 +75,8 @@ export const REQUEST_STEPS: StepCommands = {
   },
 
   backup(progress, action) {
-    if (progress.refused === undefined) progress.backup = progress.stored;
+    const { stored, passwords, refused } = progress;
+    if (refused === undefined) progress.backup = { stored, passwords: new Map(passwords) };
     return etcdctl(progress, action, ['snapshot', 'save', 'backup.db']);
   },
 

@@ -65,10 +65,17 @@ const AGAIN_AFTER_A_KILL = [
 
 const LUCK = 'If a step needs luck and has none, the script says so and begins again.';
 
-const END = [
-  "echo 'PASSED: every step and check. No db file was read, and users and leases were not compared.'",
-  'status=0',
-];
+/** A text does not say which check finds its failure, and a script has only some of the checks. */
+function endOf({ expect }: Case): string[] {
+  if (expect !== 'healthy' && 'broken' in expect) {
+    const doubt = `Nothing failed, but a script checks less than a run, and may not see "${expect.broken}".`;
+    return [command('give_up', doubt)];
+  }
+  return [
+    "echo 'PASSED: every step and check. No db file was read, and users and leases were not compared.'",
+    'status=0',
+  ];
+}
 
 /** The kills before a restore only clear the old cluster away. */
 function hasKill({ phases }: Plan): boolean {
@@ -106,7 +113,7 @@ export function scriptOf(scenario: Case, plan: Plan, steps: ScriptSteps, library
     ...(etcdctl ? [command('choose_etcdctl', etcdctl)] : []),
     'set_up',
     'steps',
-    ...END,
+    ...endOf(scenario),
   ].join('\n');
   const functions = functionsCalledBy(`clean_up\n${run}\n${main}`, library);
   const parts = [headOf(scenario, needs, luck), main, ...functions.values(), run];

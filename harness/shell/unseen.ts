@@ -28,7 +28,7 @@ export function whyUnseen({ expect, cluster, signatures }: Case): string | undef
   for (const id of bugsExpected(expect)) {
     if (UNSEEN[id]) return `its bug, ${id}, ${UNSEEN[id]}`;
     if (signatures.some((it) => it.id === id && !it.error && !it.diverges))
-      return `its bug, ${id}, is only a line in a log, and fails no step or check`;
+      return `its bug, ${id}, is told by a line in a log, which a script does not look for`;
   }
   return undefined;
 }

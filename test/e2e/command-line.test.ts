@@ -100,6 +100,10 @@ describe('the command line', () => {
     expect(JSON.parse(stdout)).to.deep.equal([{ matrix: 'here', file: 'here.yaml', name: 'c' }]);
   });
 
+  it("takes no setting of npm's own for a swallowed flag", async () => {
+    expect((await npmRun('--no-save', '--user=me', '--', 'list', 'way-back')).exitCode).to.equal(0);
+  });
+
   it('does not run for real when npm has swallowed --dry-run', async () => {
     const { exitCode, stderr } = await npmRun('learner-promotion', '--dry-run');
     expect(exitCode).to.equal(2);

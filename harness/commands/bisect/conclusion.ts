@@ -15,13 +15,15 @@ export function conclude(
   const sections = [{ title: 'Skipped', lines }];
   if (!sides) {
     const headline = 'Fewer than two releases of the range could be tried.';
-    return createConclusion({ headline, status: 'fail', sections });
+    return createConclusion({ headline, status: 'error', sections });
   }
 
   const [before, after] = sides;
   if (!isChange(sides)) {
     const headline = `No change: ${before.version} ${before.words}, and ${after.version} does the same.`;
-    return createConclusion({ headline, status: 'fail', sections });
+    if (skipped.size === 0) return createConclusion({ headline, status: 'fail', sections });
+    const untried = `But it may change in ${and([...skipped.keys()])}, which could not be tried.`;
+    return createConclusion({ headline: `${headline} ${untried}`, status: 'error', sections });
   }
   const suspects = releasesBetween(before.version, after.version).slice(1);
   const where = suspects.length === 1 ? `in ${after.version}` : `in one of ${and(suspects)}`;

@@ -132,7 +132,13 @@ export async function planComparison(
     throw new ReproError('this shard has nothing to compare, so use fewer shards');
   const jobs = planJobs(chosen, options);
   checkJobs(jobs, options);
-  return { versions, builds, jobs, ...parts, unchecked: limitsOf(hops, stops) };
+  return {
+    versions,
+    builds,
+    jobs,
+    ...parts,
+    unchecked: limitsOf(hops, chosen.length > 0 ? stops : []),
+  };
 }
 
 /** etcd cannot skip a minor version, so the cases go through the latest patch of each. */

@@ -117,7 +117,8 @@ function scriptOf(
 ): ReturnType<typeof scriptFor> {
   if (!failures.some(isSeenByScript))
     return { obstacle: 'none of its checks would see this failure' };
-  const scenario = withVersions(written, folderOf);
+  // The script would see this failure, so it can also say that the failure did not come.
+  const scenario: Case = { ...withVersions(written, folderOf), expect: 'healthy' };
   return scriptFor({ scenario, plan: planCase(scenario, header.seed) });
 }
 

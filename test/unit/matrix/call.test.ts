@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { casesOf } from '../../../harness/commands/load.ts';
 import { actionsOf } from '../../../harness/model/plan.ts';
 import { unmetPart } from '../../../harness/requests/returns.ts';
 import { caseOf, planOf } from '../../support/cases.ts';
@@ -13,6 +14,14 @@ describe('a `call` step', () => {
       compare: [{ key: '007', version: 3, result: 'LESS' }],
       success: [{ request_put: { key: { hex: 'ff' }, prev_kv: true } }],
     });
+  });
+
+  it('is the only step whose `body` makes no grid', () => {
+    const path = [
+      '3.4.16',
+      { v2: { path: '/keys/a', method: 'PUT', body: ['value=a', 'value=b'] } },
+    ];
+    expect(casesOf({ cases: [{ name: 'c', path }] }, 'm.yaml')).to.have.length(2);
   });
 
   for (const [call, message] of [

@@ -99,9 +99,23 @@ describe('monitoring across 3.4.16 and 3.5.37', () => {
 
   it('does not vouch for a query whose metric is a variable', () => {
     const isDoubted = (expr) => check(alert(expr)).unchecked.length > 0;
-    const metrics = ['$m', 'rate($m[5m])', 'sum($m)', 'up / $m{a="b"}', '{__name__=~"${m}"}'];
+    const metrics = [
+      '$m',
+      'up or $m',
+      'rate($m[5m])',
+      'sum($m)',
+      'up / $m{a="b"}',
+      '{__name__=~"${m}"}',
+    ];
     expect(metrics.filter((it) => !isDoubted(it))).to.be.empty;
     expect(['up > $limit', 'topk($n, up)'].filter(isDoubted)).to.be.empty;
+  });
+
+  it("reads a dashboard's variable whose label is itself a variable", () => {
+    const list = [
+      { name: 'v', type: 'query', query: 'label_values(etcd_debugging_mvcc_put_total, $l)' },
+    ];
+    expect(lost(queriesIn('d.json', stringify({ templating: { list } })))).to.have.length(1);
   });
 
   it('does not take a panel that is named after a metric for a rule that records it', () => {

@@ -183,3 +183,26 @@ describe('`returns` in a script', () => {
       expect(await verdictOn(returns)).to.include(words);
     });
 });
+
+describe('a script', () => {
+  it('does not pass a case that expects a failure which it may not see', () => {
+    const { text } = scriptOf(['3.5.21', 'put'], { expect: { broken: 'the KV hash at' } });
+    expect(text)
+      .to.match(/\ngive_up .*the KV hash at.*\n$/)
+      .and.not.include('PASSED:');
+  });
+
+  it('logs in after a restore as the backup has it', () => {
+    const change = {
+      call: { rpc: 'UserChangePassword', body: { name: 'root', password: 'other' } },
+    };
+    for (const step of [change, { call: 'AuthDisable' }]) {
+      const path = ['3.5.21', 'enable-auth', 'backup', step, { restore: { size: 1 } }, 'put'];
+      expect(
+        stepsIn(scriptOf(path))
+          .match(/login=\S+/g)
+          .at(-1),
+      ).to.equal('login=root:secret');
+    }
+  });
+});

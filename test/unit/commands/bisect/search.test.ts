@@ -20,6 +20,14 @@ describe('bisecting', () => {
     expect(sections[0].lines).to.deep.equal(['lost write']);
   });
 
+  it('has no answer if it saw no change and could not try an end of the range', () => {
+    const sides = [sideOf('3.5.0', 'alarm'), sideOf('3.5.1', 'alarm')];
+    expect(conclude(sides, new Map(), true).status).to.equal('fail');
+    const { status, headline } = conclude(sides, new Map([['3.5.2', 'offline']]), true);
+    expect([status, headline.includes('may change in 3.5.2')]).to.deep.equal(['error', true]);
+    expect(conclude(undefined, new Map(), false).status).to.equal('error');
+  });
+
   it('runs on from one minor version into the next, and keeps a release candidate at an end', () => {
     expect(releasesBetween('3.5.36', '3.6.1')).to.deep.equal([
       '3.5.36',
