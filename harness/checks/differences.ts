@@ -1,12 +1,13 @@
 // Judges a comparison: which replies differed from the reference's, and whether that is known.
 import { showDatum } from '../model/api/body.ts';
 import type { Difference } from '../model/difference.ts';
-import { describeDivergence, describeRequest, Example, type Exchange } from '../model/exchange.ts';
+import { describeDivergence, Example, type Exchange } from '../model/exchange.ts';
 import type { Failure } from '../model/failure.ts';
-import { type Attempt, type EventOf, eventsOf } from '../model/record.ts';
+import { type Attempt, type EventOf, eventsOf, type RecordedStep } from '../model/record.ts';
 import { explain, type Explained, kindOf, knownDivergence, type Sides } from '../requests/known.ts';
 import { type Group, groupBy, unique } from '../util/lists.ts';
-import { and, count, shorten } from '../util/wording.ts';
+import { and } from '../util/wording.ts';
+import { describeAll, describeMismatch, quote, remarkOn, whenRead } from './difference-words.ts';
 import { upstreamLink } from './known-bug.ts';
 
 /** The invariant that each area of difference violates, unless it is intended. */
@@ -23,13 +24,13 @@ export interface Judged {
 }
 
 /** Each kind of difference once, by its smallest example. The unknown ones come first, then bugs. */
-export function differencesIn(attempt: Attempt): Judged[] {
+export function differencesIn(attempt: Attempt, steps: RecordedStep[]): Judged[] {
   const rounds = new Map(eventsOf(attempt, 'comparison').map((it) => [it.step, it]));
   const sidesAt: SidesAt = (step) => rounds.get(step) ?? { reference: '', members: [] };
   const all = [
     ...eventsOf(attempt, 'last-request').flatMap((it) => crashOf(it, attempt)),
     ...divergencesIn(attempt, sidesAt),
-    ...mismatchesIn(attempt, sidesAt),
+    ...mismatchesIn(attempt, sidesAt, steps),
   ];
   const rank = ({ difference: { known } }: Judged): number =>
     known ? 1 + Number(known.isIntended) : 0;
@@ -43,7 +44,7 @@ function divergencesIn(attempt: Attempt, sidesAt: SidesAt): Judged[] {
   return groupBy(all, (it) => it.failure?.code).map(([first]) => first);
 }
 
-function mismatchesIn(attempt: Attempt, sidesAt: SidesAt): Judged[] {
+function mismatchesIn(attempt: Attempt, sidesAt: SidesAt, steps: RecordedStep[]): Judged[] {
   // The shrunk examples come first, because the first sighting of each kind is the one that is kept.
   const sightings = [
     ...eventsOf(attempt, 'example')
@@ -57,7 +58,7 @@ function mismatchesIn(attempt: Attempt, sidesAt: SidesAt): Judged[] {
     // One fault often shows in several fields of a reply, so the first unknown one stands for all.
     return groupBy(all, (it) => it.known).map((mismatches) => ({ ...sighting, mismatches }));
   });
-  return groupBy(sightings, keyOf).map(([first]) => mismatchOf(first, sidesAt(first.step)));
+  return groupBy(sightings, keyOf).map(([first]) => mismatchOf(first, sidesAt(first.step), steps));
 }
 
 interface Sighting {
@@ -72,20 +73,16 @@ function keyOf({ exchange, mismatches: [first] }: Sighting): string {
   return `${String(!first.known && exchange.isState)} ${kindOf(exchange, first)}`;
 }
 
-const LONGEST_QUOTE = 300;
-
-function mismatchOf({ step, exchange, example, mismatches }: Sighting, sides: Sides): Judged {
-  const { reference } = sides;
+function mismatchOf(
+  { step, exchange, example, mismatches }: Sighting,
+  sides: Sides,
+  steps: RecordedStep[],
+): Judged {
   const { request, via, old, isState } = exchange;
   const [mismatch] = mismatches;
-  const { known, path } = mismatch;
+  const { known } = mismatch;
   const area = isState ? 'state' : 'replies';
-  const answer = (side: 'old' | 'new'): string => {
-    const value = shorten(showDatum(mismatch[side]), LONGEST_QUOTE);
-    if (path !== 'refused') return `has ${value} for ${path}`;
-    return mismatch[side] === undefined ? 'takes it' : `refuses it with ${value}`;
-  };
-  const text = `${via} answers ${shorten(describeRequest(request), LONGEST_QUOTE)} otherwise than ${reference}: it ${answer('new')}, where ${reference} ${answer('old')}${remarkOn(example)}`;
+  const text = `${isState ? whenRead(step, steps) : ''}${via} answers ${quote(request)} otherwise than ${sides.reference}: ${describeMismatch(mismatch, sides.reference)}${remarkOn(example)}`;
   const difference = {
     area,
     summary: known?.summary ?? text,
@@ -127,8 +124,8 @@ function divergenceOf(event: EventOf<'example'>, sides: Sides): Judged | [] {
   const answer =
     refused === undefined ? `${via} took` : `${via} refused with ${showDatum(refused)}`;
   const cause = isLocated
-    ? `${shorten(describeRequest(request), LONGEST_QUOTE)}, which ${answer},`
-    : `One of ${count(requests.length, 'request')} through ${via}`;
+    ? `${quote(request)}, which ${answer},`
+    : `One of ${describeAll(requests)} through ${via}`;
   const text = `${cause} made members on ${and(unique(members))} diverge. ${describeDivergence(divergence)}${remarkOn(example)}`;
   return {
     difference: {
@@ -157,7 +154,7 @@ function divergenceOf(event: EventOf<'example'>, sides: Sides): Judged | [] {
 function crashOf({ request, via }: EventOf<'last-request'>, attempt: Attempt): Judged | [] {
   const exit = eventsOf(attempt, 'failure').find((it) => it.kind === 'exit');
   if (!exit) return [];
-  const summary = `After ${shorten(describeRequest(request), LONGEST_QUOTE)} had been sent to ${via}, ${exit.text}`;
+  const summary = `After ${quote(request)} had been sent to ${via}, ${exit.text}`;
   return {
     difference: { area: 'crash', summary, request, old: null, new: exit.text, known: null },
   };
@@ -165,11 +162,4 @@ function crashOf({ request, via }: EventOf<'last-request'>, attempt: Attempt): J
 
 function namesOf({ reference, members }: Sides): Difference['sides'] {
   return { old: reference, new: and(unique(members)) };
-}
-
-function remarkOn(example?: Example): string {
-  if (example?.shrinking === 'unrepeated')
-    return '. It did not show when the requests were sent again';
-  const before = (example?.requests.length ?? 1) - 1;
-  return before > 0 ? `. It takes ${count(before, 'request')} before that one` : '';
 }

@@ -63,7 +63,7 @@ export function signaturesFor({ signatures }: Pick<RecordHeader, 'signatures'>):
 
 function judgeAttempt({ header, tries }: CaseRecord, attempt: Attempt, number: number): Verdict {
   const histories = historiesOf(header, attempt);
-  const compared = differencesIn(attempt);
+  const compared = differencesIn(attempt, stepsOf(header));
   const mismatches = compared.flatMap((it) => it.failure ?? []);
   const moments = momentsOf(header, attempt, histories, mismatches);
   const { timeline, findings, unexplained } = examine(moments, signaturesFor(header));

@@ -7,7 +7,7 @@ import { isFailure } from '../../model/verdict.ts';
 import { caseTitle } from '../../report/account.ts';
 import { groupBy } from '../../util/lists.ts';
 import { and, capitalised, count } from '../../util/wording.ts';
-import { distinct, isComparison } from '../compare/case-differences.ts';
+import { distinct, isComparison, sizeOfExample } from '../compare/case-differences.ts';
 import {
   casesOfRuns,
   describeDifference,
@@ -49,9 +49,12 @@ export function conclude(
   const unjudged = unexpected.filter((it) => !worse.includes(it));
   const { differences } = measured;
   const regressions = differences.filter((it) => !it.known?.isIntended);
+  // That a measurement broke off says less of the cause than any finding does.
+  const findings = regressions.filter((it) => it.request !== null || it.old !== null);
   const reasons = [
-    ...regressions.map(describeDifference),
+    ...findings.map(describeDifference),
     ...describeWorse(worse).map((it) => [it]),
+    ...regressions.filter((it) => !findings.includes(it)).map(describeDifference),
   ];
   const silent = runs.filter(
     ({ result, verdict }) =>
@@ -175,22 +178,20 @@ function describeWorse(runs: CaseRun[]): Line[] {
   );
   const titleOf = (run: CaseRun): string =>
     caseTitle(run) + (run.header.cluster.timing === 'real' ? " at etcd's own timing" : '');
-  // What most cases show is the likeliest cause, and the others follow from it.
+  // The smallest example is nearest to the cause. Failing one, it is what most cases show.
+  const sizeOf = ({ run, fault }: (typeof sightings)[number]): number =>
+    sizeOfExample(run.verdict.differences.find((it) => it.summary === fault.example));
   return groupBy(sightings, ({ fault }) => keyOfFaults([fault]))
-    .sort((a, b) => b.length - a.length)
-    .map((alike) => [
-      `${plainestOf(alike.map((it) => describeFault(it.fault))).replace(/\.$/, '')}. It shows in `,
+    .map((alike) => ({ alike, best: alike.reduce((a, b) => (sizeOf(b) < sizeOf(a) ? b : a)) }))
+    .sort((a, b) => sizeOf(a.best) - sizeOf(b.best) || b.alike.length - a.alike.length)
+    .map(({ alike, best }) => [
+      `${describeFault(best.fault).replace(/\.$/, '')}. It shows in `,
       ...casesOfRuns(
         alike.map((it) => it.run),
         titleOf,
       ),
       '.',
     ]);
-}
-
-/** One case may have shrunk a difference further than another. */
-function plainestOf(texts: string[]): string {
-  return texts.reduce((a, b) => (b.length < a.length ? b : a));
 }
 
 function bugSections(

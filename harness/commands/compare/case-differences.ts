@@ -37,8 +37,16 @@ export function differencesOf(run: CaseRun): Difference[] {
   return [...told, ...others];
 }
 
-/** An example that was shrunk to the end is preferred to any other, however short. */
-const UNSHRUNK_PENALTY = 1e6;
+/** An example that was shrunk to the end counts as smaller than any other, however short. */
+const UNSHRUNK = 1e6;
+
+/** A read of the stored state needs no shrinking. */
+export function sizeOfExample(difference: Difference | undefined): number {
+  if (!difference?.request) return 2 * UNSHRUNK;
+  const { area, example, request } = difference;
+  const isSmallest = area === 'state' || example?.shrinking === 'done';
+  return JSON.stringify(example?.requests ?? [request]).length + (isSmallest ? 0 : UNSHRUNK);
+}
 
 /** Several cases meet the same difference. It is listed once, with its shortest example. */
 export function distinct(differences: Difference[]): Difference[] {
@@ -49,10 +57,7 @@ export function distinct(differences: Difference[]): Difference[] {
       typeof request === 'object' && request ? request.rpc : summary,
       paths?.[0]?.replace(/\d+/g, ''),
     ]);
-  const sizeOf = ({ example, request }: Difference): number =>
-    JSON.stringify(example?.requests ?? [request]).length +
-    (example?.shrinking === 'done' ? 0 : UNSHRUNK_PENALTY);
   return groupBy(differences, kindOf).map((alike) =>
-    alike.reduce((a, b) => (sizeOf(b) < sizeOf(a) ? b : a)),
+    alike.reduce((a, b) => (sizeOfExample(b) < sizeOfExample(a) ? b : a)),
   );
 }

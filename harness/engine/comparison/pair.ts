@@ -1,6 +1,6 @@
 // The reference and the cluster under test, kept in the same state.
 import { isDeepStrictEqual } from 'node:util';
-import { EtcdError } from '../../etcd/client/errors.ts';
+import { EtcdError, NotYet } from '../../etcd/client/errors.ts';
 import { bodiesIn, type Body } from '../../model/api/body.ts';
 import type { ApiRequest, Divergence, Exchange, Sent } from '../../model/exchange.ts';
 import { firstDifference } from '../../requests/divergence.ts';
@@ -17,6 +17,8 @@ import {
   type Theme,
 } from '../../requests/state.ts';
 import { mayWrite, raisesAlarm } from '../../requests/traits.ts';
+import { unique } from '../../util/lists.ts';
+import { and } from '../../util/wording.ts';
 import { awaitAgreement } from '../conditions.ts';
 import { StepFailure } from '../errors.ts';
 import type { Member } from '../member.ts';
@@ -151,17 +153,28 @@ export class Pair {
    */
   private async levelRevisions(via: Member): Promise<void> {
     const { tested } = this;
-    await awaitAgreement(tested.cluster);
-    const revisions = await Promise.all(
-      tested.cluster.majority.map(async (it) =>
-        revisionOf(await tested.cluster.until('a status', () => it.client.send('Status', {}), it)),
-      ),
-    );
+    const revisions = await this.revisionsOfMembers();
     const goal = Math.max(...revisions) + SPARE_REVISIONS;
     const compare = [{ key: MARKER, target: 'MOD', result: 'LESS', mod_revision: goal }];
     const level = request('Txn', { compare, success: [{ request_put: { key: MARKER } }] });
     const length = goal - Math.min(...revisions) + SPARE_REVISIONS;
     await Promise.all(Array.from({ length }, () => tested.sendUntilAnswered(via, level)));
+    // If a build's compares are wrong, every later request would be blamed for the same divergence.
+    await tested.cluster.until('txns that compare mod_revision to level the members', async () => {
+      const reached = unique(await this.revisionsOfMembers());
+      if (reached.length > 1)
+        throw new NotYet(`they were at revisions ${and(reached.map(String))}`);
+    });
+  }
+
+  private async revisionsOfMembers(): Promise<number[]> {
+    const { cluster } = this.tested;
+    await awaitAgreement(cluster);
+    return Promise.all(
+      cluster.majority.map(async (it) =>
+        revisionOf(await cluster.until('a status', () => it.client.send('Status', {}), it)),
+      ),
+    );
   }
 }
 

@@ -40,6 +40,14 @@ describe('the verdict on a comparison', () => {
     expect(unexplained.map((it) => it.during)).to.deep.equal(['state-matches']);
   });
 
+  it('names the key that the state has lost, and the step before it was read', () => {
+    const isState = ({ old, isState }) => isState && old.kvs?.length > 5;
+    const { differences } = withReply(ITSELF, isState, (it) => it.kvs.splice(3, 1));
+    expect(differences[0].summary).to.match(
+      /^After step \d+ \(\w[^]*it has \d+ kvs, where 3.7.5 has \d+, and it lacks \{ key: [^[]*\}$/,
+    );
+  });
+
   it('takes a known difference for unknown where both sides are of one release', () => {
     const verdict = verdictOn('compared-hops/to-3.7', ({ attempt }) => {
       for (const round of eventsOf(attempt, 'comparison')) round.members = [round.reference];
