@@ -1,7 +1,13 @@
 // The words in which a difference is told.
 import { isDeepStrictEqual } from 'node:util';
-import { type Datum, showDatum } from '../model/api/body.ts';
-import { type ApiRequest, describeRequest, type Example } from '../model/exchange.ts';
+import { type Body, type Datum, showDatum } from '../model/api/body.ts';
+import {
+  type ApiRequest,
+  describeRequest,
+  type Example,
+  type Exchange,
+  NO_ANSWER,
+} from '../model/exchange.ts';
 import type { RecordedStep } from '../model/record.ts';
 import type { Mismatch } from '../requests/replies.ts';
 import { unique } from '../util/lists.ts';
@@ -22,11 +28,18 @@ export function describeAll(requests: ApiRequest[]): string {
   return count(requests.length, others.length === 0 ? `${rpc} request` : 'request');
 }
 
-export function describeMismatch(mismatch: Mismatch, reference: string): string {
+export function describeMismatch(
+  mismatch: Mismatch,
+  exchange: Exchange,
+  reference: string,
+): string {
   const { path, old, new: value } = mismatch;
   if (path === 'refused') {
-    const answer = (it?: Datum) => (it === undefined ? 'takes it' : `refuses it with ${show(it)}`);
-    return `it ${answer(value)}, where ${reference} ${answer(old)}`;
+    const answer = ({ refused, status }: Body = {}): string => {
+      if (status === NO_ANSWER) return 'never finishes its answer';
+      return refused === undefined ? 'takes it' : `refuses it with ${show(refused)}`;
+    };
+    return `it ${answer(exchange.new)}, where ${reference} ${answer(exchange.old)}`;
   }
   // Two whole lists would hide the one item that differs.
   if (Array.isArray(old) && Array.isArray(value)) {

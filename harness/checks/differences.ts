@@ -82,7 +82,7 @@ function mismatchOf(
   const [mismatch] = mismatches;
   const { known } = mismatch;
   const area = isState ? 'state' : 'replies';
-  const text = `${isState ? whenRead(step, steps) : ''}${via} answers ${quote(request)} otherwise than ${sides.reference}: ${describeMismatch(mismatch, sides.reference)}${remarkOn(example)}`;
+  const text = `${isState ? whenRead(step, steps) : ''}${via} answers ${quote(request)} otherwise than ${sides.reference}: ${describeMismatch(mismatch, exchange, sides.reference)}${remarkOn(example)}`;
   const difference = {
     area,
     summary: known?.summary ?? text,

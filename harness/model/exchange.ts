@@ -38,6 +38,9 @@ export const Sent = z.object({
 });
 export type Sent = z.infer<typeof Sent>;
 
+/** The status of a write that got no answer, and so may or may not have been applied. */
+export const NO_ANSWER = 'NO_ANSWER';
+
 /** A reply is the message without what differs by chance. A refusal is `{ refused, status }`. */
 export const Exchange = Sent.extend({
   via: z.string(),

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { REFERENCE } from '../../model/exchange.ts';
+import { NO_ANSWER, REFERENCE } from '../../model/exchange.ts';
 import { compareVersions } from '../../model/version.ts';
 import { request, SEED } from '../../requests/state.ts';
 import { ClientHost } from '../../runtime/client-host.ts';
@@ -8,7 +8,7 @@ import { Cluster, type Handler } from '../cluster.ts';
 import type { Comparison } from '../comparison/comparison.ts';
 import { Pair, revisionOf } from '../comparison/pair.ts';
 import { compareRound } from '../comparison/round.ts';
-import { NO_ANSWER, Side } from '../comparison/side.ts';
+import { Side } from '../comparison/side.ts';
 import { awaitAgreement } from '../conditions.ts';
 import { RetryableError, StepFailure } from '../errors.ts';
 import type { Member } from '../member.ts';

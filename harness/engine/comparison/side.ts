@@ -2,7 +2,7 @@
 import { EtcdError } from '../../etcd/client/errors.ts';
 import type { Body } from '../../model/api/body.ts';
 import { requestOf, RPCS } from '../../model/api/rpcs.ts';
-import { type ApiRequest, type Exchange, NOBODY } from '../../model/exchange.ts';
+import { type ApiRequest, type Exchange, NO_ANSWER, NOBODY } from '../../model/exchange.ts';
 import { normalise, shiftRevisions } from '../../requests/replies.ts';
 import { type Area, PASSWORD } from '../../requests/state.ts';
 import { isAnsweredByLeader, isFleeting, mayWrite } from '../../requests/traits.ts';
@@ -10,9 +10,6 @@ import type { Cluster } from '../cluster.ts';
 import { ABSENT_KEY } from '../keys.ts';
 import type { Member } from '../member.ts';
 import { transmit } from './transport.ts';
-
-/** The status of a write that got no answer, and so may or may not have been applied. */
-export const NO_ANSWER = 'NO_ANSWER';
 
 export function isUnanswered(exchange: Exchange): boolean {
   return exchange.old.status === NO_ANSWER || exchange.new?.status === NO_ANSWER;

@@ -48,6 +48,17 @@ describe('the verdict on a comparison', () => {
     );
   });
 
+  it('does not call a missing answer a refusal', () => {
+    const silence = (it) =>
+      Object.assign(it, { refused: 'Deadline exceeded', status: 'NO_ANSWER' });
+    const { differences } = withReply(
+      ITSELF,
+      (it) => it.request.rpc === 'Put' && it.old.header,
+      silence,
+    );
+    expect(differences[0].summary).to.include('it never finishes its answer, where 3.7.5 takes it');
+  });
+
   it('takes a known difference for unknown where both sides are of one release', () => {
     const verdict = verdictOn('compared-hops/to-3.7', ({ attempt }) => {
       for (const round of eventsOf(attempt, 'comparison')) round.members = [round.reference];
