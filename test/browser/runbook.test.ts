@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { expect } from 'chai';
-import { copyRecord } from '../../harness/commands/report/copy.ts';
 import { report } from '../../harness/commands/report/report.ts';
 import { createConclusion } from '../../harness/model/status.ts';
+import { logFile } from '../../harness/records/layout.ts';
 import { OutFolder } from '../../harness/records/out-folder.ts';
 import { PHONE, useBrowser } from '../support/browser.ts';
 import { realRecord } from '../support/records.ts';
@@ -48,7 +48,11 @@ describe("a rehearsal's report, drawn again and served with no charset, on a pho
 
   const store = (name, data) =>
     OutFolder.use(join(folder, name), {}, async (out) => {
-      copyRecord(realRecord('two-cluster-versions/fixed'), out);
+      const { header, tries } = realRecord('two-cluster-versions/fixed');
+      const lines = [header, ...tries[0].events].map((it) => JSON.stringify(it));
+      out.write('m/c/1/events.jsonl', `${lines.join('\n')}\n`);
+      for (const [member, log] of Object.entries(tries[0].logs))
+        out.write(`m/c/1/${logFile(1, member)}`, log.join('\n'));
       out.write('results.json', JSON.stringify({ schema: 1, conclusion: GO }));
       out.write('runbook.md', '# Runbook');
       out.write('runbook.json', JSON.stringify(data));

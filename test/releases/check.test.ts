@@ -117,7 +117,7 @@ describe('check, with a password and a CA but no client certificate', () => {
     const result = expectAnswer(await check({ wait: 60 }), 'yes-if', []);
     expect(result.members.find((it) => it.name === 'ash')).to.include({ role: 'learner', lag: 0 });
     expectAnswer(await check({ stop: 'elm' }), 'no', ['stop-loses-quorum']);
-    expectAnswer(await check({ stop: 'ash' }), 'yes-if', []);
+    expectAnswer(await check({ stop: 'ash' }), 'yes', []);
     expect(await refusalOf(check({ user: undefined }))).to.include('Authentication is on');
   });
 
@@ -129,6 +129,21 @@ describe('check, with a password and a CA but no client certificate', () => {
       ['no-quorum', 'member-silent'],
     );
     expect(result.members.map((it) => it.name)).to.include('oak');
+  });
+});
+
+describe('check --stop, of a learner beside a sole voter', () => {
+  let cluster;
+  before(async () => (cluster = await openCluster({ version: '3.6.18' })));
+  after(() => cluster.close());
+
+  it('says yes only if the learner was never promoted', async () => {
+    await cluster.growFromLearners({ keepsLast: true });
+    const { members } = await cluster.send('MemberList');
+    await cluster.send('MemberRemove', { ID: members.find((it) => it.name === 'elm').ID });
+    const endpoints = [cluster.members.oak.url, cluster.members.ash.url];
+    const result = await cluster.check({ endpoints, stop: 'ash', wait: 60 });
+    expect(expectAnswer(result, 'yes-if', []).conditions.join()).to.include('was ever promoted');
   });
 });
 
