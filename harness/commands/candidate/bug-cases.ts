@@ -2,11 +2,12 @@
 // them, most would run on an old release, and be over before the candidate has started.
 import type { KnownBug } from '../../checks/known-bug.ts';
 import { SIGNATURES } from '../../checks/signatures/index.ts';
+import { GATES } from '../../config/spellings.ts';
 import { type Case, versionsOf, withVersions } from '../../model/case.ts';
 import { actionsOf, launchesOf } from '../../model/plan.ts';
-import { bugsExpected } from '../../model/settings.ts';
+import { bugsExpected, type Flags } from '../../model/settings.ts';
 import { lowest, minorOf, minorsBetween, type Version } from '../../model/version.ts';
-import { isIn, MINORS, patchesOf, takesFlag } from '../../model/version-table.ts';
+import { GATE_OF_FLAG, isIn, MINORS, patchesOf, takesFlag } from '../../model/version-table.ts';
 import { planCase } from '../../plan/planner.ts';
 import { ReproError } from '../../util/errors.ts';
 import { pinCase } from '../latest.ts';
@@ -88,14 +89,17 @@ function moved(
   return [build.name, latest].every((it) => canRun(placement.with(it))) ? placement : undefined;
 }
 
-/** A flag that was experimental when the bug was found may have lost its prefix since. */
+/** A flag that was experimental when the bug was found may have lost its prefix since, or be a gate. */
 function withStableFlags(scenario: Case): Case {
   const { cluster, firstVersion } = scenario;
-  const flags = Object.entries(cluster.flags).map(
-    ([name, value]) =>
-      [takesFlag(firstVersion, name) ? name : name.replace(/^experimental-/, ''), value] as const,
-  );
-  return { ...scenario, cluster: { ...cluster, flags: Object.fromEntries(flags) } };
+  const flags: Flags = {};
+  for (const [name, value] of Object.entries(cluster.flags)) {
+    const gate = GATE_OF_FLAG[name];
+    if (takesFlag(firstVersion, name)) flags[name] = value;
+    else if (gate) flags[GATES] = [flags[GATES] ?? [], `${gate}=${String(value)}`].flat().join();
+    else flags[name.replace(/^experimental-/, '')] = value;
+  }
+  return { ...scenario, cluster: { ...cluster, flags } };
 }
 
 function canRun(scenario: Case): boolean {

@@ -60,6 +60,9 @@ export function conclude(
     ({ result, verdict }) =>
       result.asExpected && verdict.unexplained.some((it) => !isComparison(it.during)),
   );
+  const telling = gated.filter((it) =>
+    it.runs.some((run) => !silent.includes(run) && !unjudged.includes(run)),
+  );
   // The gate cannot do without its own cases, as it can without the procedure of one past bug.
   const missed = silent.filter((it) => plan.scope && !isOfPastBug(it.header));
   const errors: Line[] = [
@@ -104,7 +107,7 @@ export function conclude(
       },
       { title: 'What gave no result', isReason: true, lines: errors },
       ...bugSections(bugs, runs, candidate),
-      { title: 'Exercised', isReason: status === 'pass', lines: exercised(plan, gated) },
+      { title: 'Exercised', isReason: status === 'pass', lines: exercised(plan, telling) },
       {
         title: 'Not exercised',
         topic: 'unchecked',

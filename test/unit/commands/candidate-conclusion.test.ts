@@ -36,6 +36,20 @@ describe("a gate's conclusion", () => {
     it(`does not call it fixed if ${why}`, () =>
       expect(concluded(...trials).candidate.bugs.map((it) => it.status)).not.to.include('fixed'));
 
+  it('counts no past bug as exercised whose case breaks on the release too', () => {
+    const exercisedBy = (run) => {
+      const scenario = { name: 'zombie-members', cluster: {} };
+      const job = { ...trial(run).job, scenario };
+      const scope = { unfitBugs: [], unfixedBugs: [], leftOut: [] };
+      const plan = { candidate, scope, measurements: [], withoutPlace: 0 };
+      return JSON.stringify(conclude(plan, [{ job, runs: [run] }], NOTHING_MEASURED, []).sections);
+    };
+    const broken = brokenRun('x', 1);
+    const alike = { ...broken, result: { ...broken.result, asExpected: true } };
+    expect(exercisedBy(healthy)).to.include('It ran the procedures of 1 past bug');
+    expect(exercisedBy(alike)).not.to.include('It ran the procedures');
+  });
+
   it('gives no answer if a case fails, and the release gave nothing to compare with', () => {
     expect(concluded({ ...trial(affected, undefined), lacksControl: true }).status).to.equal(
       'error',

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { bugCases } from '../../../harness/commands/candidate/bug-cases.ts';
 import { distinctPlacements, place } from '../../../harness/commands/candidate/place.ts';
 import { casesOf } from '../../../harness/commands/load.ts';
 import { versionsOf } from '../../../harness/model/case.ts';
@@ -55,4 +56,17 @@ describe("a candidate's place", () => {
       '{ path: [3.4.16, { restart: { member: m1, version: 3.5.21 } }] }',
   }))
     it(`is nowhere on a path that ${why}`, () => expect(placed(written, '3.6.18')).to.be.undefined);
+});
+
+describe("a past bug's procedure on a candidate", () => {
+  it('has the feature gate that took the place of its flag', async () => {
+    const name = 'the candidate (3.7.5)';
+    const { placements } = await bugCases({ build: { name }, latest: '3.7.5' }, '3.6.18');
+    const placement = placements.find((it) => it.written.name === 'false-alarm-after-compaction');
+    expect(placement.with(name).cluster.flags).to.have.all.keys(
+      'feature-gates',
+      'compact-hash-check-time',
+      'compaction-batch-limit',
+    );
+  });
 });
