@@ -1,7 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
-import pLimit, { type LimitFunction } from 'p-limit';
 import type { Case } from '../model/case.ts';
 import type { Tool } from '../model/launch.ts';
 import type { CaseRecord, RecordHeader } from '../model/record.ts';
@@ -20,6 +18,7 @@ import { headerOf } from './header.ts';
 import type { Job } from './jobs.ts';
 import type { RunnerOptions } from './options.ts';
 import { type ProgramLoader, type Programs, whyUnavailable } from './programs.ts';
+import { CaseQueue, concurrencyOf, type Turn } from './queue.ts';
 
 interface ReadyJob {
   job: Job;
@@ -37,17 +36,12 @@ export interface TriedJob {
 /** What a command makes of its runs, for the reports. */
 export type Findings = Pick<Run, 'conclusion' | 'exploration'>;
 
-/** One more than the cores, since a case spends much of its time waiting on etcd's timers. */
-export function defaultJobs(): number {
-  return Math.min(availableParallelism() + 1, 8);
-}
-
 /** Runs jobs side by side, records them in one folder, and tells its reporters how they go. */
 export class Runner {
   readonly signal: AbortSignal;
-  private readonly limit: LimitFunction;
-  /** For one job at etcd's own timing. There is none if the user has said how many run at once. */
-  private readonly spareSlot?: LimitFunction;
+  /** How many cases start at once. */
+  readonly jobs: number;
+  private readonly queue: CaseQueue;
   /** The runs of each call, in the order of the calls, since a later one may finish first. */
   private batches: CaseRun[][] = [];
   private readonly versionsRun = new Set<Version>();
@@ -59,15 +53,11 @@ export class Runner {
     private readonly reporters: Reporter[],
     private readonly options: RunnerOptions,
   ) {
-    this.limit = pLimit(options.pauseAt === undefined ? (options.jobs ?? defaultJobs()) : 1);
-    if (options.jobs === undefined && options.pauseAt === undefined) this.spareSlot = pLimit(1);
+    const concurrency = concurrencyOf(options.pauseAt === undefined ? options.jobs : 1);
+    this.jobs = concurrency.working;
+    this.queue = new CaseQueue(concurrency);
     this.signal = AbortSignal.any([this.halt.signal, ...(options.signal ? [options.signal] : [])]);
     setMaxListeners(0, this.signal);
-  }
-
-  /** How many cases run at once. */
-  get jobs(): number {
-    return this.limit.concurrency;
   }
 
   /** Gets a program, or else says why it cannot be had. */
@@ -121,12 +111,12 @@ export class Runner {
   }
 
   /** Runs a job that is in no report, unless it is kept. An interruption rejects. */
-  async tryOut(job: Job, onStep?: () => void): Promise<TriedJob> {
+  async tryOut(job: Job, turn?: Turn): Promise<TriedJob> {
     const ready = await this.prepare(job);
-    const tried = await this.limit(() => {
+    const tried = await this.queue.run((onStep) => {
       this.signal.throwIfAborted();
       return this.runJob(ready, onStep);
-    });
+    }, turn);
     for (const it of this.reporters) it.onTriedOut?.(ready.header);
     if (this.signal.aborted) this.discard(tried.run);
     this.signal.throwIfAborted();
@@ -192,28 +182,23 @@ export class Runner {
     return { job, programs, header: headerOf(job, fetched, this.options) };
   }
 
-  /** A job at etcd's own timing mostly waits, so it runs beside the others if it can. */
-  private slotsFor({ scenario }: Job): LimitFunction {
-    const { spareSlot } = this;
-    const isFree = spareSlot?.activeCount === 0 && spareSlot.pendingCount === 0;
-    return isFree && scenario.cluster.timing === 'real' ? spareSlot : this.limit;
+  /** A case at etcd's own timing takes longest, so it goes early, unless the cases run one by one. */
+  private turnOf({ scenario }: Job): Turn {
+    return { rank: scenario.cluster.timing === 'real' && this.jobs > 1 ? -1 : 0 };
   }
 
   private async runInTurn(ready: ReadyJob): Promise<CaseRun | undefined> {
-    const ran = await this.slotsFor(ready.job)(async () => {
+    const ran = await this.queue.run(async (onStep) => {
       if (this.signal.aborted) return undefined;
-      const { run, record } = await this.runJob(ready);
+      const { run, record } = await this.runJob(ready, onStep);
       // Told at once, since a listener may interrupt the run, but not waited for by the next case.
       return { run, told: Promise.all(this.reporters.map(async (it) => it.onCase?.(run, record))) };
-    });
+    }, this.turnOf(ready.job));
     await ran?.told;
     return ran?.run;
   }
 
-  private async runJob(
-    { job, header, programs }: ReadyJob,
-    onStep?: () => void,
-  ): Promise<TriedJob> {
+  private async runJob({ job, header, programs }: ReadyJob, onStep: () => void): Promise<TriedJob> {
     const writer = new RecordWriter(this.out, { ...header, startedAt: new Date().toISOString() });
     const { keep = false, onStep: afterStep, pauseAt, onPause } = this.options;
     const run = await runWithRetries(job, {
@@ -222,7 +207,7 @@ export class Runner {
       keep,
       signal: this.signal,
       beforeStep: (step) => {
-        onStep?.();
+        onStep();
         for (const it of this.reporters) it.onStep?.(header, step);
       },
       afterStep,

@@ -65,7 +65,7 @@ export async function confirm(
   const repeat = (timing: Timing | undefined, first: number, times: number): Promise<CaseRun[]> =>
     allInOrder(
       planAlike(cases, { timing }, first, times).map(
-        async (it) => (await trials.runJob(it, { rank })).run,
+        async (it) => (await runner.tryOut(it, { rank })).run,
       ),
     );
 

@@ -5,6 +5,7 @@ import { expectationMetBy } from '../../model/outcome-key.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Timing } from '../../model/settings.ts';
 import { type Job, planAlike } from '../../runner/jobs.ts';
+import type { Runner } from '../../runner/runner.ts';
 import { observedIn, showsTarget, type Target } from '../../search/target.ts';
 import { allInOrder } from '../../util/async.ts';
 import { ReproError } from '../../util/errors.ts';
@@ -22,6 +23,7 @@ export interface ControlRun {
 }
 
 export interface ControlOptions {
+  runner: Runner;
   trials: Trials;
   timing?: Timing;
   rank: number;
@@ -70,11 +72,11 @@ export function withoutUpgrade(failing: Case): { what: string; scenario: Case } 
 function runControl(
   scenario: Case,
   times: number,
-  { trials, timing, rank }: ControlOptions,
+  { runner, trials, timing, rank }: ControlOptions,
 ): Promise<CaseRun[]> {
   return allInOrder(
     planControl(scenario, times, timing).map(async (job) => {
-      const { run } = await trials.runJob(job, { rank });
+      const { run } = await runner.tryOut(job, { rank });
       trials.discard(run);
       return run;
     }),

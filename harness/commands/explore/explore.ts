@@ -6,7 +6,7 @@ import { hopsOf, minorsBetween, type Version } from '../../model/version.ts';
 import { beyondContainers, type Job, planJobs } from '../../runner/jobs.ts';
 import { checkBinaries, checkOptions, type RunnerOptions } from '../../runner/options.ts';
 import { type ProgramLoader, whyUnavailable } from '../../runner/programs.ts';
-import { defaultJobs, type Runner } from '../../runner/runner.ts';
+import type { Runner } from '../../runner/runner.ts';
 import { Generator } from '../../search/generator.ts';
 import { type CanRun, matrixFor } from '../../search/planning.ts';
 import { ReproError } from '../../util/errors.ts';
@@ -22,9 +22,6 @@ import { Trials } from './trials.ts';
 
 export type ExploreOptions = RunnerOptions & SearchOptions & CandidateOption;
 
-/** How many runs may be under way for each that keeps a core busy. The others wait on etcd. */
-const OVERSUBSCRIPTION = 3;
-
 /** Searches for an ordinary procedure that fails along a path, or on one release. */
 export async function explore(
   versions: Version[],
@@ -32,13 +29,9 @@ export async function explore(
 ): Promise<FinishedRun & { exploration: Exploration }> {
   const { path, builds, resources } = await prepare(versions, options);
   const missing = await getPrograms(unique(path), builds, await resources.programs());
-  const busy = options.jobs ?? defaultJobs();
-  const setup = {
-    options: { ...options, binaries: {}, jobs: options.jobs ?? busy * OVERSUBSCRIPTION },
-    resources,
-  };
+  const setup = { options: { ...options, binaries: {} }, resources };
   const { exploration, ...finished } = await runAndReport(setup, async (runner) => {
-    const trials = new Trials(runner, busy, options.timing, builds);
+    const trials = new Trials(runner, options.timing, builds);
     const search = new Search(runner, trials, path, runnableWith(options, missing), options);
     await search.run();
     runner.say({ subject: 'explore', text: 'done', fleeting: true, done: true });

@@ -5,6 +5,7 @@ import { outcomeKeyOf } from '../../model/outcome-key.ts';
 import type { CaseRun } from '../../model/results.ts';
 import type { Version } from '../../model/version.ts';
 import type { RunnerOptions } from '../../runner/options.ts';
+import type { Turn } from '../../runner/queue.ts';
 import type { Runner, TriedJob } from '../../runner/runner.ts';
 import { Generator } from '../../search/generator.ts';
 import { landmarksOf } from '../../search/novelty.ts';
@@ -22,7 +23,7 @@ import { write } from '../../search/write.ts';
 import { unique } from '../../util/lists.ts';
 import { confirm, type Sighting } from './confirm.ts';
 import { Finds } from './finds.ts';
-import type { Trials, Turn } from './trials.ts';
+import type { Trials } from './trials.ts';
 
 export interface SearchOptions extends Pick<RunnerOptions, 'seed' | 'timing' | 'signal'> {
   /** No procedure is begun after this long. A failure seen by then is still confirmed. */
@@ -93,7 +94,7 @@ export class Search {
   }
 
   async run(): Promise<void> {
-    await Promise.all(Array.from({ length: this.trials.atOnce }, () => this.work()));
+    await Promise.all(Array.from({ length: this.runner.jobs }, () => this.work()));
     while (this.pending.size > 0) await Promise.all(this.pending);
     this.finds.close();
     this.writeFinds();
@@ -248,7 +249,7 @@ export class Search {
       fingerprintOf: (it) => planOf(it, this.canRun)?.fingerprint,
       stillFails,
       goesOn,
-      atOnce: this.trials.atOnce,
+      atOnce: this.runner.jobs,
     });
     return { procedure: smallest, isCutShort: !goesOn() };
   }

@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { actionsOf } from '../../model/plan.ts';
 import type { Job } from '../../runner/jobs.ts';
-import { defaultJobs } from '../../runner/runner.ts';
+import { concurrencyOf } from '../../runner/queue.ts';
 import { count, describeSize } from '../../util/wording.ts';
 
 export interface Estimate {
@@ -22,12 +22,9 @@ const WAL_BYTES = 128_000_000;
 /** `dataBytes` is the size of the data that the clusters are seeded with. */
 export function estimateOf(
   jobs: Job[],
-  {
-    size,
-    dataBytes = 0,
-    atOnce = defaultJobs() + 1,
-  }: { size: number; dataBytes?: number; atOnce?: number },
+  { size, dataBytes = 0, atOnce }: { size: number; dataBytes?: number; atOnce?: number },
 ): Estimate {
+  const { most } = concurrencyOf(atOnce);
   const costs = jobs.map(({ plan, scenario }) => {
     const times = (kind: string): number => actionsOf(plan).filter((it) => it.do === kind).length;
     const work =
@@ -41,11 +38,11 @@ export function estimateOf(
     costs.reduce((all, it) => all + of(it), 0);
   const seconds = Math.max(
     sum((it) => it.work) / availableParallelism(),
-    sum((it) => it.work + it.wait) / atOnce,
+    sum((it) => it.work + it.wait) / most,
     ...costs.map((it) => it.work + it.wait),
   );
   // One more member may join, or serve as the reference. A restore holds the data twice.
-  const bytes = Math.min(atOnce, jobs.length) * (size + 1) * (WAL_BYTES + 2 * dataBytes);
+  const bytes = Math.min(most, jobs.length) * (size + 1) * (WAL_BYTES + 2 * dataBytes);
   return { seconds: Math.round(seconds), bytes };
 }
 

@@ -2,7 +2,6 @@ import { createWriteStream } from 'node:fs';
 import { isIP } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { promisify } from 'node:util';
 import type { Etcd3, IRangeRequest } from 'etcd3';
 import type { Body } from '../../model/api/body.ts';
 import { type RpcName, RPCS } from '../../model/api/rpcs.ts';
@@ -115,20 +114,21 @@ export class Client {
   async send(rpc: RpcName, body: Body, timeoutMs = READ_MS): Promise<Body> {
     const { service, request, response } = RPCS[rpc];
     const reply = await this.call((etcd) =>
-      withStub(etcd, (stub, metadata) => {
-        const unary = promisify((done: (error: unknown, reply: unknown) => void) =>
-          stub.makeUnaryRequest(
-            `/${service}/${rpc}`,
-            asIs,
-            asIs,
-            encode(request, body),
-            metadata,
-            within(timeoutMs),
-            done,
+      withStub(
+        etcd,
+        (stub, metadata) =>
+          new Promise((resolve, reject) =>
+            stub.makeUnaryRequest(
+              `/${service}/${rpc}`,
+              asIs,
+              asIs,
+              encode(request, body),
+              metadata,
+              within(timeoutMs),
+              (error, bytes) => (error ? reject(error) : resolve(bytes)),
+            ),
           ),
-        );
-        return unary();
-      }),
+      ),
     );
     return decode(response, reply as Buffer);
   }

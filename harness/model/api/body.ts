@@ -50,17 +50,18 @@ export function mapLeaves(
   body: object,
   change: (value: Datum, field: ApiField, message: string) => unknown,
 ): Record<string, unknown> {
-  const entries = (FIELDS.get(message) ?? []).flatMap((field) => {
+  const copy: Record<string, unknown> = {};
+  for (const field of FIELDS.get(message) ?? []) {
     const value = (body as Partial<Record<string, Datum | null>>)[field.name];
-    if (value === undefined || value === null) return [];
+    if (value === undefined || value === null) continue;
     const one = (it: Datum): unknown =>
       FIELDS.has(field.type)
         ? mapLeaves(field.type, it as Body, change)
         : change(it, field, message);
     const changed = Array.isArray(value) ? value.map(one) : one(value);
-    return changed === undefined ? [] : [[field.name, changed] as const];
-  });
-  return Object.fromEntries(entries);
+    if (changed !== undefined) copy[field.name] = changed;
+  }
+  return copy;
 }
 
 /** The same, where the copy is plain data again. */
