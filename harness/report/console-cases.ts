@@ -1,5 +1,5 @@
 // What the console says of a run's cases: the unexpected ones in full, and the others in short.
-import stringWidth from 'string-width';
+import stringWidth from 'fast-string-width';
 import type { CaseRun } from '../model/results.ts';
 import { describeExpectation } from '../model/settings.ts';
 import { OUTCOMES } from '../model/verdict.ts';

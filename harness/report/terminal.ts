@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
+import stringWidth from 'fast-string-width';
 import picocolors from 'picocolors';
-import stringWidth from 'string-width';
 
 /**
  * Text from a user or from etcd, made safe for a terminal or a CI log: one line, with no escape
