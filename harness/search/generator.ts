@@ -39,12 +39,6 @@ interface Lead extends Pick<Landmark, 'damage'> {
   pairs: Set<string>;
 }
 
-export interface GeneratorOptions {
-  canRun?: CanRun;
-  /** A build that nobody has run is most often wrong in its replies, so those are compared first. */
-  hasOwnBuild?: boolean;
-}
-
 export class Generator {
   private readonly fresh: Random;
   private readonly following: Random;
@@ -52,18 +46,15 @@ export class Generator {
   private readonly leads = new Map<string, Lead>();
   private readonly finds: Procedure[] = [];
   private readonly foundBugs: string[] = [];
-  private readonly plain: Choice[][];
+  private readonly plain = commonestClusters();
   private drawn = 0;
   private invented = 0;
 
   constructor(
     private readonly path: Version[],
     seed: number,
-    private readonly options: GeneratorOptions = {},
+    private readonly canRun?: CanRun,
   ) {
-    const isFirst = (choices: Choice[]): number =>
-      Number(options.hasOwnBuild === true && choices.some((it) => it.dimension === COMPARED));
-    this.plain = commonestClusters().sort((a, b) => isFirst(b) - isFirst(a));
     this.fresh = new Random(`${seed}/fresh`);
     this.following = new Random(`${seed}/following`);
   }
@@ -157,11 +148,14 @@ export class Generator {
     const { first, eachProcedure, most } = ALLOWANCE;
     const allowance = Math.min(most, first + this.drawn * eachProcedure);
     const start = { ...beginning, last: this.path.length - 1 };
-    return new Drawing(start, random, { canRun: this.options.canRun, allowance });
+    return new Drawing(start, random, { canRun: this.canRun, allowance });
   }
 }
 
-/** The settings of the commonest cluster, and then of each that differs in one, the commonest first. */
+/**
+ * The settings of the commonest cluster and of each that differs in one, the commonest first.
+ * Compared requests go before them all: they are seldom drawn, and nothing else sees a wrong reply.
+ */
 function commonestClusters(): Choice[][] {
   const dimensions = dimensionsOf('cluster').map(([dimension, { values }], index) => {
     const all = values.reduce((sum, [, weight]) => sum + weight, 0);
@@ -176,9 +170,11 @@ function commonestClusters(): Choice[][] {
   });
   const commonest = dimensions.map(([first]) => first?.choices ?? []);
   const changes = dimensions.flatMap((it) => it.slice(1)).sort((a, b) => b.share - a.share);
-  return [commonest, ...changes.map((it) => commonest.with(it.index, it.choices))].map((it) =>
-    it.flat(),
-  );
+  const compares = (choices: Choice[]): number =>
+    Number(choices.some((it) => it.dimension === COMPARED));
+  return [commonest, ...changes.map((it) => commonest.with(it.index, it.choices))]
+    .map((it) => it.flat())
+    .sort((a, b) => compares(b) - compares(a));
 }
 
 function pairsOf(settings: Choice[]): string[] {

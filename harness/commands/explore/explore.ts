@@ -96,10 +96,7 @@ export async function planExploration(
   options: ExploreOptions,
 ): Promise<Job[]> {
   const { path, builds } = await prepare(versions, options);
-  const generator = new Generator(path, options.seed ?? 1, {
-    canRun: runnableWith(options),
-    hasOwnBuild: builds.length > 0,
-  });
+  const generator = new Generator(path, options.seed ?? 1, runnableWith(options));
   const cases = ['p1', 'p2', 'p3'].flatMap((name) =>
     casesOf(matrixFor(generator.next().procedure, { name }), 'explore.yaml'),
   );

@@ -73,10 +73,7 @@ export class Search {
     private readonly options: SearchOptions,
   ) {
     this.finds = new Finds((run) => trials.discard(run), trials.builds);
-    this.generator = new Generator(path, options.seed ?? 1, {
-      canRun,
-      hasOwnBuild: trials.builds.length > 0,
-    });
+    this.generator = new Generator(path, options.seed ?? 1, canRun);
   }
 
   get seconds(): number {

@@ -14,7 +14,7 @@ import { caseRun } from '../../support/reported-runs.ts';
 const PATH = ['3.5.19', '3.5.21', '3.6.4'];
 const draw = (generator, count) => Array.from({ length: count }, () => generator.next());
 const procedures = (seed, count, path = PATH, canRun?) =>
-  draw(new Generator(path, seed, { canRun }), count).map((it) => it.procedure);
+  draw(new Generator(path, seed, canRun), count).map((it) => it.procedure);
 const procedureOf = (choices, rest = {}) => ({
   ...{ path: PATH, first: 0, last: 2, seed: 1, ...rest },
   choices: [['size', '3', 0], ...choices].map(([dimension, value, stage, more], index) => ({
@@ -144,13 +144,10 @@ describe('shrinking', () => {
   });
 });
 
-describe("a search of a user's build", () => {
-  it('compares its replies before all else', () => {
-    const comparesFirst = (hasOwnBuild) =>
-      new Generator(PATH, 1, { hasOwnBuild })
-        .next()
-        .procedure.choices.some((it) => it.dimension === 'compared requests');
-    expect([comparesFirst(true), comparesFirst(false)]).to.deep.equal([true, false]);
+describe('a search', () => {
+  it('compares replies before all else', () => {
+    const { choices } = new Generator(PATH, 1).next().procedure;
+    expect(choices.map((it) => it.dimension)).to.include('compared requests');
   });
 });
 
