@@ -96,7 +96,7 @@ function withStableFlags(scenario: Case): Case {
   for (const [name, value] of Object.entries(cluster.flags)) {
     const gate = GATE_OF_FLAG[name];
     if (takesFlag(firstVersion, name)) flags[name] = value;
-    else if (gate) flags[GATES] = [flags[GATES] ?? [], `${gate}=${String(value)}`].flat().join();
+    else if (gate) flags[GATES] = [flags[GATES] ?? [], `${gate}=${value}`].flat().join();
     else flags[name.replace(/^experimental-/, '')] = value;
   }
   return { ...scenario, cluster: { ...cluster, flags } };

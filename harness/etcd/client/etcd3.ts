@@ -91,7 +91,7 @@ type UnaryCall = (
   request: unknown,
   metadata: unknown,
   options: object,
-  done: (error: unknown, reply: unknown) => void,
+  done: (error: Error | null, reply: unknown) => void,
 ) => void;
 
 /**
