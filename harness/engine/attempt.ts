@@ -15,6 +15,7 @@ import { RetryableError, StepFailure } from './errors.ts';
 import { HANDLERS } from './handlers.ts';
 import { observe } from './observe.ts';
 import { expectRefusal } from './refusal.ts';
+import { rethrowWithOtherLogins } from './refused-login.ts';
 import { withinLimit } from './step-limit.ts';
 
 export interface AttemptOptions {
@@ -100,7 +101,10 @@ async function runStep(
   afterStep: AttemptOptions['afterStep'],
 ): Promise<StepFailure | undefined> {
   const { number, action, refused } = step;
-  const act = (): Promise<void> => handle(HANDLERS, cluster, action);
+  const act = (): Promise<void> =>
+    handle(HANDLERS, cluster, action).catch((error: unknown) =>
+      rethrowWithOtherLogins(cluster, action, error),
+    );
   const carryOut = async (): Promise<void> => {
     const work = refused === undefined ? act() : expectRefusal(cluster, action, refused, act);
     await unlessAborted(work, cluster.signal);

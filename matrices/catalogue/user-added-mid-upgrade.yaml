@@ -1,5 +1,5 @@
 schema: 1
-title: A user who is added between 3.4 and 3.5 can log in on only some members, for good
+title: A password that is set between 3.4 and 3.5 works on only some members, for good
 issue: https://github.com/etcd-io/etcd/pull/11943
 
 cluster: { flags: { bcrypt-cost: 4 } }
@@ -15,6 +15,18 @@ cases:
       - 3.5.21
       - login: { user: alice, via: m3 }
       - login: { user: alice, via: m1 }
+    expect: { reproduces: password-lost-mid-upgrade }
+
+  - name: changed-password
+    description: The same happens to the new password of a user who is there already.
+    path:
+      - 3.4.16
+      - enable-auth
+      - add-user: { name: alice, role: root }
+      - restart: { member: m3, version: 3.5.21 }
+      - change-password: { user: alice, via: m3 }
+      - put: { as: alice, via: m3 }
+      - put: { as: alice, via: m1 }
     expect: { reproduces: password-lost-mid-upgrade }
 
   - name: control-added-through-3.4

@@ -8,16 +8,18 @@ import { type BundledSignature, stepsThat, symptom, versionAt } from '../signatu
 export const passwordLostMidUpgrade: BundledSignature = {
   ...knownBug({
     id: 'password-lost-mid-upgrade',
-    title: 'A user who is added between 3.4 and 3.5 can log in on only some members',
+    title: 'A password that is set between 3.4 and 3.5 works on only some members',
     explanation:
-      "A 3.5 member puts a new user's password in the raft log as a hash, in a field that 3.4 does " +
+      'A 3.5 member puts a new password in the raft log as a hash, in a field that 3.4 does ' +
       'not read. The 3.4 members store another password, and keep it after their own upgrade.',
     issues: ['pull/11943'],
     releases: '3.4.x',
     beside: ['>=3.5'],
     needs: 'auth',
     when: 'beside 3.5. Upstream does not support this hop with authentication on',
-    workarounds: ['Add no user during the roll, or add it through a member that is still on 3.4.'],
+    workarounds: [
+      'Add no user and change no password during the roll, or do so through a member that is still on 3.4.',
+    ],
     matrix: 'user-added-mid-upgrade',
   }),
 
@@ -44,11 +46,13 @@ export const passwordLostMidUpgrade: BundledSignature = {
   },
 };
 
-/** The user was added through a member on 3.5, while another still ran 3.4. */
+/** The user's password was last set through a member on 3.5, while another still ran 3.4. */
 function causeOf({ about: user }: Failure, evidence: Evidence): string | undefined {
-  const added = stepsThat(evidence, 'add-user').findLast((it) => it.name === user);
-  const older = added?.before.find(({ version }) => version && isIn(version, '<3.5'));
-  const newer = added && versionAt(added, added.member);
+  const set = stepsThat(evidence, 'add-user', 'change-password').findLast(
+    (it) => (it.name ?? it.user) === user,
+  );
+  const older = set?.before.find(({ version }) => version && isIn(version, '<3.5'));
+  const newer = set && versionAt(set, set.member);
   if (!older?.version || !newer || !isIn(newer, '>=3.5')) return undefined;
-  return `${user ?? ''} was added through ${added.member ?? ''} on ${newer}, while ${older.member} ran ${older.version}.`;
+  return `The password of ${user ?? ''} was set through ${set.member ?? ''} on ${newer}, while ${older.member} ran ${older.version}.`;
 }

@@ -4,10 +4,8 @@ import { unlessItSays } from '../../etcd/client/errors.ts';
 import type { Item } from '../../model/observation.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import { ROOT } from '../../model/steps/requests.ts';
-import { and } from '../../util/wording.ts';
 import type { Cluster, Handler } from '../cluster.ts';
 import { awaitAgreement } from '../conditions.ts';
-import { StepFailure } from '../errors.ts';
 import type { Member } from '../member.ts';
 
 /** A password that is good for this attempt alone. */
@@ -92,27 +90,10 @@ export const enableAuth: Handler<'enable-auth'> = async (cluster, { member }) =>
   await awaitAgreement(cluster);
 };
 
-export const logIn: Handler<'login'> = async (cluster, { member, user }) => {
-  const logInOn = (it: Member): Promise<string> =>
-    cluster.until(
-      `${user} to log in`,
-      () => it.clientAs(undefined).logIn(loginOf(cluster, user)),
-      it,
-    );
-  try {
-    await logInOn(cluster.member(member));
-  } catch (error) {
-    if (!(error instanceof StepFailure && error.kind === 'refused')) throw error;
-    // Whether the others refuse it too tells a wrong record on one member from a wrong user.
-    const others = cluster.majority.filter((it) => it.name !== member);
-    const answers = await Promise.allSettled(others.map(logInOn));
-    const takers = others.filter((_, index) => answers[index]?.status === 'fulfilled');
-    if (takers.length === 0) throw error;
-    const text = `${error.message}; the same login works on ${and(takers.map((it) => it.name))}`;
-    throw new StepFailure('refused', text, member, {
-      ...error.details,
-      code: 'login-differs',
-      about: user,
-    });
-  }
-};
+export const logIn: Handler<'login'> = (cluster, { member, user }) =>
+  logInOn(cluster, cluster.member(member), user);
+
+export async function logInOn(cluster: Cluster, member: Member, user: string): Promise<void> {
+  const send = () => member.clientAs(undefined).logIn(loginOf(cluster, user));
+  await cluster.until(`${user} to log in`, send, member);
+}
