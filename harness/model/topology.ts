@@ -79,11 +79,10 @@ export interface ListedRole {
   actual: Role;
 }
 
-export function compareMember(
-  roster: RosterEntry[],
-  list: MemberEntry[],
-  id: MemberId,
-): ListedRole {
+/** An entry of a member list, of a store, or of a ConfState, which has no names. */
+export type Listed = Pick<MemberEntry, 'id' | 'learner'> & { name?: string };
+
+export function compareMember(roster: RosterEntry[], list: Listed[], id: MemberId): ListedRole {
   const entry = list.find((it) => it.id === id);
   // An initial member that has not told its id yet is known by name alone.
   const known = roster.find((it) => (it.id ? it.id === id : it.member === entry?.name));
@@ -92,7 +91,7 @@ export function compareMember(
 }
 
 /** Where a member list or a store differs from the true membership. */
-export function membershipDifferences(roster: RosterEntry[], list: MemberEntry[]): ListedRole[] {
+export function membershipDifferences(roster: RosterEntry[], list: Listed[]): ListedRole[] {
   return unique([...roster, ...list].flatMap((it) => it.id ?? []))
     .map((id) => compareMember(roster, list, id))
     .filter((it) => it.expected !== it.actual);

@@ -8,6 +8,7 @@ const UNSEEN: Record<string, string> = {
   'learner-refuses-backup': 'is an error that etcdctl hides behind a timeout',
   'denied-write-breaks-restart': 'needs a client that keeps its token, and etcdctl keeps none',
   'promotion-hides-stale-token': 'needs a client that keeps its token, and etcdctl keeps none',
+  'snapshot-keeps-old-confstate': "shows only in a member's db file",
 };
 
 /** The invariants for which a script has a check of its own. */

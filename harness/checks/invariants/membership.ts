@@ -1,7 +1,12 @@
 // Who is in the cluster, and on which versions. These hold once it has settled.
 import type { MemberEntry } from '../../model/member.ts';
 import { isOutdated } from '../../model/observation.ts';
-import { type ListedRole, membershipDifferences, type RosterEntry } from '../../model/topology.ts';
+import {
+  type Listed,
+  type ListedRole,
+  membershipDifferences,
+  type RosterEntry,
+} from '../../model/topology.ts';
 import { minorOf } from '../../model/version.ts';
 import { has, storageVersionFor } from '../../model/version-table.ts';
 import { and, count } from '../../util/wording.ts';
@@ -34,7 +39,7 @@ function describeRecord({ id, member, expected, actual }: ListedRole, place: str
  */
 function wrongRecords(
   roster: RosterEntry[],
-  records: MemberEntry[] | undefined,
+  records: Listed[] | undefined,
   place: string,
 ): Violation[] {
   if (!records) return [];
@@ -122,8 +127,7 @@ export const MEMBERSHIP = {
       // A restore leaves the backup's ConfState in place, and 3.4 leaves that of a later release.
       const { version = '3.0.0' } = roster.find((it) => it.member === member) ?? {};
       if (isAsRestored || !has(version, 'confState')) return [];
-      const entries = confState?.map((it) => ({ ...it, name: '', peerUrls: [], clientUrls: [] }));
-      return wrongRecords(roster, entries, "its store's ConfState");
+      return wrongRecords(roster, confState, "its store's ConfState");
     },
   },
 

@@ -45,6 +45,7 @@ import { restoredTermReplaysLog } from './restored-term-replays-log.ts';
 import { resumedCompactionDropsDeletion } from './resumed-compaction-drops-deletion.ts';
 import { silentPeerListener } from './silent-peer-listener.ts';
 import { snapshotForgetsPermissions } from './snapshot-forgets-permissions.ts';
+import { snapshotKeepsOldConfstate } from './snapshot-keeps-old-confstate.ts';
 import { staleClusterVersionMetric } from './stale-cluster-version-metric.ts';
 import { staleLearnerFlag } from './stale-learner-flag.ts';
 import { stalePeerUrl } from './stale-peer-url.ts';
@@ -126,6 +127,7 @@ export const SIGNATURES: BundledSignature[] = [
   putAfterDeletionPanic,
   compactionDropsRecreatedKey,
   lastVoterReadsStale,
+  snapshotKeepsOldConfstate,
 ];
 
 /** The bugs of a release, and what is so by design in every release. */

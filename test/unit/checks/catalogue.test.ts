@@ -295,6 +295,12 @@ const NEAR_MISSES = {
     'a quorum that is lost at a clean stop': without('kill'),
     'a member that asks for no vote': unlog('Vote request'),
   },
+  'confstate-after-snapshot/affected': {
+    'an old ConfState with no snapshot': ({ snapshots }) =>
+      snapshots.forEach((it) => (it.member = 'm1')),
+    'a ConfState that was never true': ({ last }) =>
+      last.views.find((it) => it.member === 'm2').confState.push({ id: 'abc', learner: false }),
+  },
   'removal-after-snapshot/affected': { 'the same panic with no removal': without('remove') },
   'interrupted-defrag/affected': {
     'keys that come back with no crash': without('kill'),
