@@ -38,28 +38,22 @@ export class Drawing {
       ([name, it]) => [name, 'weight' in it ? it.weight : 0] as const,
     );
     const drawn = Array.from({ length: 3 + random.below(3) }, () => random.weigh(weights));
-    const earlier = procedure.choices.filter(isOperation).slice(-1);
-    this.themes = unique([...drawn, ...earlier.map((it) => it.dimension)]);
+    this.themes = unique(drawn);
     this.planned = planOf(procedure, limits.canRun);
   }
 
   /** Draws the cluster's settings, and then everything that happens to it. */
   whole(): Procedure {
-    this.addSettings('cluster', this.procedure.first);
-    return this.rest(this.procedure.first);
-  }
-
-  /** Draws what is done on the version of this stage, and from there to the end. */
-  rest(from: number): Procedure {
     const { random } = this;
     const { first, last } = this.procedure;
-    const stages = last - from + 1;
+    this.addSettings('cluster', first);
+    const stages = last - first + 1;
     // With no hop, the operations are all that happens.
     const some = (): number => (first === last ? 3 : 0) + random.below(2 + Math.floor(7 / stages));
-    for (let stage = from; stage <= last; stage++) {
+    for (let stage = first; stage <= last; stage++) {
       this.credit += this.limits.allowance / stages;
-      if (stage > from) this.addSettings('hop', stage);
-      if (stage > from) this.addOperations(random.below(4), stage, random.pick(POINTS));
+      if (stage > first) this.addSettings('hop', stage);
+      if (stage > first) this.addOperations(random.below(4), stage, random.pick(POINTS));
       this.addOperations(some(), stage);
     }
     // Stored damage shows when a member starts. No hop restarts the members on the last version.

@@ -1,10 +1,10 @@
 // Chooses the next procedure to try. It knows no recipe for any bug. It prefers common settings,
-// and follows up on runs that reached something new.
+// and follows up on runs that left latent damage.
 import type { Version } from '../model/version.ts';
 import { Random } from '../util/random.ts';
+import type { Damage } from './damage.ts';
 import { COMPARED, dimensionsOf } from './dimensions.ts';
 import { Drawing } from './draw.ts';
-import type { Landmark } from './novelty.ts';
 import type { CanRun } from './planning.ts';
 import { type Choice, includes, type Procedure, settingsOf } from './procedure.ts';
 
@@ -29,11 +29,10 @@ const PLAIN_EVERY = 3;
 /** After damage, this many continuations are drawn, and the least like the earlier ones is run. */
 const CONTINUATIONS_COMPARED = 3;
 
-/** The shortest known procedure that reaches a landmark. */
-interface Lead extends Pick<Landmark, 'damage'> {
+/** The shortest known procedure that leaves some damage. */
+interface Lead {
+  damage: Damage;
   beginning: Procedure;
-  /** How many runs have reached the landmark. */
-  runs: number;
   followUps: number;
   /** The pairs of settings with which its next hop has been made. */
   pairs: Set<string>;
@@ -42,7 +41,7 @@ interface Lead extends Pick<Landmark, 'damage'> {
 export class Generator {
   private readonly fresh: Random;
   private readonly following: Random;
-  /** By the landmark's text. */
+  /** By the key of the damage. */
   private readonly leads = new Map<string, Lead>();
   private readonly finds: Procedure[] = [];
   private readonly foundBugs: string[] = [];
@@ -74,47 +73,35 @@ export class Generator {
     this.foundBugs.push(...bugs);
   }
 
-  /** Takes note of what a run reached. `upTo` gives its procedure as far as a step. */
-  learnFrom(landmarks: Landmark[], upTo: (step: number) => Procedure): void {
-    const firstSights = new Map(landmarks.toReversed().map((it) => [it.text, it]));
-    for (const { text, step, damage } of firstSights.values()) {
-      const beginning = upTo(step);
-      const lead = this.leads.get(text) ?? {
-        beginning,
-        damage,
-        runs: 0,
-        followUps: 0,
-        pairs: new Set(),
-      };
+  /** Takes note of the damage that a run left. `upTo` gives its procedure as far as a step. */
+  learnFrom(left: Damage[], upTo: (step: number) => Procedure): void {
+    const firstSights = new Map(left.toReversed().map((it) => [it.key, it]));
+    for (const [key, damage] of firstSights) {
+      const beginning = upTo(damage.step);
+      const lead = this.leads.get(key) ?? { damage, beginning, followUps: 0, pairs: new Set() };
       if (beginning.choices.length < lead.beginning.choices.length) lead.beginning = beginning;
-      lead.runs++;
-      this.leads.set(text, lead);
+      this.leads.set(key, lead);
     }
   }
 
-  /** Prefers damage that a later hop could expose, and then what few runs reach in few steps. */
+  /** Now and then, chooses damage that a later hop could expose. */
   private chooseLead(): Lead | undefined {
     const { following: random, path, foundBugs } = this;
-    const leads = [...this.leads.values()].filter((it) => it.followUps < MOST_FOLLOW_UPS);
-    const damaged = leads.filter(
-      ({ damage, beginning }) =>
-        damage && !foundBugs.includes(damage.bug) && beginning.last < path.length - 1,
+    const leads = [...this.leads.values()].filter(
+      ({ damage, beginning, followUps }) =>
+        followUps < MOST_FOLLOW_UPS &&
+        !foundBugs.includes(damage.bug) &&
+        beginning.last < path.length - 1,
     );
     // Damage is nearer to showing if there is more of it, and if it has come through more hops.
     const nearness = ({ damage, beginning, followUps }: Lead): number =>
-      ((damage?.extent ?? 1) ** 3 * 2 ** beginning.last) / (1 + followUps / 2) ** 2;
+      (damage.extent ** 3 * 2 ** beginning.last) / (1 + followUps / 2) ** 2;
     const { least, share } = WEIGHT_OF_THE_REST;
-    const all = damaged.reduce((sum, it) => sum + nearness(it), 0);
-    const chosen = random.weigh<Lead | undefined>([
+    const all = leads.reduce((sum, it) => sum + nearness(it), 0);
+    return random.weigh<Lead | undefined>([
       [undefined, Math.max(least, all * share)],
-      ...damaged.map((it) => [it, nearness(it)] as const),
+      ...leads.map((it) => [it, nearness(it)] as const),
     ]);
-    if (chosen) return chosen;
-    const rarity = ({ runs, followUps, beginning }: Lead): number =>
-      1 / ((runs + followUps) * (1 + beginning.choices.length)) ** 3;
-    if (leads.length > 0 && random.below(3) === 0)
-      return random.weigh(leads.map((it) => [it, rarity(it)]));
-    return undefined;
   }
 
   private invent(): Procedure {
@@ -127,15 +114,12 @@ export class Generator {
     return this.drawing({ path, first, last: 0, seed, choices: [] }, random).whole();
   }
 
-  /** Repeats a lead's beginning, and goes on in a new way. After damage it only hops, so as not to repair it. */
+  /** Repeats a lead's beginning, and goes on in a new way. It only hops, so as not to repair the damage. */
   private followUp(lead: Lead): Procedure {
     lead.followUps++;
-    const { beginning, damage, pairs } = lead;
-    const drawing = (): Drawing => this.drawing(beginning, this.following);
-    if (!damage) return drawing().rest(beginning.last);
-
+    const { beginning, pairs } = lead;
     const ways = Array.from({ length: CONTINUATIONS_COMPARED }, () =>
-      drawing().hops(beginning.last),
+      this.drawing(beginning, this.following).hops(beginning.last),
     );
     const news = (way: Procedure): string[] =>
       pairsOf(settingsOf(way, 'hop', beginning.last + 1)).filter((it) => !pairs.has(it));

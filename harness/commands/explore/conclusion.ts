@@ -36,7 +36,7 @@ export function conclude(exploration: Exploration): Conclusion {
     },
     { title: 'Not tried', topic: 'unchecked', isReason: true, lines: [...notTried, ...undrawn] },
     {
-      title: `Tried: ${count(procedures, 'distinct procedure')}, ${followUps} of them following up on something new`,
+      title: `Tried: ${count(procedures, 'distinct procedure')}, ${followUps} of them following up on an earlier one`,
       lines: Object.entries(covered).map(([name, counts]) => `${name}: ${tally(counts)}`),
     },
   ];

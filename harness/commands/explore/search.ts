@@ -7,8 +7,8 @@ import type { Version } from '../../model/version.ts';
 import type { RunnerOptions } from '../../runner/options.ts';
 import type { Turn } from '../../runner/queue.ts';
 import type { Runner, TriedJob } from '../../runner/runner.ts';
+import { damageIn } from '../../search/damage.ts';
 import { Generator } from '../../search/generator.ts';
-import { landmarksOf } from '../../search/novelty.ts';
 import { type CanRun, planOf } from '../../search/planning.ts';
 import { allChoicesOf, beginningOf, type Procedure } from '../../search/procedure.ts';
 import { shrink } from '../../search/shrink.ts';
@@ -146,13 +146,13 @@ export class Search {
     const upTo = (step: number): Procedure => beginningOf(procedure, extents, run.header, step);
     const failures = [...unexplained, ...findings.filter((it) => it.kind === 'symptom')];
     const failedAt = Math.min(...failures.map((it) => it.step));
-    // A landmark that came with the failure, or after it, would only lead to the same failure.
+    // Damage that came with the failure, or after it, would only lead to the same failure.
     const fatal = failures.length > 0 && JSON.stringify(upTo(failedAt));
-    const landmarks = landmarksOf(record, run.verdict).filter(
+    const damage = damageIn(record, run.verdict).filter(
       ({ step }) => !fatal || (step < failedAt && JSON.stringify(upTo(step)) !== fatal),
     );
-    // Generated requests make etcd log much that is new, and every follow-up would be as slow.
-    if (!run.header.cluster.compare) this.generator.learnFrom(landmarks, upTo);
+    // Compared requests are slow, and every follow-up would have them too.
+    if (!run.header.cluster.compare) this.generator.learnFrom(damage, upTo);
 
     if (failures.length > 0) {
       const target = targetOf(run.verdict, this.seen);

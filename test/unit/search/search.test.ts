@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import { casesOf } from '../../../harness/commands/load.ts';
 import { planJobs } from '../../../harness/runner/jobs.ts';
+import { damageIn } from '../../../harness/search/damage.ts';
 import { DIMENSIONS } from '../../../harness/search/dimensions.ts';
 import { Generator } from '../../../harness/search/generator.ts';
-import { landmarksOf } from '../../../harness/search/novelty.ts';
 import { matrixFor, planOf } from '../../../harness/search/planning.ts';
 import { allChoicesOf, includes } from '../../../harness/search/procedure.ts';
 import { shrink } from '../../../harness/search/shrink.ts';
@@ -27,7 +27,6 @@ const procedureOf = (choices, rest = {}) => ({
 });
 const jobOf = (procedure) =>
   planJobs(casesOf(matrixFor(procedure, { name: 'p' }), 'p.yaml'), {})[0];
-const landmarksIn = (name) => landmarksOf(realRecord(name), caseRun(name).verdict);
 
 describe("explore's procedures", () => {
   it('depend on the seed alone', () => {
@@ -88,14 +87,12 @@ describe("explore's procedures", () => {
 });
 
 describe("explore's steering", () => {
-  it('tells runs apart by their log messages, states and damage, and not by names or ids', () => {
-    const [fixed, damaged] = ['fixed', 'workaround-restart'].map((it) =>
-      landmarksIn(`learner-promotion/${it}`),
+  it('learns of latent damage from a run that left some', () => {
+    const damageOf = (name) => damageIn(realRecord(name), caseRun(name).verdict);
+    expect(damageOf('learner-promotion/fixed')).to.be.empty;
+    expect(damageOf('learner-promotion/workaround-restart').map((it) => it.bug)).to.include(
+      'stale-learner-flag',
     );
-    expect(fixed.filter((it) => it.damage)).to.be.empty;
-    expect(damaged.map((it) => it.damage?.bug)).to.include('stale-learner-flag');
-    expect(fixed.map((it) => it.text)).to.include('applied snapshot');
-    expect(fixed.map((it) => it.text).join()).not.to.match(/\bm\d|[0-9a-f]{12}/);
   });
 
   it('follows up on damage by the same way in and other ways on, until its bug is found', () => {
@@ -108,10 +105,7 @@ describe("explore's steering", () => {
       { last: 1 },
     );
     expect(draw(generator, 10).some((it) => it.isFollowUp)).to.be.false;
-    generator.learnFrom(
-      [{ text: 'damage', step: 1, damage: { bug: 'a-bug', extent: 5 } }],
-      () => beginning,
-    );
+    generator.learnFrom([{ key: 'damage', step: 1, bug: 'a-bug', extent: 5 }], () => beginning);
     const followUps = draw(generator, 12)
       .filter((it) => it.isFollowUp)
       .map((it) => it.procedure);
