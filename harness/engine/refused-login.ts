@@ -1,4 +1,5 @@
 // Whether the other members refuse a login too tells a wrong record on one member from a wrong user.
+import { ROOT } from '../model/steps/requests.ts';
 import type { Action } from '../model/steps/steps.ts';
 import { and } from '../util/wording.ts';
 import { logInOn } from './actions/auth.ts';
@@ -26,10 +27,10 @@ export async function rethrowWithOtherLogins(
   });
 }
 
-/** A step that calls as a user logs in first, and may be refused at that point or later. */
+/** Any call may have to log in first. It does so as root, unless its step names a user. */
 function refusedUserOf(action: Action, { message }: StepFailure): string | undefined {
   if (action.do === 'login') return action.user;
+  if (!message.endsWith('invalid user ID or password')) return undefined;
   // What a member is added as is no user.
-  if (action.do === 'add') return undefined;
-  return 'as' in action && message.endsWith('invalid user ID or password') ? action.as : undefined;
+  return (action.do !== 'add' && 'as' in action ? action.as : undefined) ?? ROOT;
 }

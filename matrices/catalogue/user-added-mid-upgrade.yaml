@@ -29,6 +29,11 @@ cases:
       - put: { as: alice, via: m1 }
     expect: { reproduces: password-lost-mid-upgrade }
 
+  - name: root-added
+    description: The same happens to root, if authentication is enabled during the roll.
+    path: [3.4.16, { restart: { member: m3, version: 3.5.21 } }, { enable-auth: { via: m3 } }]
+    expect: { reproduces: password-lost-mid-upgrade }
+
   - name: control-added-through-3.4
     path:
       - 3.4.16

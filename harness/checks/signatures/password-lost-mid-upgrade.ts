@@ -1,5 +1,6 @@
 import type { Evidence } from '../../model/evidence.ts';
 import { describeFailure, type Failure } from '../../model/failure.ts';
+import { ROOT } from '../../model/steps/requests.ts';
 import { isIn } from '../../model/version-table.ts';
 import { unique } from '../../util/lists.ts';
 import { knownBug } from '../known-bug.ts';
@@ -48,8 +49,8 @@ export const passwordLostMidUpgrade: BundledSignature = {
 
 /** The user's password was last set through a member on 3.5, while another still ran 3.4. */
 function causeOf({ about: user }: Failure, evidence: Evidence): string | undefined {
-  const set = stepsThat(evidence, 'add-user', 'change-password').findLast(
-    (it) => (it.name ?? it.user) === user,
+  const set = stepsThat(evidence, 'enable-auth', 'add-user', 'change-password').findLast(
+    (it) => (it.name ?? it.user ?? ROOT) === user,
   );
   const older = set?.before.find(({ version }) => version && isIn(version, '<3.5'));
   const newer = set && versionAt(set, set.member);
