@@ -36,6 +36,8 @@ export interface PlannedMember extends RosterEntry {
   storedWhenDown?: Stored;
   /** Its last start was one that must fail. */
   hasFailed?: boolean;
+  /** It has been cut off ever since its last start, so it has not begun to serve clients. */
+  startedCutOff?: boolean;
 }
 
 interface PlannedComparison {

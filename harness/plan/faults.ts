@@ -48,6 +48,7 @@ export const FAULT_PLANNERS: Handlers<StepOf<typeof FAULTS>, Draft, void> = {
   heal(draft) {
     if (!draft.members.some(isCut)) throw new Unplannable('no link is cut by then');
     healLinks(draft.members);
+    for (const member of draft.members) member.startedCutOff = false;
     draft.leader = undefined;
     draft.emit({ do: 'heal' });
   },

@@ -4,7 +4,7 @@ import type { Checkpoint } from '../model/observation.ts';
 import type { ActionOf } from '../model/plan.ts';
 import { applyFlagChanges, type FlagChanges } from '../model/settings.ts';
 import type { Activity } from '../model/steps/faults.ts';
-import { possibleLeaders } from '../model/topology.ts';
+import { isCut, possibleLeaders } from '../model/topology.ts';
 import { minorOf, minorsBetween, type Version } from '../model/version.ts';
 import { type Draft, type PlannedMember, Unplannable } from './draft.ts';
 
@@ -41,6 +41,7 @@ export function launch(draft: Draft, member: PlannedMember, how: Relaunch = {}):
       `${version} is started on data of cluster version ${downgradingTo ?? settledAt}, which etcd refuses.`,
     );
   Object.assign(member, { state: 'running', version, flags, unreachable, hasFailed: false });
+  member.startedCutOff = isCut(member);
   if (draft.members.every((it) => minorOf(it.version) === draft.stored.downgradingTo)) {
     draft.store({ downgradingTo: undefined });
   }

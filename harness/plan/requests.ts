@@ -30,7 +30,8 @@ export function planRequest(draft: Draft, request: Request): void {
   if (repeated) throw new Unplannable(`an earlier step has set up ${repeated} already`);
 
   const takenElsewhere = contact.learner ? 'voter-or-learner' : 'voter-cut-off-too';
-  if (REQUESTS[request.do].traits.needs !== takenElsewhere) draft.warnUnlessVoter(what, contact);
+  if (contact.startedCutOff || REQUESTS[request.do].traits.needs !== takenElsewhere)
+    draft.warnUnlessVoter(what, contact);
 
   draft.store({
     made: [...made, ...makes],

@@ -41,6 +41,14 @@ describe('planning a request', () => {
     );
   });
 
+  it('warns of a watch on a member that is cut off, only if it has never served since its start', () => {
+    const warningsOf = (steps) =>
+      planOf(`path: [3.5.21, { isolate: m1 }, ${steps}, { watch: { via: m1 } }, heal]`).warnings;
+    expect(warningsOf('put')).to.be.empty;
+    expect(warningsOf('{ kill: all }, { start: all }').join()).to.include('`watch` goes to m1');
+    expect(warningsOf('{ kill: all }, { start: all }, heal, { isolate: m1 }')).to.be.empty;
+  });
+
   it('keeps through a restore the users that the backup had', () => {
     const path = '3.5.21, enable-auth, { add-user: bob }, backup, restore, { login: bob }';
     expect(titlesAt(5, path)).to.deep.equal(['login bob via m6']);
