@@ -1,10 +1,10 @@
 import type { MemberView } from '../../model/observation.ts';
-import { membershipDifferences } from '../../model/topology.ts';
+import { majority, membershipDifferences } from '../../model/topology.ts';
 import { unique } from '../../util/lists.ts';
 import { and } from '../../util/wording.ts';
 import { violates } from '../invariants/index.ts';
 import { knownBug } from '../known-bug.ts';
-import { type BundledSignature, linesWith, symptom } from '../signature.ts';
+import { type BundledSignature, linesWith, stepsThat, symptom } from '../signature.ts';
 
 export const snapshotKeepsOldConfstate: BundledSignature = {
   ...knownBug({
@@ -28,6 +28,15 @@ export const snapshotKeepsOldConfstate: BundledSignature = {
     ],
     matrix: 'confstate-after-snapshot',
   }),
+
+  // A change that a member applies as it happens puts its ConfState right, so it must miss the last.
+  hasCause(evidence) {
+    const changes = stepsThat(evidence, 'add', 'promote', 'remove', 'remove-stranger');
+    const roster = changes.at(-1)?.before ?? [];
+    return roster
+      .filter((it) => it.state !== 'unstarted' && !majority(roster).includes(it))
+      .some((it) => evidence.snapshotTakers.includes(it.member));
+  },
 
   inRun(evidence) {
     const { views, steps, failures, snapshotTakers } = evidence;

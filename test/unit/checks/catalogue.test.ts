@@ -298,6 +298,8 @@ const NEAR_MISSES = {
   'confstate-after-snapshot/affected': {
     'an old ConfState with no snapshot': ({ snapshots }) =>
       snapshots.forEach((it) => (it.member = 'm1')),
+    'an old ConfState on a member that missed no change': ({ observations }) =>
+      observations.forEach(({ roster }) => (roster[1].state = 'running')),
     'a ConfState that was never true': ({ last }) =>
       last.views.find((it) => it.member === 'm2').confState.push({ id: 'abc', learner: false }),
   },
