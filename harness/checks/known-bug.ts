@@ -1,4 +1,5 @@
 // What is known of a bundled bug, as data. The route, the advice and docs/bugs.md derive from it.
+import minVersion from 'semver/ranges/min-version.js';
 import type { Bug } from '../model/bug.ts';
 import type { Version } from '../model/version.ts';
 import { isIn } from '../model/version-table.ts';
@@ -103,6 +104,10 @@ export function asSeenOn(known: Repairable, member: Version | undefined): Bug {
 
 export function showsOn({ showsOn, releases = '*' }: Repairable, version: Version): boolean {
   return isIn(version, showsOn ?? releases);
+}
+
+export function affectsEarlierRelease({ releases }: KnownBug, version: Version): boolean {
+  return minVersion(releases)?.compare(version) === -1;
 }
 
 function withRepairsFor({ bug, repairs }: Repairable, stages: Stage[]): Bug {

@@ -134,8 +134,11 @@ export type BugOnRoute = z.infer<typeof BugOnRoute>;
 /** What became of a known bug in a candidate build. */
 export const CandidateBug = z.object({
   id: z.string(),
-  /** `inherited`: the latest patch shows it there too, and another release of the path causes it. */
-  status: z.enum(['fixed', 'still-there', 'back', 'inherited']),
+  /**
+   * `new`: only later releases were known to have it. `inherited`: the latest patch shows it there
+   * too, and another release of the path causes it.
+   */
+  status: z.enum(['fixed', 'still-there', 'back', 'new', 'inherited']),
   /** Each `MATRIX/CASE` that shows it so. */
   cases: z.array(z.string()),
   /** Of one that is not fixed: whether the latest patch has it in all those cases too. */

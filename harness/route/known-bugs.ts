@@ -1,6 +1,5 @@
 // The known bugs that lie on a route.
-import minVersion from 'semver/ranges/min-version.js';
-import { type KnownBug, showsOn } from '../checks/known-bug.ts';
+import { affectsEarlierRelease, type KnownBug, showsOn } from '../checks/known-bug.ts';
 import type { BundledSignature } from '../checks/signature.ts';
 import { SIGNATURES } from '../checks/signatures/index.ts';
 import type { BugOnRoute } from '../model/results.ts';
@@ -43,10 +42,6 @@ export function bugsAlong(versions: Version[]): BugAlongRoute[] {
     const isOnRoute = releases.length > 0 || (isNew && affectsEarlierRelease(known, first));
     return isOnRoute ? { known, releases, isNew } : [];
   });
-}
-
-function affectsEarlierRelease({ releases }: KnownBug, version: Version): boolean {
-  return minVersion(releases)?.compare(version) === -1;
 }
 
 export function describeBug({ id, title, releases }: BugOnRoute): string {

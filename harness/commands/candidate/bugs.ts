@@ -1,4 +1,6 @@
 // What the runs of a candidate show of each known bug.
+import { affectsEarlierRelease } from '../../checks/known-bug.ts';
+import { SIGNATURES } from '../../checks/signatures/index.ts';
 import type { CandidateBug, CaseRun } from '../../model/results.ts';
 import { bugsExpected, faultsAllowedBy } from '../../model/settings.ts';
 import type { Verdict } from '../../model/verdict.ts';
@@ -59,9 +61,17 @@ function presentBugs(gated: GatedCase[], latest: Version): CandidateBug[] {
         : 'inherited'
       : lacksFix
         ? 'still-there'
-        : 'back';
+        : statusByReleases(id, latest);
     return { id, status, cases: unique(seen.map(caseTitle)), isInLatest };
   });
+}
+
+/** A bug can be back only if an earlier release had it, and the latest patch does not. */
+function statusByReleases(id: string, latest: Version): CandidateBug['status'] {
+  if (isCausedBy(id, latest)) return 'still-there';
+  const bundled = SIGNATURES.find((it) => it.bug.id === id);
+  // A matrix's own signature names no releases, and is taken to be of a past bug.
+  return !bundled || affectsEarlierRelease(bundled, latest) ? 'back' : 'new';
 }
 
 /** The candidate's own release must have shown the bug, and every case of the bug must be healthy. */

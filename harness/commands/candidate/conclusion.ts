@@ -24,7 +24,7 @@ import type { GatePlan } from './plan.ts';
 import { exercised, notExercised } from './scope.ts';
 
 /** The statuses that are the candidate's own doing, and so belong in the headline. */
-const TITLES = { back: 'Back', 'still-there': 'Still there', fixed: 'Fixed' };
+const TITLES = { back: 'Back', new: 'New', 'still-there': 'Still there', fixed: 'Fixed' };
 
 const MOST_BUGS_NAMED = 3;
 

@@ -36,6 +36,20 @@ describe("a gate's conclusion", () => {
     it(`does not call it fixed if ${why}`, () =>
       expect(concluded(...trials).candidate.bugs.map((it) => it.status)).not.to.include('fixed'));
 
+  for (const [name, latest, words] of [
+    ['zombie-members/affected', '3.5.37', 'Back: zombie-members.'],
+    ['confstate-after-snapshot/affected', '3.6.18', 'Still there: snapshot-keeps-old-confstate.'],
+    ['keys-only-lease/affected', '3.6.18', 'New: keys-only-drops-lease.'],
+  ])
+    it(`says "${words}" if a case that is healthy with ${latest} shows that bug`, () => {
+      const job = { placement: { written: { expect: 'healthy' } } };
+      const runs = [caseRun(name, withHeader({ expect: 'healthy' }))];
+      const plan = { candidate: { ...candidate, latest }, measurements: [], withoutPlace: 0 };
+      const { status, headline } = conclude(plan, [{ job, runs }], NOTHING_MEASURED, []);
+      expect(status).to.equal('fail');
+      expect(headline).to.include(words);
+    });
+
   it('counts no past bug as exercised whose case breaks on the release too', () => {
     const exercisedBy = (run) => {
       const scenario = { name: 'zombie-members', cluster: {} };
