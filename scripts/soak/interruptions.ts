@@ -9,7 +9,7 @@ import { LongRun } from './long-run.ts';
 export const INTERRUPTED_MATRIX = 'learner-promotion';
 
 const LONGEST_EXIT_MS = 3000;
-/** A closed pipe is noticed at the next write, and a run writes a line as each case ends. */
+/** A closed pipe is noticed at the next write, and a run says where it is after 5 s and 15 s. */
 const LONGEST_SILENCE_MS = 15_000;
 const LONGEST_ORPHAN_MS = 5000;
 const MANY_CASES = 100;

@@ -11,7 +11,7 @@ export class LongRun {
   readonly child: ReturnType<typeof repro>;
   private said = '';
 
-  constructor(private readonly matrix: string) {
+  constructor(matrix: string) {
     this.child = repro([matrix, '--repeat', '100', '--out', this.out], {
       env: { TMPDIR: this.temp },
     });
@@ -20,7 +20,7 @@ export class LongRun {
 
   /** How many cases it has said are over. */
   get finished(): number {
-    return this.said.split('\n').filter((it) => it.includes(`${this.matrix}/`)).length;
+    return Number([...this.said.matchAll(/\((\d+) of \d+ done/g)].at(-1)?.[1] ?? 0);
   }
 
   get results(): Results | undefined {
