@@ -6,6 +6,7 @@ export const LOCK_STALE_MS = 5000;
 const POLL_MS = 100;
 
 interface Waiting {
+  /** It ends only the waiting. A free lock is still taken, since an interrupted run writes a report. */
   signal?: AbortSignal;
   /** Is called once, if another process holds the lock. */
   onWait?: () => void;
@@ -26,11 +27,11 @@ export async function lock(
     retries: limitMs / POLL_MS,
     minTimeout: POLL_MS,
     factor: 1,
-    signal,
     shouldRetry({ error, attemptNumber }) {
-      const isHeld = codeOf(error) === 'ELOCKED';
-      if (isHeld && attemptNumber === 1) onWait?.();
-      return isHeld;
+      if (codeOf(error) !== 'ELOCKED') return false;
+      signal?.throwIfAborted();
+      if (attemptNumber === 1) onWait?.();
+      return true;
     },
   });
   return () => unlock().catch(() => undefined);

@@ -16,6 +16,14 @@ describe("a run's folder", () => {
       filesWrittenIn(folder).map((it) => [it, readFileSync(join(folder, it), 'utf8')]),
     );
 
+  it('opens for a run that is already interrupted, so that it can say so in a report', async () => {
+    const folder = dirname(save('a/notes.txt', 'mine'));
+    await OutFolder.use(folder, { signal: AbortSignal.abort() }, (out) =>
+      out.write('index.html', 'interrupted'),
+    );
+    expect(contentsOf(folder)).to.deep.equal({ 'index.html': 'interrupted' });
+  });
+
   it("replaces an earlier run's files once the new run is whole, and nobody else's", async () => {
     const folder = dirname(save('a/notes.txt', 'mine'));
     const earlier = { 'm/c/1/events.jsonl': '', 'gone/1/events.jsonl': '', 'index.html': 'old' };
