@@ -29,7 +29,7 @@ export const snapshotKeepsOldConfstate: BundledSignature = {
     matrix: 'confstate-after-snapshot',
   }),
 
-  // A change that a member applies as it happens puts its ConfState right, so it must miss the last.
+  // The member must have missed the last change of membership, which would have put it right.
   hasCause(evidence) {
     const changes = stepsThat(evidence, 'add', 'promote', 'remove', 'remove-stranger');
     const roster = changes.at(-1)?.before ?? [];

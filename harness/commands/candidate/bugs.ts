@@ -55,23 +55,17 @@ function presentBugs(gated: GatedCase[], latest: Version): CandidateBug[] {
     const lacksFix = gated.some(
       (it) => isWrittenToHave(it, id) && it.runs.some((run) => seen.includes(run)),
     );
-    const status = isInLatest
-      ? isOwn
-        ? 'still-there'
-        : 'inherited'
-      : lacksFix
-        ? 'still-there'
-        : statusByReleases(id, latest);
-    return { id, status, cases: unique(seen.map(caseTitle)), isInLatest };
+    const found = { id, cases: unique(seen.map(caseTitle)), isInLatest };
+    if (isInLatest) return { ...found, status: isOwn ? 'still-there' : 'inherited' };
+    if (lacksFix || isCausedBy(id, latest)) return { ...found, status: 'still-there' };
+    return { ...found, status: isPastBug(id, latest) ? 'back' : 'new' };
   });
 }
 
-/** A bug can be back only if an earlier release had it, and the latest patch does not. */
-function statusByReleases(id: string, latest: Version): CandidateBug['status'] {
-  if (isCausedBy(id, latest)) return 'still-there';
+/** A matrix's own signature names no releases, and is taken to be of a past bug. */
+function isPastBug(id: string, latest: Version): boolean {
   const bundled = SIGNATURES.find((it) => it.bug.id === id);
-  // A matrix's own signature names no releases, and is taken to be of a past bug.
-  return !bundled || affectsEarlierRelease(bundled, latest) ? 'back' : 'new';
+  return !bundled || affectsEarlierRelease(bundled, latest);
 }
 
 /** The candidate's own release must have shown the bug, and every case of the bug must be healthy. */
