@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import { ReproError } from '../util/errors.ts';
 import { killWhenWeDie, signalGroup } from '../util/process-groups.ts';
+import { awaitFreeze } from './freeze.ts';
 import type { RunningMember } from './runtime.ts';
 
 export interface SpawnOptions {
@@ -45,6 +46,7 @@ export class Processes {
       // A daemon has left the group, and may hold the output open for ever.
       setTimeout(() => [stdout, stderr].map((it) => it.destroy()), LAST_OUTPUT_MS).unref();
     });
+    let lastSignal: NodeJS.Signals | undefined;
     const spawned: RunningMember = {
       command,
       exited: child.then(({ exitCode, signal }) => {
@@ -52,9 +54,11 @@ export class Processes {
         this.running.delete(spawned);
         return { code: exitCode, signal };
       }),
-      signal: (signal) => {
-        if (this.running.has(spawned)) signalGroup(pid, signal);
-        return Promise.resolve();
+      signal: async (signal) => {
+        if (!this.running.has(spawned)) return;
+        lastSignal = signal;
+        signalGroup(pid, signal);
+        if (signal === 'SIGSTOP') await awaitFreeze(pid, () => lastSignal !== signal);
       },
     };
     this.running.add(spawned);

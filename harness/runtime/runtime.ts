@@ -38,7 +38,7 @@ export interface RunningMember {
   command: string[];
   /** Settles once it has ended and all its output is delivered. Never rejects. */
   exited: Promise<Exit>;
-  /** Does nothing once it has ended. */
+  /** Does nothing once it has ended. For SIGSTOP, it settles only when the member stands still. */
   signal(signal: 'SIGTERM' | 'SIGKILL' | 'SIGSTOP' | 'SIGCONT'): Promise<void>;
 }
 

@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { endOf } from '../../etcd/client/client.ts';
 import { EtcdError, NotYet } from '../../etcd/client/errors.ts';
-import { askVersions } from '../../etcd/client/probes.ts';
 import { readBuckets } from '../../etcd/disk/bolt.ts';
 import type { ActionOf } from '../../model/plan.ts';
 import type { Activity } from '../../model/steps/faults.ts';
@@ -91,7 +90,6 @@ const whileDefragmenting: Killer = async (cluster, victim) => {
     const killIfHalfWay = async (): Promise<boolean> => {
       while (!over.signal.aborted && !isHalfWay()) await setImmediate();
       await victim.freeze(true);
-      if (isHalfWay()) await awaitSilence(cluster, victim);
       const isCaught = isHalfWay();
       over.abort();
       await (isCaught ? victim.end('killed') : victim.freeze(false));
@@ -106,16 +104,6 @@ const whileDefragmenting: Killer = async (cluster, victim) => {
     `${victim.name} defragmented too fast to be killed at it: write more data first`,
   );
 };
-
-const SILENCE_MS = 100;
-
-/** SIGSTOP takes a moment to reach every thread, which can be enough for one of them to finish. */
-function awaitSilence(cluster: Cluster, member: Member): Promise<void> {
-  return cluster.until(`${member.name} to freeze`, async () => {
-    const asking = member.connection.askPeer((port) => askVersions(port, SILENCE_MS));
-    if (await asking.catch(() => undefined)) throw new NotYet('it still answered');
-  });
-}
 
 function hasData(file: string): boolean {
   try {
