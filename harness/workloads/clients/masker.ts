@@ -37,6 +37,7 @@ export class Masker {
     if (length === 0) return '';
     const { held } = this;
     const found = this.secrets()
+      .filter((it) => it.text !== '')
       .flatMap((it) => occurrencesOf(it, held))
       .sort((a, b) => a.start - b.start || b.end - a.end);
     let [shown, position] = ['', 0];

@@ -105,6 +105,6 @@ export class Program {
   private secrets(): Secret[] {
     const { login } = this.context.access();
     const { secrets = [] } = this.invocation;
-    return login?.password ? [...secrets, { text: login.password, mask: '[password]' }] : secrets;
+    return login ? [...secrets, { text: login.password, mask: '[password]' }] : secrets;
   }
 }

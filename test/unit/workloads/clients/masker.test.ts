@@ -18,6 +18,11 @@ describe("masking of a command's output", () => {
     );
   });
 
+  it('takes an empty password for no secret', () => {
+    const masker = new Masker(() => [{ text: '', mask: '[password]' }]);
+    expect(masker.write('root: logged in\n')).to.equal('root: logged in\n');
+  });
+
   it('leaves paths, switches, versions and short words readable', () => {
     const env = {
       KEY_DIR: tmpdir(),
