@@ -109,7 +109,7 @@ async function lookAt(
     ],
     unseen,
     doubts: [
-      // etcd gives no learner's store, so that is only a doubt.
+      // Early releases of 3.4 let no learner send its store, so that is only a doubt.
       ...details.filter((it) => it.member.learner).flatMap(whyUnread),
       ...hidden.questions.map(
         (it) => `In the store of ${it.source}: ${it.text} Bring ${it.bring}.`,

@@ -1,13 +1,9 @@
 import { expect } from 'chai';
 import { execa } from 'execa';
-import { deploymentOf } from '../../../harness/commands/rehearse/deployment.ts';
-import { bugsOnRoute, untestedBugsOf } from '../../../harness/commands/rehearse/known-bugs.ts';
 import { readSubject } from '../../../harness/commands/rehearse/subject.ts';
-import { renderRunbook } from '../../../harness/report/runbook.ts';
-import { conditionsOf } from '../../../harness/route/conditions.ts';
 import { PROFILES } from '../../../harness/route/profiles.ts';
-import { runbookFor } from '../../../harness/route/runbook/runbook.ts';
 import { stepsIn } from '../../support/operator.ts';
+import { runbookOf } from '../../support/runbook.ts';
 import { useSavedFiles } from '../../support/saved-files.ts';
 
 describe('a runbook', () => {
@@ -22,21 +18,7 @@ describe('a runbook', () => {
       config: config ? save('config', config) : undefined,
       members: members ? save('members', members) : undefined,
     });
-    return renderRunbook(
-      runbookFor(subject, deploymentOf(subject), {
-        date: '2026-01-01',
-        passedRuns: 9,
-        size: subject.size,
-        rollbacks: { 'old-binary': 'roll-back', downgrade: 'downgrade', restore: 'restore' },
-        times: [],
-        measuredWith: '',
-        untestedBugs: untestedBugsOf(subject, bugsOnRoute(subject, [])),
-        conditions: conditionsOf(subject.versions, deploymentOf(subject)),
-        changes: [],
-        warnings: [],
-        notRehearsed: [],
-      }),
-    );
+    return runbookOf(subject);
   };
   const commandsUnder = (markdown: string, ...titles: string[]): string =>
     stepsIn(markdown)
