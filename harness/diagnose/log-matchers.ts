@@ -7,7 +7,8 @@ import type { LogLine } from '../model/evidence.ts';
 import type { Match } from '../model/verdict.ts';
 import { minorOf } from '../model/version.ts';
 import { isIn, LATEST, takesFlag } from '../model/version-table.ts';
-import { LOG_ERRORS, type LogError, SERVING } from './log-errors.ts';
+import { type LogError, SERVING } from './log-errors/log-error.ts';
+import { LOG_ERRORS } from './log-errors/log-errors.ts';
 import { alarmOf } from './problems.ts';
 
 /** The part of a signature that finds its bug in a log. */
